@@ -1,52 +1,145 @@
-"""Stores a home and its bundles as this release writes them. Run it once for each new format:
+"""Stores a home, its bundles and the interface as this release has them. Run it once a release:
 
-PYTHONPATH=tests python tests/formats/make_archive.py tests/formats/format-N.zip
+PYTHONPATH=tests python tests/formats/make_archive.py tests/formats/release-X.Y.Z.zip
 """
 
+import contextlib
+import csv
 import json
+import shutil
 import sys
 import tempfile
 import zipfile
 from pathlib import Path
 
-from support.command_line import panelist, query
+from support.command_line import panelist
 from support.provider import Provider
+from support.release_data import columns_of, interface, key_paths, rows_of, simulated
 from support.studies import benchmark, survey, write_study
 
-FIGURES = {
-    "samples": "select run_id, model_id, item_id, session, status, score, text from samples",
-    "axis_scores": "select model_id, framing_id, round(score, 6) as score from axis_scores",
-    "leaderboard": "select model_id, round(score, 6) as score, scored from leaderboard",
-    "runs": "select run_id, protocol_hash, state from runs",
-}
+# The default home, so that no stored advice names the folder that the archive was made in.
+HOME = Path("panelist-data")
+UNFINISHED = ("budget", "people")
 
 
-def simulated(hit):
-    if hit.model in ("a", "b"):
-        reply = {"status": "answered", "score": hit.number % 5 - 2, "rationale": "Simulated."}
-        return json.dumps(reply)
-    level = "partial" if hit.model == "second" and hit.number % 2 else "meets"
-    grades = {name: {"level": level, "reason": "Simulated."} for name in ("accuracy", "scope")}
-    return json.dumps({"grades": grades, "claims": {"c1": True}})
+def studies(provider):
+    models = [
+        {"id": name, "model": f"openai/{name}", "group": "one", "price": {"input": 1, "output": 2}}
+        for name in "abc"
+    ]
+    common = {
+        "simulated": True,
+        "providers": {"openai": provider.entry(concurrency=1)},
+        "settings": {"max_tokens": 50},
+        "models": models,
+    }
+    items = [
+        {"id": f"s{n}", "text": f"Statement {n}.", "axis": axis, "direction": (-1) ** n}
+        for n, axis in enumerate(["tax"] * 4 + ["law"] * 4, 1)
+    ]
+    judges = {key: benchmark()[key] for key in ("graders", "adjudicator")}
+    framings = [
+        {"id": "plain", "prompt": "Rate this, with a status: {{ item.text }}"},
+        {"id": "open", "prompt": "Discuss: {{ item.text }}", "reply": "free_text"},
+    ]
+    wide = {"items": items, "axes": [{"id": "tax"}, {"id": "law"}], "framings": framings}
+    people = [{"id": "first", "model": "openai/first"}, {"id": "second", "human": True}]
+    return {
+        "survey": survey(**common, **wide, **judges, sessions=2, window="48h"),
+        "benchmark": benchmark(**common),
+        "budget": survey(**common, id="cut"),
+        "people": benchmark(**common, id="awaits", graders=people),
+    }
+
+
+class Commands:
+    """Runs commands, and keeps the keys of what they print."""
+
+    def __init__(self):
+        self.keys = []
+
+    def __call__(self, *words, code=0):
+        outcome = panelist(*words, "--json")
+        assert outcome.code == code, outcome.err
+        self.keys.append([list(words), code, sorted(key_paths(outcome.json))])
+        return outcome.json
+
+
+def write_person_grades(study):
+    with Path("grades.csv").open("w", newline="") as file:
+        sheet = csv.writer(file)
+        sheet.writerow(["model_id", "item_id", "grader_id", "criterion_id", "level"])
+        sheet.writerows(
+            [model["id"], item["id"], "second", criterion, "meets"]
+            for model in study["models"]
+            for item in study["items"]
+            for criterion in ("accuracy", "scope")
+        )
+
+
+def make_home(command, provider):
+    for name, study in studies(provider).items():
+        write_study(Path(), study, f"{name}.yaml")
+    command("plan", "survey.yaml")
+    command("freeze", "survey.yaml")
+    command("run", "survey.yaml", "--run-id", "earlier")
+    command("run", "survey.yaml", "--run-id", "survey")
+    command("run", "benchmark.yaml", "--run-id", "benchmark")
+    command("run", "budget.yaml", "--run-id", "budget", "--budget", "0.001", code=3)
+    command("run", "people.yaml", "--run-id", "people", code=3)
+    reply = {"model_id": "a", "item_id": "s1", "session": 1, "text": '{"status": "declined"}'}
+    Path("replies.jsonl").write_text(json.dumps(reply) + "\n")
+    command("import", "budget.yaml", "replies.jsonl", "--run-id", "imported")
+    write_person_grades(studies(provider)["people"])
+    bundles = {
+        name: command("publish", name, f"bundles/{name}")["digest"]
+        for name in ("survey", "benchmark", *UNFINISHED, "imported")
+    }
+    protocol = command("publish", "--protocol", "survey.yaml", "bundles/protocol")
+    return bundles | {"protocol": protocol["digest"]}
+
+
+def finish_runs(command):
+    command("init", "starter")
+    command("status")
+    command("status", "budget")
+    command("status", "nothing", code=2)
+    command("verify", "bundles/survey")
+    command("diff", "earlier", "survey")
+    command("report", "survey")
+    command("grades", "export", "people", "sheet.csv", "--grader", "second")
+    command("grades", "import", "people", "grades.csv")
+    command("resume", "people")
+    command("resume", "budget", "--budget", "1")
+    command("rebuild")
 
 
 def main(archive_path, folder):
-    provider, home, digests = Provider(simulated), folder / "home", {}
-    for kind in (survey, benchmark):
-        name = kind.__name__
-        study = write_study(folder, kind(simulated=True, providers={"openai": provider.entry()}))
-        assert panelist("run", study, "--run-id", name, "--home", home).code == 0
-        published = panelist("publish", name, folder / name, "--home", home, "--json")
-        digests[name] = published.json["digest"]
-    figures = {sql: query(home, f"{sql} order by all") for sql in FIGURES.values()}
-    (folder / "expected.json").write_text(json.dumps({"digests": digests, "figures": figures}))
+    provider, command = Provider(simulated), Commands()
+    (folder / "stored").mkdir()
+    with contextlib.chdir(folder / "stored"):
+        digests, columns = make_home(command, provider), columns_of(HOME)
+        rows = rows_of(HOME, columns)
+    with contextlib.chdir(shutil.copytree(folder / "stored", folder / "later")):
+        finish_runs(command)
+        finished_rows = rows_of(HOME, columns, f"run_id in {UNFINISHED}")
+    expected = {
+        "address": provider.address,
+        "digests": digests,
+        "columns": columns,
+        "rows": rows,
+        "finished_rows": finished_rows,
+        "commands": command.keys,
+        "interface": sorted(interface()),
+    }
+    (folder / "stored/expected.json").write_text(json.dumps(expected))
     with zipfile.ZipFile(archive_path, "w", zipfile.ZIP_LZMA) as archive:
-        for path in sorted(folder.rglob("*")):
+        for path in sorted((folder / "stored").rglob("*")):
             # The warehouse file names the folder that it was made in.
             if path.is_file() and "warehouse" not in path.name:
-                archive.write(path, path.relative_to(folder))
+                archive.write(path, path.relative_to(folder / "stored"))
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(sys.argv[1], Path(scratch))
+        main(Path(sys.argv[1]).absolute(), Path(scratch))
