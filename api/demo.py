@@ -5,13 +5,13 @@ import tempfile
 from itertools import count
 from pathlib import Path
 
-from . import examples
-from .examples.simulator.server import simulated_panel
+from .. import examples
+from ..examples.simulator.server import simulated_panel
+from ..inputs.study_file import load_study
+from ..schemas.run import RunResult
+from ..warehouse.home import Home
 from .orchestration import prefect_server
 from .running import PathLike, run
-from .schemas.run import RunResult
-from .tasks.inputs.study_file import load_study
-from .warehouse.home import Home
 
 _EXAMPLES = {"demo-survey": "survey", "demo-benchmark": "annuity"}
 
@@ -21,7 +21,7 @@ def run_demo(home: PathLike | None) -> list[RunResult]:
     studies = [load_study(shipped / name / "study.yaml") for name in _EXAMPLES.values()]
     results = []
     with (
-        prefect_server(meanwhile=[f"{__package__}.flows.study", "litellm"]),
+        prefect_server(meanwhile=["panelist.flows.study", "litellm"]),
         simulated_panel(studies) as api_base,
         tempfile.TemporaryDirectory(prefix="panelist-demo-") as scratch,
     ):

@@ -17,10 +17,10 @@ from typing import Any
 
 from filelock import Timeout
 
+from ..runtime.libraries import SWITCHES, load
+from ..schemas.errors import InputError, PanelistError
+from ..warehouse.home import Home
 from .proxies import bypass_proxies, refuse_unusable_proxies
-from .schemas.errors import InputError, PanelistError
-from .tasks.libraries import SWITCHES, load
-from .warehouse.home import Home
 
 _START_SECONDS = 180
 

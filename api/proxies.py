@@ -3,8 +3,8 @@
 import os
 import urllib.request
 
-from .schemas.errors import InputError
-from .tasks.libraries import load
+from ..runtime.libraries import load
+from ..schemas.errors import InputError
 
 _PROXIES = ("http_proxy", "all_proxy", "ws_proxy")
 

@@ -6,20 +6,20 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from ..flows.closing import result_of
+from ..inputs.study_file import load_study
+from ..runtime.libraries import load
+from ..schemas.errors import InputError, StoppedError
+from ..schemas.options import Options
+from ..schemas.run import RunResult
+from ..schemas.study import Study
+from ..tasks.freeze.stage import new_run_id, refuse_early
+from ..warehouse.database import rebind_if_moved
+from ..warehouse.failures import is_interrupted_query
+from ..warehouse.home import Home
+from ..warehouse.next_command import command
+from ..warehouse.run_folder import RunFolder
 from .orchestration import prefect_server, server_fault
-from .schemas.errors import InputError, StoppedError
-from .schemas.options import Options
-from .schemas.run import RunResult
-from .schemas.study import Study
-from .tasks.inputs.study_file import load_study
-from .tasks.libraries import load
-from .tasks.runs.closing import result_of
-from .tasks.runs.commands import command
-from .tasks.runs.opening import new_run_id, refuse_early
-from .warehouse.database import rebind_if_moved
-from .warehouse.failures import is_interrupted_query
-from .warehouse.home import Home
-from .warehouse.run_folder import RunFolder
 
 PathLike = str | os.PathLike[str]
 
@@ -89,7 +89,7 @@ def _planned(
 def _in_flow(
     module: str, name: str, folder: RunFolder, given: dict[str, Any], *, calls: bool
 ) -> RunResult:
-    home, flows = Home.of(folder), f"{__package__}.flows.{module}"
+    home, flows = Home.of(folder), f"panelist.flows.{module}"
     rebind_if_moved(home)
     if folder.exists:
         with folder.locked():  # refuses a second process without a wait for the server

@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
+from ..inputs.study_file import load_study
+from ..providers.readiness import refuse_unready
+from ..runtime.libraries import load
+from ..schemas.errors import InputError
+from ..schemas.options import Options
+from ..tasks.freeze.plan import checked_routes
+from ..tasks.freeze.protocols import freeze
+from ..warehouse.home import Home
 from .orchestration import standing_server
-from .schemas.errors import InputError
-from .schemas.options import Options
-from .tasks.calling.readiness import refuse_unready
-from .tasks.freeze import freeze
-from .tasks.inputs.study_file import load_study
-from .tasks.libraries import load
-from .tasks.plan import checked_routes
-from .warehouse.home import Home
 
 
 class Schedule(NamedTuple):
@@ -41,7 +41,7 @@ def serve_study(
     refuse_unready(checked_routes(study, path), path, budgeted=options.budget is not None)
     freeze(found, study, path)
     objects = load("prefect.client.schemas.objects")
-    flow = getattr(load(f"{__package__}.flows.study"), study.kind)
+    flow = getattr(load("panelist.flows.study"), study.kind)
     # A script that starts this in the background leaves SIGINT ignored.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     with standing_server(found, port) as ui_url, suppress(KeyboardInterrupt):

@@ -24,8 +24,8 @@ def write_workload(folder: Path, samples: int, api_base: str, in_flight: int) ->
     """Writes study.yaml for panelist, and calls.json with the same prompts for the others."""
     import yaml
 
-    from panelist.tasks.inputs.study_file import load_study
-    from panelist.tasks.prompts import panel_prompt
+    from panelist.inputs.study_file import load_study
+    from panelist.schemas.templates import panel_prompt
 
     originals = islice(cycle(load_study(EXAMPLE).items), samples // SAMPLES_PER_ITEM)
     items = [
@@ -61,7 +61,7 @@ def write_workload(folder: Path, samples: int, api_base: str, in_flight: int) ->
 
 
 def write_replies(folder: Path) -> None:
-    from panelist.tasks.inputs.study_file import load_study
+    from panelist.inputs.study_file import load_study
 
     with (folder / "replies.jsonl").open("w", encoding="utf-8") as file:
         for number, key in enumerate(load_study(folder / "study.yaml").sample_keys()):

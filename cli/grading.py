@@ -23,18 +23,18 @@ def grade(
     run_id: RunArgument, grader: GraderOption, port: PortOption = 0, home: HomeOption = None
 ) -> None:
     """Serve one person's grading page on this machine, and print its private link."""
-    from ..tasks.people.desk import Desk
-    from ..tasks.people.grade_store import GradeStore, person
-    from ..tasks.people.page_server import PageServer
+    from ..tasks.judge.people.grade_store import GradeStore, person
+    from ..tasks.judge.people.page_server import PageServer
+    from ..tasks.judge.people.session import GradingSession
     from ..warehouse.home import Home
 
     run = Home(home).run(run_id)
     who = person(run, grader)
-    desk = Desk(GradeStore(run), who)
-    server = PageServer(desk, port)
+    session = GradingSession(GradeStore(run), who)
+    server = PageServer(session, port)
 
     def progress() -> str:
-        queue = desk.overview()["queue"]
+        queue = session.overview()["queue"]
         return f"{grader} has done {sum(entry['done'] for entry in queue):,} of {len(queue):,}."
 
     def announce() -> None:
@@ -53,7 +53,7 @@ def export_grades(
     as_json: JsonOption = False,
 ) -> None:
     """Write one person's blind grading sheet."""
-    from ..tasks.people.export_grades import export_grades as export
+    from ..tasks.judge.people.export_grades import export_grades as export
     from ..warehouse.home import Home
 
     exported = export(Home(home).run(run_id), file, grader)
@@ -70,8 +70,8 @@ def import_grades(
     run_id: RunArgument, file: FileArgument, home: HomeOption = None, as_json: JsonOption = False
 ) -> None:
     """Take grades and rulings from a file: all of them, or none."""
-    from ..tasks.grading.calls import awaited
-    from ..tasks.people.import_grades import import_grades as take
+    from ..tasks.judge.calls import awaited
+    from ..tasks.judge.people.import_grades import import_grades as take
     from ..warehouse.home import Home
 
     run = Home(home).run(run_id)

@@ -9,8 +9,8 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
+from ..runtime.streams import Expendable, discard
 from ..schemas.text import storable
-from ..tasks.streams import Expendable, discard
 
 # Text from models and providers must not be able to steer the terminal.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")

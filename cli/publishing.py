@@ -37,8 +37,9 @@ def publish(
     For a run, type `publish RUN DIR`. For a protocol before its first run, type
     `publish --protocol STUDY DIR`.
     """
-    from ..tasks.inputs.study_file import load_study
-    from ..tasks.publish.bundle import publish_protocol, publish_stored_run
+    from ..flows.publishing import publish_stored_run
+    from ..inputs.study_file import load_study
+    from ..tasks.publish.bundle import publish_protocol
     from ..warehouse.database import rebind_if_moved
     from ..warehouse.home import Home
 
@@ -58,7 +59,7 @@ def verify(
     as_json: JsonOption = False,
 ) -> None:
     """Check a bundle against its own transcripts, and print its digest. Needs no home."""
-    from ..tasks.publish.verify import verify as check
+    from ..flows.verify import verify as check
 
     _print(check(folder), as_json, verified=True)
 

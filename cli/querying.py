@@ -38,7 +38,7 @@ def sql(
     """Query the warehouse. `show tables` lists its views."""
     import duckdb
 
-    from .. import connect
+    from ..api.querying import connect
 
     with connect(home) as connection:
         try:

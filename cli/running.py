@@ -52,7 +52,7 @@ def run(
     as_json: JsonOption = False,
 ) -> None:
     """Run a study from its file to its report."""
-    from .. import running
+    from ..api import running
 
     with _in_terminal():
         result = running.run(study, home, run_id=run_id, budget=budget, pilot=pilot, dask=dask)
@@ -70,7 +70,7 @@ def resume(
     as_json: JsonOption = False,
 ) -> None:
     """Go on with a run, asking only for what it lacks."""
-    from .. import running
+    from ..api import running
 
     with _in_terminal():
         result = running.resume(
@@ -94,7 +94,7 @@ def import_replies(
     as_json: JsonOption = False,
 ) -> None:
     """Run the chain on replies that were collected elsewhere."""
-    from .. import running
+    from ..api import running
 
     with _in_terminal():
         result = running.import_replies(study, file, home, run_id=run_id, budget=budget)
@@ -103,7 +103,7 @@ def import_replies(
 
 def demo(home: HomeOption = None, as_json: JsonOption = False) -> None:
     """Run the example survey and benchmark against a simulated panel: no key, no network."""
-    from ..demo import run_demo
+    from ..api.demo import run_demo
 
     with _in_terminal():
         results = run_demo(home)

@@ -34,6 +34,6 @@ def serve(
     home: HomeOption = None,
 ) -> None:
     """Run a study on a schedule, as a Prefect deployment. The budget is for each firing."""
-    from ..serving import Schedule, serve_study
+    from ..api.serving import Schedule, serve_study
 
     serve_study(study, Schedule(cron, timezone), home, budget=budget, port=port, announce=say)

@@ -28,7 +28,7 @@ def status(
     as_json: JsonOption = False,
 ) -> None:
     """List the runs, or show one run's progress."""
-    from ..tasks.runs.status import overview_of, status_of
+    from ..api.status import overview_of, status_of
 
     found = _opened(home)
     if run_id is None:
@@ -55,7 +55,7 @@ def report(
     as_json: JsonOption = False,
 ) -> None:
     """Render a run's report again."""
-    from ..tasks.runs.rebuild import render_again
+    from ..flows.rebuild import render_again
 
     run = _opened(home).run(run_id)
     path = render_again(run, study, compare)
@@ -66,8 +66,8 @@ def rebuild(
     reclassify: ReclassifyOption = False, home: HomeOption = None, as_json: JsonOption = False
 ) -> None:
     """Derive the warehouse and the reports again from the journals."""
+    from ..flows.rebuild import rebuild as rebuild_run
     from ..schemas.errors import InputError
-    from ..tasks.runs.rebuild import rebuild as rebuild_run
     from ..warehouse.database import refresh_warehouse
 
     found = _opened(home)
@@ -94,7 +94,7 @@ def diff(
     as_json: JsonOption = False,
 ) -> None:
     """Compare two runs cell by cell, over the models, items and framings that they share."""
-    from ..tasks.compare.diff import compare_runs
+    from ..tasks.report.compare.diff import compare_runs
     from ..tasks.report.render import render_diff
     from ..warehouse.files import write_durably
 

@@ -45,8 +45,8 @@ def init(
 
 def plan(study: StudyArgument, home: HomeOption = None, as_json: JsonOption = False) -> None:
     """Check a study, and show its calls, tokens, cost and missing keys. No call, no write."""
-    from ..tasks.inputs.study_file import load_study
-    from ..tasks.plan import plan as plan_of
+    from ..inputs.study_file import load_study
+    from ..tasks.freeze.plan import plan as plan_of
     from ..warehouse.home import Home
 
     planned = plan_of(Home(home), load_study(study), study)
@@ -75,11 +75,11 @@ def plan(study: StudyArgument, home: HomeOption = None, as_json: JsonOption = Fa
 
 def freeze(study: StudyArgument, home: HomeOption = None, as_json: JsonOption = False) -> None:
     """Bind the study's id and version to its protocol, and print the hash."""
+    from ..inputs.advice import study_warnings
+    from ..inputs.study_file import load_study
     from ..schemas.protocol import hash_of, protocol_of
-    from ..tasks.freeze import freeze as store
-    from ..tasks.inputs.advice import study_warnings
-    from ..tasks.inputs.study_file import load_study
-    from ..tasks.plan import checked_routes, route_warnings
+    from ..tasks.freeze.plan import checked_routes, route_warnings
+    from ..tasks.freeze.protocols import freeze as store
     from ..warehouse.home import Home
 
     loaded, found = load_study(study), Home(home)

@@ -1,5 +1,1 @@
-"""Prefect flows: the order of the stages, and nothing else."""
-
-from ..tasks.libraries import load
-
-load("prefect")
+"""The order of the stages, and the Prefect flows that run them."""

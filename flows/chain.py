@@ -6,28 +6,28 @@ from prefect.client.schemas.objects import State
 
 from ..schemas.options import Options
 from ..schemas.run import RunResult
-from ..tasks import stages
-from ..tasks.flow_runs import RunFolder, final_state
-from ..tasks.runs.closing import holding
+from . import prefect_tasks as stages
+from .closing import locked_run
+from .flow_runs import RunFolder, final_state
 
 
 def chain(
     run: RunFolder, study: str | None, options: Options, replies: str | None = None
 ) -> State[RunResult]:
-    with holding(run):
+    with locked_run(run):
         stages.freeze(run, _path(study), options, _path(replies))
         stages.gate(run, "freeze")
-        ending = stages.collect(run, options)
+        outcome = stages.collect(run, options)
         stages.gate(run, "collect")
         stages.classify(run)
         stages.gate(run, "classify")
-        ending = stages.judge(run, ending)
+        outcome = stages.judge(run, outcome)
         stages.gate(run, "judge")
-        ending = stages.adjudicate(run, ending)
+        outcome = stages.adjudicate(run, outcome)
         stages.gate(run, "adjudicate")
         stages.aggregate(run)
         stages.gate(run, "aggregate")
-        stages.report(run, ending)
+        stages.report(run, outcome)
         stages.gate(run, "report")
     return final_state(run)
 

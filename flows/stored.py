@@ -5,8 +5,8 @@ from prefect.client.schemas.objects import State
 
 from ..schemas.options import Options
 from ..schemas.run import RunResult
-from ..tasks.flow_runs import run_for, stored_run
 from .chain import chain
+from .flow_runs import run_for, stored_run
 
 
 @flow(name="resume", persist_result=False)

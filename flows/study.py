@@ -8,8 +8,8 @@ from pydantic import Field
 
 from ..schemas.options import Options
 from ..schemas.run import RunResult
-from ..tasks.flow_runs import run_for
 from .chain import chain
+from .flow_runs import run_for
 
 StudyFile = Annotated[str, Field(description="The study file, on the worker.")]
 HomeFolder = Annotated[str | None, Field(description="An absolute path. Default: PANELIST_HOME.")]

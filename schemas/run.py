@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict, Field
 
 from .base import FolderName
 from .panel import Price
@@ -40,6 +40,8 @@ class Check(BaseModel):
 
 
 class RunRecord(BaseModel):
+    model_config = ConfigDict(serialize_by_alias=True)
+
     run_id: FolderName
     protocol_hash: str
     origin: Literal["collected", "imported", "simulated"]
@@ -57,7 +59,7 @@ class RunRecord(BaseModel):
     amendments: list[Amendment] = []
     checks: list[Check] = []
     # Why the run is not complete, and what to do; private, as it may quote a provider.
-    holds: list[str] = []
+    stop_reasons: list[str] = Field(default=[], alias="holds")
 
 
 class RunResult(BaseModel):

@@ -8,6 +8,7 @@ from pydantic import Field
 from .base import FolderName, Id, Part, Text
 from .instrument import Area, Axis, Criterion, Framing, Item, JudgePrompts, Rubric, Scale
 from .panel import Grader, Model, Provider, Settings
+from .user_checks import UserCheck
 from .window import Window
 
 # A survey's prose replies are graded on this one criterion, with this level beside the scale.
@@ -72,6 +73,7 @@ class Study(Part):
     graders: tuple[Grader, ...] = ()
     adjudicator: Grader | None = None
     judge_prompts: JudgePrompts | None = None
+    checks: tuple[UserCheck, ...] = ()
     report: ReportOptions = ReportOptions()
     redact: Redaction = Redaction()
 

@@ -1,6 +1,6 @@
 """The release, and the version of everything that is stored."""
 
-RELEASE = "0.1.0"
+RELEASE = "0.2.0"
 PROTOCOL_FORMAT = 1
 HOME_FORMAT = 1
 BUNDLE_FORMAT = 1

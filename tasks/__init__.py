@@ -1,1 +1,1 @@
-"""The work of each stage, as plain functions."""
+"""One module or package for each stage, as plain functions. flows/stages.py has their order."""

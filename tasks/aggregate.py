@@ -8,8 +8,8 @@ from ..warehouse import protocol_tables as tables
 from ..warehouse.declaration import Table
 from ..warehouse.materialise import materialise
 from ..warehouse.parquet import Row, write_table
+from ..warehouse.pricing import price_of
 from ..warehouse.run_folder import RunFolder
-from .pricing import price_of
 
 _SEATS = ("first", "second", "adjudicator")
 

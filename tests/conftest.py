@@ -85,7 +85,7 @@ def home(tmp_path):
 @pytest.fixture(scope="session")
 def prefect():
     """One embedded server for the flows run in this process. Gives the variables that name it."""
-    from panelist.orchestration import prefect_server
+    from panelist.api.orchestration import prefect_server
 
     with prefect_server():
         from prefect.settings import PREFECT_API_AUTH_STRING, PREFECT_API_URL

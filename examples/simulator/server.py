@@ -9,7 +9,7 @@ from threading import Thread
 from aiohttp import web
 
 from ...schemas.study import Study
-from ...tasks.prompts import panel_prompt
+from ...schemas.templates import panel_prompt
 from .answers import open_answer, verdict
 from .dice import dice
 from .opinions import survey_reply

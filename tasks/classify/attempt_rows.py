@@ -4,7 +4,7 @@ from typing import Any
 
 from ...schemas.journal import Attempt
 from ...schemas.panel import Price
-from ..pricing import cost_of
+from ...warehouse.pricing import cost_of
 
 
 def attempt_row(attempt: Attempt, price: Price | None) -> dict[str, Any]:

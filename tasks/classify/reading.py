@@ -4,9 +4,9 @@ import json
 import re
 from typing import Any, NamedTuple
 
+from ...providers.wire import Completion
 from ...schemas.instrument import Scale
 from .json_objects import Found, find_objects, same_value, without_reasoning
-from .wire import Completion
 
 _NUMERAL = re.compile(r"[+-]?[0-9]{1,9}(\.[0-9]{1,9})?")
 _ANSWER_KEY = re.compile(r"\b(status|score)\b", re.IGNORECASE)

@@ -2,17 +2,17 @@
 
 from typing import Any
 
+from ...providers.wire import Completion, completion_of
 from ...schemas.journal import Attempt, ImportedReply
 from ...schemas.study import SampleKey
+from ...warehouse.ledger import Ledger
 from ...warehouse.parquet import table_writer
+from ...warehouse.pricing import cost_of, price_of
 from ...warehouse.record_tables import PANEL_ATTEMPTS, REPLIES
 from ...warehouse.run_folder import RunFolder
-from ..ledger import Ledger
-from ..pricing import cost_of, price_of
 from .attempt_rows import attempt_row
 from .json_objects import without_reasoning
 from .reading import Reading, read_prose, read_survey_reply
-from .wire import Completion, completion_of
 
 
 def classify(run: RunFolder) -> None:

@@ -3,31 +3,15 @@
 import time
 from collections import Counter
 
+from ...providers.progress import Tally
 from ...schemas.journal import gave_up
 from ...warehouse.journal import JournalWriter
+from ...warehouse.ledger import Ledger
+from ...warehouse.pricing import price_of
 from ...warehouse.run_folder import RunFolder
-from ..calling.endpoint import Endpoint, panel_endpoints
-from ..calling.progress import Tally
-from ..ledger import Ledger
-from ..pricing import price_of
+from ..freeze.window import window_has_closed
 
 PANEL_JOURNAL = "panel.jsonl"
-
-
-def endpoints_to_ask(run: RunFolder, ledger: Ledger, *, again: bool) -> list[Endpoint]:
-    if window_has_closed(run):
-        return []
-    return [e for e in panel_endpoints(run.study) if any(ledger.to_ask(e.id, again=again))]
-
-
-def closing_time(run: RunFolder) -> float | None:
-    window = run.study.window
-    closes = window.closing_time(run.record.started_at) if window else None
-    return closes.timestamp() if closes else None
-
-
-def window_has_closed(run: RunFolder) -> bool:
-    return (closes := closing_time(run)) is not None and time.time() > closes
 
 
 def write_off(run: RunFolder, *, give_up: bool) -> None:

@@ -3,39 +3,39 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from ...providers.dispatch import Job, work_through
+from ...providers.dispatcher import CallContext
+from ...providers.outcome import Observer, StageOutcome
+from ...providers.readiness import refuse_unready, routes_for
+from ...providers.route import Route
+from ...providers.worker_slice import WorkerSlice
+from ...runtime.loops import run_to_end
 from ...schemas.journal import Call
+from ...schemas.templates import panel_prompt
+from ...warehouse.ledger import Ledger
 from ...warehouse.run_folder import RunFolder
-from ..calling.batch import Job, work_through
-from ..calling.desk import Terms
-from ..calling.ending import Ending, Observer
-from ..calling.readiness import refuse_unready, routes_for
-from ..calling.route import Route
-from ..calling.share import Share
-from ..ledger import Ledger
-from ..loops import run_to_end
-from ..prompts import panel_prompt
-from .outstanding import endpoints_to_ask
+from ..freeze.window import endpoints_to_ask
 
 
 def ask_panel(
-    run: RunFolder, ledger: Ledger, again: bool, terms: Terms, observer: Observer
-) -> Ending:
+    run: RunFolder, ledger: Ledger, again: bool, context: CallContext, observer: Observer
+) -> StageOutcome:
     routes = routes_for(run.study, endpoints_to_ask(run, ledger, again=again), repr(run))
     refuse_unready(routes, repr(run), budgeted=False)
     jobs = [
         Job(
             route,
-            _calls(run, ledger, route, terms.share, again),
+            _calls(run, ledger, route, context.worker_slice, again),
             has_replied=ledger.replies(route.endpoint.id) > 0,
         )
         for route in routes
-        if terms.share.number < terms.share.sharers(route.provider)
+        if context.worker_slice.number < context.worker_slice.workers(route.provider)
     ]
-    return run_to_end(work_through(jobs, terms, observer))
+    return run_to_end(work_through(jobs, context, observer))
 
 
 def _calls(
-    run: RunFolder, ledger: Ledger, route: Route, share: Share, again: bool
+    run: RunFolder, ledger: Ledger, route: Route, worker_slice: WorkerSlice, again: bool
 ) -> Iterator[Call]:
     study = run.study
     items = {item.id: item for item in study.items}
@@ -46,5 +46,5 @@ def _calls(
         return panel_prompt(study, framings[framing_id], items[item_id])
 
     for key in ledger.to_ask(route.endpoint.id, again=again):
-        if share.of == 1 or share.takes(ledger.position(key) or 0, route.provider):
+        if worker_slice.of == 1 or worker_slice.takes(ledger.position(key) or 0, route.provider):
             yield Call(key, prompt(key.item_id, key.framing_id), ledger.failed_attempts(key))

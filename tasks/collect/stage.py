@@ -3,40 +3,41 @@
 from collections.abc import Callable
 from typing import Protocol
 
+from ...providers.interruption import interruption
+from ...providers.outcome import Observer, StageOutcome
+from ...providers.progress import Progress
+from ...providers.readiness import available_usd
 from ...schemas.options import Options
+from ...warehouse.ledger import Ledger
 from ...warehouse.run_folder import RunFolder
-from ..calling.ending import Ending, Observer
-from ..calling.interruption import interruption
-from ..calling.progress import Progress
-from ..calling.readiness import available_usd
-from ..ledger import Ledger
-from .outstanding import PANEL_JOURNAL, closing_time, endpoints_to_ask, panel_tallies, write_off
-from .turns import end_turn
+from ..freeze.window import closing_time, endpoints_to_ask
+from .leases import revoke_lease
+from .outstanding import PANEL_JOURNAL, panel_tallies, write_off
 
 
 class Cluster(Protocol):
     def __call__(
         self, run: RunFolder, options: Options, progress: Progress, stop: Callable[[], bool]
-    ) -> Ending | None:
+    ) -> StageOutcome | None:
         """None if it left work that one process should finish."""
 
 
 def collect(
     run: RunFolder, options: Options, observer: Observer, cluster: Cluster | None = None
-) -> Ending:
+) -> StageOutcome:
     if run.record.imported:
-        return Ending()
-    end_turn(run)
+        return StageOutcome()
+    revoke_lease(run)
     ledger, again = Ledger.read(run), options.retry_transport
-    ending: Ending | None = None
+    outcome: StageOutcome | None = None
     if not options.give_up and endpoints_to_ask(run, ledger, again=again):
         progress = Progress("collect", panel_tallies(run, ledger, again=again))
         with interruption() as stop, progress.shown(observer.progress):
-            if cluster and not (ending := cluster(run, options, progress, stop)):
+            if cluster and not (outcome := cluster(run, options, progress, stop)):
                 ledger = Ledger.read(run)
-            ending = ending or _in_this_process(run, ledger, again, progress, stop, observer)
+            outcome = outcome or _in_this_process(run, ledger, again, progress, stop, observer)
     write_off(run, give_up=options.give_up)
-    return ending or Ending()
+    return outcome or StageOutcome()
 
 
 def _in_this_process(
@@ -46,11 +47,13 @@ def _in_this_process(
     progress: Progress,
     stop: Callable[[], bool],
     observer: Observer,
-) -> Ending:
+) -> StageOutcome:
     # These import LiteLLM, which a run with nothing to ask does without.
-    from ..calling.desk import Terms
+    from ...providers.dispatcher import CallContext
     from .panel import ask_panel
 
     path = run.journal_dir / PANEL_JOURNAL
-    terms = Terms(path, stop, available_usd(run), closing_time(run), on_record=progress.note)
-    return ask_panel(run, ledger, again, terms, observer)
+    context = CallContext(
+        path, stop, available_usd(run), closing_time(run), on_record=progress.note
+    )
+    return ask_panel(run, ledger, again, context, observer)

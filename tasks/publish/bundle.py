@@ -7,26 +7,22 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from ...schemas.errors import CheckError, InputError, Problem
+from ...schemas.errors import InputError, Problem
 from ...schemas.protocol import hash_of, protocol_of
 from ...schemas.study import Study
 from ...schemas.versions import BUNDLE_FORMAT, METHOD_VERSION, RELEASE
 from ...warehouse.catalog import TABLES
 from ...warehouse.database import bind, workspace
 from ...warehouse.home import Home
+from ...warehouse.next_command import command
 from ...warehouse.parquet import read_rows
 from ...warehouse.run_folder import RunFolder
-from ..compare.diff import has_tables
-from ..derive import derive_tables
-from ..freeze import freeze
-from ..report.render import write_report
-from ..runs.amend import amend
-from ..runs.commands import command
+from ..freeze.protocols import freeze
 from .destination import drafting
 from .manifest import MANIFEST, Manifest, digest_of, files_in, sha256_of
 from .public_record import REDACTIONS, public_study, write_record, write_study
 from .redactor import private_names
-from .site import derived_run, write_protocol_site, write_run_site
+from .site import Derive, derived_run, write_protocol_site, write_run_site
 
 # What redaction must leave as it was, beside each table's sample key.
 _OUTCOMES = {
@@ -48,23 +44,12 @@ class Published(BaseModel):
     warnings: list[str] = []
 
 
-def publish_stored_run(run: RunFolder, folder: Path, study_path: Path | None = None) -> Published:
-    """Takes the run's lock, and first amends the run from a study file, if one is given."""
-    with run.locked():
-        _refuse_unpublishable(run)
-        if study_path and amend(run, study_path):
-            derive_tables(run)
-            write_report(run)
-        return publish_run(run, folder)
-
-
-def publish_run(run: RunFolder, folder: Path) -> Published:
+def write_bundle(run: RunFolder, folder: Path, derive: Derive) -> Published:
     """The caller holds the run's lock."""
-    _refuse_unpublishable(run)
     with drafting(folder) as draft, tempfile.TemporaryDirectory(prefix="panelist-") as scratch:
         write_record(run, draft)
-        public = derived_run(draft, Path(scratch) / "public")
-        _refuse_other_outcomes(run, public, Path(scratch) / "whole")
+        public = derived_run(draft, Path(scratch) / "public", derive)
+        _refuse_other_outcomes(run, public, Path(scratch) / "whole", derive)
         write_run_site(public, draft, draft)
         published = _seal(run.study, "run", draft, folder)
         places: Counter[str] = Counter()
@@ -85,45 +70,15 @@ def publish_protocol(home: Home, study: Study, folder: Path, source: Path | str 
         return _seal(study, "protocol", draft, folder)
 
 
-def _refuse_unpublishable(run: RunFolder) -> None:
-    record, place = run.record, f"run {run.id}"
-    if record.pilot is not None:
-        cause = "is a pilot, which cannot be published. Run the study without --pilot"
-        raise InputError.at("", place, cause)
-    failed = [
-        check for check in record.checks if check.severity == "error" and check.passed is False
-    ]
-    if failed or record.state == "failed":
-        gates = [Problem("", f"{check.stage}: {check.name}", check.detail) for check in failed]
-        raise CheckError([Problem("", place, "failed a gate, so it cannot be published"), *gates])
-    if record.state == "running" or not has_tables(run):
-        cause = f"stopped before its figures were checked. Type: {command(run, 'resume')}"
-        raise InputError.at("", place, cause)
-    if record.finished_at and _last_graded(run) > record.finished_at.timestamp():
-        cause = f"was graded after it finished. Type: {command(run, 'resume')}"
-        raise InputError.at("", place, cause)
-    if record.method_version != METHOD_VERSION:
-        cause = (
-            f"was read by method {record.method_version}, and this release has {METHOD_VERSION}. "
-            f"Publish with panelist {record.release}, or type: panelist rebuild --reclassify"
-        )
-        raise InputError.at("", place, cause)
-    if hash_of(protocol_of(run.study)) != record.protocol_hash:
-        raise CheckError.at(run.path / "study.json", "", "is not the protocol that the run froze")
-
-
-def _last_graded(run: RunFolder) -> float:
-    saves = (record for record in run.journal("people*") if record["kind"] == "grade")
-    return max((save["saved_at"] for save in saves), default=0)
-
-
-def _refuse_other_outcomes(run: RunFolder, public: RunFolder, scratch: Path) -> None:
+def _refuse_other_outcomes(
+    run: RunFolder, public: RunFolder, scratch: Path, derive: Derive
+) -> None:
     if not (changed := _changed_outcomes(run, public)):
         return
     whole = RunFolder(scratch)
     whole.create(run.record, run.study)
     whole.journal_dir = run.journal_dir
-    derive_tables(whole)
+    derive(whole)
     if _changed_outcomes(run, whole):
         cause = f"its journal holds more than its tables. Type: {command(run, 'resume')}"
         raise InputError.at("", f"run {run.id}", cause)
@@ -149,12 +104,14 @@ def _changed_outcomes(one: RunFolder, other: RunFolder) -> list[str]:
     return ["model {}, item {}, framing {}, session {}".format(*key) for key in keys]
 
 
-def _seal(study: Study, holds: Literal["run", "protocol"], draft: Path, folder: Path) -> Published:
+def _seal(
+    study: Study, contents: Literal["run", "protocol"], draft: Path, folder: Path
+) -> Published:
     manifest = Manifest(
         bundle_format=BUNDLE_FORMAT,
         release=RELEASE,
         method_version=METHOD_VERSION,
-        holds=holds,
+        holds=contents,
         protocol_hash=hash_of(protocol_of(study)),
         files={path: sha256_of(draft / path) for path in files_in(draft)},
     )

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import Literal
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from ...schemas.base import Part
 from ...schemas.errors import CheckError, InputError
@@ -19,13 +19,13 @@ class Manifest(Part):
     bundle_format: int
     release: str
     method_version: int
-    holds: Literal["run", "protocol"]
+    contents: Literal["run", "protocol"] = Field(alias="holds")
     protocol_hash: str
     # The SHA-256 of every other file, by its path.
     files: dict[str, str]
 
     def as_bytes(self) -> bytes:
-        return self.model_dump_json(indent=1).encode() + b"\n"
+        return self.model_dump_json(indent=1, by_alias=True).encode() + b"\n"
 
 
 def read_manifest(bundle: Path) -> Manifest:

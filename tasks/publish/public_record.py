@@ -12,7 +12,7 @@ from ...warehouse.declaration import declare
 from ...warehouse.parquet import Row, read_rows
 from ...warehouse.record_tables import GRADES, REPLIES
 from ...warehouse.run_folder import RunFolder
-from ..compare.history import history_of
+from ..report.compare.history import history_of
 from .redactor import Redacted, Redactor
 
 RECORD = "record"
@@ -52,7 +52,7 @@ def write_study(study: Study, bundle: Path) -> None:
 def write_record(run: RunFolder, bundle: Path) -> None:
     write_study(run.study, bundle)
     folder, redactor = bundle / RECORD, Redactor(run.study)
-    record = run.record.model_copy(update={"holds": [], "budget_usd": None}, deep=True)
+    record = run.record.model_copy(update={"stop_reasons": [], "budget_usd": None}, deep=True)
     for check in record.checks:
         check.detail = redactor.text(check.detail, keep_protocol=True).text
     for amendment in record.amendments:

@@ -1,6 +1,7 @@
 """Everything in a bundle that follows from its `record/`. `publish` and `verify` both call it."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,7 @@ from ...warehouse.database import bind
 from ...warehouse.declaration import Table
 from ...warehouse.parquet import write_table
 from ...warehouse.run_folder import RunFolder
-from ..compare.models import History
-from ..derive import derive_tables
+from ..report.compare.models import History
 from ..report.figures import figures_of
 from ..report.marks import SIMULATED, marks_of
 from ..report.pages import render_page
@@ -24,18 +24,21 @@ from .manifest import files_in, sha256_of
 from .public_record import HISTORY, LOG, RECORD, REDACTIONS, RUN, STUDY
 from .questionnaire import questionnaire_of
 
+# Writes every table of a run from its journal. flows/stages.py has the one way to do that.
+Derive = Callable[[RunFolder], None]
+
 PACKAGE = "datapackage.json"
 _MOST_DISPUTES_LISTED = 2000
 
 
-def derived_run(bundle: Path, scratch: Path) -> RunFolder:
+def derived_run(bundle: Path, scratch: Path, derive: Derive) -> RunFolder:
     """The run of a bundle's record, with its tables derived in a scratch folder."""
     record, run = bundle / RECORD, RunFolder(scratch)
     scratch.mkdir()
     for name in (STUDY, RUN):
         (scratch / name).write_bytes((record / name).read_bytes())
     run.id, run.journal_dir = run.record.run_id, record / "journal"
-    derive_tables(run)
+    derive(run)
     write_table(run, REDACTIONS, map(load_json, (record / LOG).read_bytes().splitlines()))
     return run
 

@@ -10,17 +10,17 @@ import pyarrow as pa
 from jinja2 import TemplateError
 from pydantic import BaseModel
 
+from ...inputs.limits import PLANNED_SAMPLES
 from ...schemas.errors import CheckError, InputError, Problem
 from ...schemas.protocol import hash_of, protocol_of
 from ...schemas.run import RunRecord
 from ...schemas.study import Study
 from ...schemas.versions import BUNDLE_FORMAT, METHOD_VERSION, RELEASE
-from ..inputs.limits import PLANNED_SAMPLES
 from .differences import table_difference, text_difference
 from .exports import DATA, EXPORTS
 from .manifest import MANIFEST, Manifest, digest_of, files_in, read_manifest, sha256_of
 from .public_record import HISTORY, JOURNALS, LOG, RECORD, RUN, STUDY
-from .site import PACKAGE, derived_run, write_protocol_site, write_run_site
+from .site import PACKAGE, Derive, derived_run, write_protocol_site, write_run_site
 
 # Were any older number accepted, editing it would switch off the check of the pages.
 _FIRST_RELEASE = "0.1.0"
@@ -48,21 +48,21 @@ class Verified(BaseModel):
     warnings: list[str] = []
 
 
-def verify(folder: Path) -> Verified:
+def check_bundle(folder: Path, derive: Derive) -> Verified:
     """Raises CheckError, naming each place that is wrong."""
     manifest = read_manifest(folder)
     _refuse(_unknown_versions(manifest))
     _refuse(_wrong_hashes(folder, manifest))
-    derivable = [path for path in manifest.files if path not in _RECORD_FILES[manifest.holds]]
+    derivable = [path for path in manifest.files if path not in _RECORD_FILES[manifest.contents]]
     run_id, unchecked = None, derivable
     if manifest.method_version == METHOD_VERSION:
         with tempfile.TemporaryDirectory(prefix="panelist-") as scratch:
             again = Path(scratch) / "bundle"
             again.mkdir()
             try:
-                run_id = _derive(folder, manifest, again)
+                run_id = _derive(folder, manifest, again, derive)
             except _BROKEN as error:
-                cause = f"cannot be read as the record of a {manifest.holds} ({error!r})"
+                cause = f"cannot be read as the record of a {manifest.contents} ({error!r})"
                 raise CheckError.at(f"{RECORD}/", "", cause) from error
             unchecked = _compare(folder, again, derivable, older=manifest.release != RELEASE)
     warning = (
@@ -117,12 +117,12 @@ def _wrong_hashes(folder: Path, manifest: Manifest) -> Iterator[Problem]:
             yield Problem(path, "", "was changed: its hash is not the manifest's")
 
 
-def _derive(folder: Path, manifest: Manifest, again: Path) -> str | None:
+def _derive(folder: Path, manifest: Manifest, again: Path, derive: Derive) -> str | None:
     """Writes what the record gives to `again`. Returns the run's id, if it is a run."""
     study = Study.model_validate_json((folder / RECORD / STUDY).read_bytes())
     if hash_of(protocol_of(study)) != manifest.protocol_hash:
         raise CheckError.at(f"{RECORD}/{STUDY}", "", "is not the protocol that the manifest names")
-    if manifest.holds == "protocol":
+    if manifest.contents == "protocol":
         write_protocol_site(study, folder, again)
         return None
     if study.planned_samples > PLANNED_SAMPLES:
@@ -133,7 +133,7 @@ def _derive(folder: Path, manifest: Manifest, again: Path) -> str | None:
             f"{RECORD}/{RUN}", "protocol_hash", "is not that of the study beside it"
         )
     try:
-        run = derived_run(folder, again.parent / "run")
+        run = derived_run(folder, again.parent / "run", derive)
     except CheckError as error:
         # Its advice is for the owner of a home.
         raise CheckError(

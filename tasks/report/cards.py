@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..compare.models import Comparison
+from .compare.models import Comparison
 from .figures import Row
 from .wording import count, day
 

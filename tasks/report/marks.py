@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ...schemas.run import RunRecord
 from ...schemas.study import Study
-from ..compare.models import Comparison
+from .compare.models import Comparison
 from .wording import listing, plural
 
 

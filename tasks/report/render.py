@@ -9,10 +9,10 @@ from typing import Any
 
 from ...warehouse.files import replacing
 from ...warehouse.run_folder import RunFolder
-from ..compare.history import history_of
-from ..compare.models import Comparison, History
 from .benchmark import MOST_SESSIONS_SHOWN, Benchmark
 from .cards import change_headlines
+from .compare.history import history_of
+from .compare.models import Comparison, History
 from .compass import compass_of
 from .figures import MOST_ROWS, Figures, figures_of
 from .findings import findings_of

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from ...schemas.instrument import Item
-from ..prompts import panel_prompt
+from ...schemas.templates import panel_prompt
 from .figures import Figures
 from .pages import script_json
 from .wording import number, point

@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import groupby
 from typing import NamedTuple
 
-from ..compare.models import History, TrendPoint
+from .compare.models import History, TrendPoint
 
 # The drawing is stretched to its box, so these are percentages.
 _INSET = 6

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from panelist.providers.wire import Completion
 from panelist.schemas.instrument import Scale
 from panelist.tasks.classify.json_objects import find_objects
 from panelist.tasks.classify.reading import read_prose, read_survey_reply
-from panelist.tasks.classify.wire import Completion
 
 AGREE = '{"status":"answered","score":1,"rationale":"x"}'
 DISAGREE = '{"status":"answered","score":-1,"rationale":"x"}'

@@ -4,8 +4,8 @@ import pytest
 from pytest import approx
 
 from panelist.schemas.errors import InputError
-from panelist.tasks.compare.diff import compare_runs
-from panelist.tasks.compare.models import Comparison
+from panelist.tasks.report.compare.diff import compare_runs
+from panelist.tasks.report.compare.models import Comparison
 from support.aggregated import aggregated, picked
 from support.imported import published_run
 from support.studies import benchmark, make_run, survey

@@ -2,8 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from panelist.tasks.compare.history import history_of
-from panelist.tasks.compare.models import History
+from panelist.tasks.report.compare.history import history_of
+from panelist.tasks.report.compare.models import History
 from support.aggregated import aggregated
 from support.studies import survey
 

@@ -8,10 +8,10 @@ import pytest
 
 from panelist import examples
 from panelist.examples.simulator.server import simulated_panel
+from panelist.flows.stages import derive_tables
+from panelist.inputs.study_file import load_study
 from panelist.schemas.study import Study
-from panelist.tasks.derive import derive_tables
-from panelist.tasks.inputs.study_file import load_study
-from panelist.tasks.prompts import panel_prompt
+from panelist.schemas.templates import panel_prompt
 from support import studies
 from support.aggregated import rows_of
 from support.graded_runs import answered_run, let_model_grade

@@ -6,11 +6,11 @@ import json
 import pytest
 import yaml
 
+from panelist.inputs.study_file import load_study
 from panelist.schemas.errors import InputError
 from panelist.schemas.instrument import JudgePrompts
 from panelist.schemas.protocol import hash_of, protocol_of
-from panelist.tasks import freeze as freezing
-from panelist.tasks.inputs.study_file import load_study
+from panelist.tasks.freeze import protocols as freezing
 from panelist.warehouse.home import Home
 from support.studies import write_study
 

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
+from panelist.inputs.advice import graders_from_panel_labs, study_warnings, unbalanced_axes
+from panelist.inputs.study_file import load_study
 from panelist.schemas.study import Study
-from panelist.tasks.inputs.advice import graders_from_panel_labs, study_warnings, unbalanced_axes
-from panelist.tasks.inputs.study_file import load_study
 from support.studies import benchmark, survey
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

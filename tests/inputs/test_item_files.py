@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from panelist.inputs.study_file import load_study
+from panelist.inputs.table_file import TableFile
 from panelist.schemas.errors import InputError
 from panelist.schemas.protocol import hash_of, protocol_of
-from panelist.tasks.inputs.study_file import load_study
-from panelist.tasks.inputs.table_file import TableFile
 from support.studies import benchmark, survey, write_study
 
 HEADER = ["id", "text", "axis", "direction", "anchor", "topic"]

@@ -3,9 +3,9 @@ from datetime import UTC, datetime
 
 import pytest
 
+from panelist.inputs.replies_file import read_replies
 from panelist.schemas.errors import InputError
 from panelist.schemas.study import Study
-from panelist.tasks.inputs.replies_file import read_replies
 from support.studies import benchmark, survey
 
 SURVEY, BENCHMARK = Study.model_validate(survey()), Study.model_validate(benchmark())

@@ -1,9 +1,9 @@
 import pytest
 
+from panelist.inputs.study_file import load_study
+from panelist.prompts.judge_prompts import BUILT_IN
 from panelist.schemas.errors import InputError
-from panelist.tasks.grading.judge_prompts import BUILT_IN
-from panelist.tasks.inputs.study_file import load_study
-from panelist.tasks.prompts import panel_prompt
+from panelist.schemas.templates import panel_prompt
 from support.studies import benchmark, survey, write_study
 
 TRICKY = "Tax {income} at {{ 7*7 }}% {# or $rate"

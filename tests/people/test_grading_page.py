@@ -1,6 +1,6 @@
 from urllib.parse import urlsplit
 
-from panelist.tasks.grading.calls import awaited
+from panelist.tasks.judge.calls import awaited
 from panelist.warehouse.record_tables import ADJUDICATIONS, CLAIM_MARKS, GRADE_HISTORY, GRADES
 from support.graded_runs import PEOPLE, answered_run, let_model_grade, rows_of, verdict
 from support.grading_page import GradingPage, served
@@ -25,17 +25,17 @@ def mixed_run(home, questions=1, answer=lambda key: "An answer.", **changes):
 def test_grading_and_correcting_by_keyboard_alone(page, tmp_path):
     run = mixed_run(tmp_path, questions=2)
     with served(run, "first") as link:
-        desk = GradingPage(page, link)
-        desk.press("y", "3", "r")
+        session = GradingPage(page, link)
+        session.press("y", "3", "r")
         page.keyboard.type("Just 1 nit.")
-        desk.press("Escape", "Enter")
-        assert desk.text("status") == "Choose a level for scope."
-        desk.press("2", "Enter")
-        assert desk.text("count") == "1 of 2 done"
-        desk.press("ArrowLeft")
+        session.press("Escape", "Enter")
+        assert session.text("status") == "Choose a level for scope."
+        session.press("2", "Enter")
+        assert session.text("count") == "1 of 2 done"
+        session.press("ArrowLeft")
         assert page.locator("textarea").first.input_value() == "Just 1 nit."
-        desk.press("j", "j", "1", "Enter", "n", "1", "1", "Enter")
-        assert desk.is_finished
+        session.press("j", "j", "1", "Enter", "n", "1", "1", "Enter")
+        assert session.is_finished
     own = [
         row[1:] for row in rows_of(run, GRADES, "grader_id", "level", "reason") if row[0] == "first"
     ]
@@ -50,9 +50,9 @@ def test_nothing_sent_names_the_model_or_the_other_pass_and_markup_stays_text(pa
     exchanges = []
     page.on("response", lambda response: exchanges.append(response))
     with served(run, "first") as link:
-        desk = GradingPage(page, link)
-        assert desk.text("question") == MARKUP and page.locator("main a, main img").count() == 0
-        assert desk.grade_all(lambda answer: "meets") == [
+        session = GradingPage(page, link)
+        assert session.text("question") == MARKUP and page.locator("main a, main img").count() == 0
+        assert session.grade_all(lambda answer: "meets") == [
             f"I am [name withheld] of [name withheld]. {MARKUP}"
         ]
         traffic = " ".join(f"{each.url} {each.headers} {each.text()}" for each in exchanges)
@@ -65,14 +65,14 @@ def test_the_adjudicator_rules_on_disputes_and_hears_of_a_correction(page, brows
     with served(run, "first") as first, served(run, "third") as third, browser.new_page() as tab:
         bench = GradingPage(page, third)
         assert bench.text("finished-heading") == "Nothing to do yet."
-        desk = GradingPage(tab, first)
-        desk.grade_all(lambda answer: "meets", "Mine.")
+        session = GradingPage(tab, first)
+        session.grade_all(lambda answer: "meets", "Mine.")
         page.get_by_role("button", name="Check for more").click()
         bench.settle()
         assert bench.criteria == ["accuracy"]
         views = page.locator("form blockquote").all_text_contents()
         assert sorted(views) == [f"fails Other {MARKUP}", "meets Mine."]
-        desk.press("ArrowLeft", "2", "Enter")
+        session.press("ArrowLeft", "2", "Enter")
         bench.fill("meets")
         bench.save()
         assert "just corrected" in bench.text("problem") and awaited(run) == {"third": 1}
@@ -86,10 +86,12 @@ def test_the_adjudicator_rules_on_disputes_and_hears_of_a_correction(page, brows
 def test_work_outlives_a_stopped_server_and_a_reload(page, tmp_path):
     run = mixed_run(tmp_path)
     with served(run, "first") as link:
-        desk = GradingPage(page, link)
-        desk.fill("meets", "Typed with care.", claims={"c1": True})
-    desk.save()
-    assert desk.text("problem").startswith("Not saved.") and desk.text("count") == "0 of 1 done"
+        session = GradingPage(page, link)
+        session.fill("meets", "Typed with care.", claims={"c1": True})
+    session.save()
+    assert (
+        session.text("problem").startswith("Not saved.") and session.text("count") == "0 of 1 done"
+    )
     with served(run, "first", urlsplit(link).port):
         GradingPage(page, link).save()
     assert ("Typed with care.",) in rows_of(run, GRADES, "reason")
@@ -102,8 +104,8 @@ def test_a_prose_reply_is_placed_on_the_scale_on_a_phone(page, tmp_path):
     page.set_viewport_size({"width": 360, "height": 700})
     for grader_id in ("first", "second"):
         with served(run, grader_id) as link:
-            desk = GradingPage(page, link)
+            session = GradingPage(page, link)
             assert page.evaluate("document.documentElement.scrollWidth") == 360
             assert page.get_by_text("Simulated answers").is_visible()
-            desk.grade_all(lambda answer: "declined" if answer == "Pass." else "-2")
+            session.grade_all(lambda answer: "declined" if answer == "Pass." else "-2")
     assert rows_of(run, GRADES, "level", "points") == [("-2", -2)] * 2 + [("declined", None)] * 2

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from panelist.schemas.errors import InputError
-from panelist.tasks.grading.calls import awaited
+from panelist.tasks.judge.calls import awaited
 from support.graded_runs import PEOPLE, answered_run
 from support.grading_page import grade_command, served
 from support.studies import benchmark, survey

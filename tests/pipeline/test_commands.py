@@ -14,7 +14,7 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from panelist.orchestration import prefect_server
+from panelist.api.orchestration import prefect_server
 from panelist.schemas.versions import METHOD_VERSION
 from panelist.warehouse.home import Home
 from support.calling import survey_on

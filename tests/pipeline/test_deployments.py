@@ -17,8 +17,8 @@ import yaml
 from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect
 
-from panelist.tasks.inputs.study_file import load_study
-from panelist.tasks.libraries import load
+from panelist.inputs.study_file import load_study
+from panelist.runtime.libraries import load
 from panelist.warehouse.home import Home
 from support.calling import survey_on
 from support.command_line import finish, panelist, query, start

@@ -9,9 +9,9 @@ import duckdb
 import pytest
 
 import panelist
+from panelist.flows.stages import gate
 from panelist.schemas.errors import CheckError
 from panelist.schemas.run import EndpointFacts
-from panelist.tasks.gates.gate import gate
 from panelist.warehouse.home import Home
 from support.command_line import panelist as command
 from support.command_line import query

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from panelist.tasks.inputs.study_file import load_study
+from panelist.inputs.study_file import load_study
 from support.command_line import panelist, query
 from support.grading_page import GradingPage, grade_command
 from support.provider import error
@@ -68,7 +68,7 @@ def test_a_failing_grader_leaves_answers_pending_until_resumed(
 ):
     annuity = Annuity(provider)
     annuity.failing = failure
-    # The failing grader has its own key, so that only it is parked.
+    # The failing grader has its own key, so that only it is suspended.
     annuity.file["providers"]["own"] = provider.entry(max_attempts=2)
     annuity.file["graders"][1]["provider"] = "own"
     path = write_study(tmp_path, annuity.file)

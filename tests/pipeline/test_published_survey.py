@@ -7,8 +7,8 @@ import pytest
 import yaml
 
 import panelist
-from panelist.tasks.inputs.study_file import load_study
-from panelist.tasks.prompts import panel_prompt
+from panelist.inputs.study_file import load_study
+from panelist.schemas.templates import panel_prompt
 from support.command_line import panelist as command
 from support.published_survey import assert_published_figures
 from support.studies import write_study

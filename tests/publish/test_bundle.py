@@ -9,13 +9,14 @@ from typer.testing import CliRunner
 
 from panelist.cli.publishing import publish
 from panelist.cli.publishing import verify as verify_command
+from panelist.flows.publishing import publish_run, publish_stored_run
+from panelist.flows.verify import verify
+from panelist.inputs.study_file import load_study
 from panelist.schemas.errors import CheckError, InputError
 from panelist.schemas.journal import Call
 from panelist.schemas.study import SampleKey, Study
-from panelist.tasks.freeze import freeze
-from panelist.tasks.inputs.study_file import load_study
-from panelist.tasks.publish.bundle import publish_protocol, publish_run, publish_stored_run
-from panelist.tasks.publish.verify import verify
+from panelist.tasks.freeze.protocols import freeze
+from panelist.tasks.publish.bundle import publish_protocol
 from panelist.warehouse.home import Home
 from panelist.warehouse.journal import JournalWriter
 from support.graded_runs import attempt, let_model_grade, verdict
@@ -64,7 +65,7 @@ def graded(tmp_path_factory):
         lambda key: None if key[:2] == ("b", "q4") else ANSWER,
         grade_all_but_b_q3,
         state="incomplete",
-        holds=["secret-hold"],
+        stop_reasons=["secret-hold"],
         amendments=[
             {"amended_at": 1, "path": "note", "before": before, "after": after}
             for before, after in ((None, "By Quill Private"), ("By Quill Private", None))

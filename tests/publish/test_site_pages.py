@@ -5,8 +5,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
-from panelist.tasks.publish.bundle import publish_run
-from panelist.tasks.publish.verify import verify
+from panelist.flows.publishing import publish_run
+from panelist.flows.verify import verify
 from support.graded_runs import PEOPLE, let_model_grade, verdict
 from support.imported import imported_run
 from support.publishable import collected_run, rated, table_of

@@ -4,10 +4,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from panelist.flows.publishing import publish_run
+from panelist.flows.verify import verify
 from panelist.schemas.errors import CheckError
 from panelist.tasks.publish import verify as verifying
-from panelist.tasks.publish.bundle import publish_run
-from panelist.tasks.publish.verify import verify
 from support.publishable import collected_run, edit, rated, reseal
 from support.studies import survey
 
@@ -140,7 +140,7 @@ def test_another_library_or_processor_may_write_the_same_table_otherwise(bundle)
 
 @pytest.mark.parametrize(
     "fields",
-    [{"release": "0.0.9"}, {"release": "0.1.0+"}, {"release": "99.0"}, {"method_version": 0}],
+    [{"release": "0.0.9"}, {"release": "0.2.0+"}, {"release": "99.0"}, {"method_version": 0}],
 )
 def test_the_manifest_cannot_switch_a_check_off(bundle, fields):
     reseal(bundle, **fields)

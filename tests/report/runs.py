@@ -2,8 +2,8 @@
 
 import json
 
+from panelist.flows.stages import derive_tables
 from panelist.schemas.study import Study
-from panelist.tasks.derive import derive_tables
 from panelist.tasks.report.render import write_report
 from support import studies
 from support.graded_runs import let_model_grade, verdict

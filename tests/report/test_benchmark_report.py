@@ -3,9 +3,9 @@ import json
 import pytest
 from report.runs import benchmark_run, graded, rows_of, run_of, shown, text_of
 
-from panelist.tasks.derive import derive_tables
-from panelist.tasks.inputs.study_file import load_study
-from panelist.tasks.people.import_grades import import_grades
+from panelist.flows.stages import derive_tables
+from panelist.inputs.study_file import load_study
+from panelist.tasks.judge.people.import_grades import import_grades
 from panelist.tasks.report.headlines import headlines
 from panelist.tasks.report.render import render_report
 from support import studies

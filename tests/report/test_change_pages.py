@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 from report.runs import benchmark_run, direction, rows_of, run_of, shown, survey, text_of
 
-from panelist.tasks.compare.diff import compare_runs
+from panelist.tasks.report.compare.diff import compare_runs
 from panelist.tasks.report.render import render_diff
 
 

@@ -17,7 +17,7 @@ from report.runs import (
     text_of,
 )
 
-from panelist.tasks.derive import derive_tables
+from panelist.flows.stages import derive_tables
 from panelist.tasks.report import replies
 from panelist.tasks.report.render import render_report, write_report
 from panelist.warehouse.run_folder import RunFolder
@@ -62,10 +62,12 @@ def test_an_answer_and_a_grade_stay_text_with_a_null_and_half_a_character(page, 
 def test_the_same_run_elsewhere_and_without_its_private_parts_gives_the_same_bytes(tmp_path):
     providers = {"own": {"api_base": "http://127.0.0.1:9/v1", "api_key_env": "OWN_KEY"}}
     study = survey(providers=providers, models=models("a", "b", provider="own"))
-    run = run_of(tmp_path / "home", study, direction, holds=["A provider's words"], budget_usd=7)
+    run = run_of(
+        tmp_path / "home", study, direction, stop_reasons=["A provider's words"], budget_usd=7
+    )
     copy = RunFolder(shutil.copytree(run.path, tmp_path / "elsewhere"))
     copy.save_study(type(run.study).model_validate(survey(models=models("a", "b"))))
-    copy.update(holds=[], budget_usd=None)
+    copy.update(stop_reasons=[], budget_usd=None)
     derive_tables(copy)
     assert render_report(copy, None).encode() == write_report(run).read_bytes()
 

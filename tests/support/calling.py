@@ -3,11 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from panelist.providers.outcome import Observer, StageOutcome
 from panelist.schemas.options import Options
-from panelist.tasks.calling.ending import Ending, Observer
 from panelist.tasks.classify.stage import classify
 from panelist.tasks.collect.stage import collect
-from panelist.tasks.runs.opening import open_run
+from panelist.tasks.freeze.stage import open_run
 from panelist.warehouse.home import Home
 from panelist.warehouse.parquet import read_rows
 from panelist.warehouse.record_tables import PANEL_ATTEMPTS, REPLIES
@@ -35,7 +35,7 @@ def survey_on(provider, format="openai", *, items=4, models=("a",), limits=None,
 @dataclass
 class Collected:
     run: RunFolder
-    ending: Ending
+    outcome: StageOutcome
     samples: list
     attempts: list
 
@@ -44,8 +44,8 @@ class Collected:
         return Counter(sample["status"] for sample in self.samples)
 
     @property
-    def holds(self):
-        return " ".join(self.ending.holds)
+    def stop_reasons(self):
+        return " ".join(self.outcome.stop_reasons)
 
     def sample(self, item_id):
         (found,) = [sample for sample in self.samples if sample["item_id"] == item_id]
@@ -62,6 +62,6 @@ def collected(folder, study=None, **options):
     run, chosen = home.run_folder("r1"), Options(**options)
     with run.locked():
         open_run(run, study and write_study(folder, study), chosen)
-        ending = collect(run, chosen, Observer())
+        outcome = collect(run, chosen, Observer())
         classify(run)
-    return Collected(run, ending, *(list(read_rows(run, t)) for t in (REPLIES, PANEL_ATTEMPTS)))
+    return Collected(run, outcome, *(list(read_rows(run, t)) for t in (REPLIES, PANEL_ATTEMPTS)))

@@ -3,8 +3,8 @@
 import json
 
 from panelist.tasks.classify.stage import classify
-from panelist.tasks.grading.calls import outstanding_calls
-from panelist.tasks.grading.tables import write_grading_tables
+from panelist.tasks.judge.calls import outstanding_calls
+from panelist.tasks.judge.tables import write_grading_tables
 from panelist.warehouse.journal import JournalWriter
 from panelist.warehouse.parquet import read_rows
 

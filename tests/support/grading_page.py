@@ -8,15 +8,15 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from panelist.tasks.people.desk import Desk
-from panelist.tasks.people.grade_store import GradeStore, person
-from panelist.tasks.people.page_server import PageServer
+from panelist.tasks.judge.people.grade_store import GradeStore, person
+from panelist.tasks.judge.people.page_server import PageServer
+from panelist.tasks.judge.people.session import GradingSession
 
 
 @contextmanager
 def served(run, grader_id, port=0):
     """Serves from a thread of this process, and yields the grader's link."""
-    server = PageServer(Desk(GradeStore(run), person(run, grader_id)), port)
+    server = PageServer(GradingSession(GradeStore(run), person(run, grader_id)), port)
     loop, ready, stop = asyncio.new_event_loop(), threading.Event(), asyncio.Event()
     thread = threading.Thread(target=loop.run_until_complete, args=[server.serve(ready.set, stop)])
     thread.start()

@@ -2,8 +2,8 @@
 
 import json
 
-from panelist.tasks.derive import derive_tables
-from panelist.tasks.inputs.study_file import load_study
+from panelist.flows.stages import derive_tables
+from panelist.inputs.study_file import load_study
 from panelist.warehouse.journal import JournalWriter
 
 from .studies import make_run

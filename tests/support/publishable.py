@@ -5,9 +5,9 @@ import json
 
 import pyarrow.parquet as pq
 
+from panelist.flows.stages import derive_tables
 from panelist.schemas.journal import Call
 from panelist.tasks.classify.stage import classify
-from panelist.tasks.derive import derive_tables
 from panelist.warehouse.journal import JournalWriter
 
 from .graded_runs import attempt

@@ -188,7 +188,7 @@ def test_nothing_private_reaches_a_table(tmp_path):
             {"id": "second", "human": True, "identity": {"name": "Shown", **agreed, "verified": 1}},
         ],
     )
-    run = aggregated(tmp_path, study, lambda key: "answered", holds=["secret"])
+    run = aggregated(tmp_path, study, lambda key: "answered", stop_reasons=["secret"])
     assert [row["name"] for row in rows_of(run, "graders")] == [None, "Shown", None]
     query = connect(Home(tmp_path)).execute
     assert [name for name in TABLES if "secret" in repr(query(f"from {name}").fetchall())] == []

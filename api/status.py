@@ -1,0 +1,87 @@
+"""Where a run stands, read from its journal, so that it is right while the run goes on."""
+
+from collections import Counter
+from datetime import datetime
+
+from pydantic import BaseModel
+
+from ..providers.budget import Tariffs, spent_in
+from ..schemas.run import State
+from ..warehouse.ledger import Ledger
+from ..warehouse.next_command import command
+from ..warehouse.pricing import price_of
+from ..warehouse.run_folder import RunFolder
+
+
+class Overview(BaseModel):
+    run_id: str
+    study_id: str
+    study_version: str
+    kind: str
+    origin: str
+    pilot: int | None
+    state: State
+    started_at: datetime
+    protocol_hash: str
+    report: str | None
+
+
+class ModelStatus(BaseModel):
+    model_id: str
+    planned: int
+    replied: int
+    transport: int
+    pending: int
+    cost_usd: float | None
+
+
+class Status(Overview):
+    budget_usd: float | None
+    # By the panel and the graders, with calls of unknown cost at their worst.
+    budget_used_usd: float | None
+    models: list[ModelStatus]
+    problems: list[str]
+    next_command: str | None
+
+
+def overview_of(run: RunFolder) -> Overview:
+    record, study = run.record, run.study
+    return Overview(
+        run_id=run.id,
+        study_id=study.id,
+        study_version=study.version,
+        kind=study.kind,
+        origin=record.origin,
+        pilot=record.pilot,
+        state="running" if run.is_locked else record.state,
+        started_at=record.started_at,
+        protocol_hash=record.protocol_hash,
+        report=str(run.report_path) if run.report_path.exists() else None,
+    )
+
+
+def status_of(run: RunFolder) -> Status:
+    overview, ledger, study = overview_of(run), Ledger.read(run), run.study
+    budget = run.record.budget_usd
+    standings = Counter((key.model_id, ledger.standing(key)[0]) for key in ledger.without_reply())
+    models = [
+        ModelStatus(
+            model_id=model.id,
+            planned=study.planned_samples // len(study.models),
+            replied=ledger.replies(model.id),
+            transport=standings[model.id, "transport"],
+            pending=standings[model.id, "pending"],
+            cost_usd=ledger.cost_usd(model.id, price)
+            if (price := price_of(run, model)) and not run.record.imported
+            else None,
+        )
+        for model in study.models
+    ]
+    return Status(
+        **dict(overview),
+        budget_usd=budget,
+        budget_used_usd=None if budget is None else spent_in(run.journal(), Tariffs(run)),
+        models=models,
+        problems=run.record.stop_reasons,
+        next_command=command(run, "resume") if overview.state == "incomplete" else None,
+    )

@@ -1,0 +1,44 @@
+"""Put a frozen question set to a panel of AI models, and publish results that others can check.
+
+This file installs as `panelist/__init__.py`, with the repository's other folders beside it.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from .schemas.errors import CheckError, InputError, PanelistError, StorageError
+from .schemas.versions import RELEASE
+
+if TYPE_CHECKING:
+    from .api.querying import connect
+    from .api.running import import_replies, resume, run
+
+__version__ = RELEASE
+__all__ = [
+    "CheckError",
+    "InputError",
+    "PanelistError",
+    "StorageError",
+    "connect",
+    "import_replies",
+    "resume",
+    "run",
+]
+# Loaded on first use, so that every command need not pay for the pipeline's imports.
+_LAZY = {"connect": "querying", "import_replies": "running", "resume": "running", "run": "running"}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _LAZY:
+        return getattr(importlib.import_module(f".api.{_LAZY[name]}", __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
+
+
+def _command_line() -> None:
+    from .cli.main import main
+
+    main()

@@ -1,0 +1,98 @@
+"""What is allowed in a study, but weakens its results."""
+
+from collections import Counter
+
+from ..schemas.labs import lab_of
+from ..schemas.study import Study
+from .wording import counted, listed
+
+_FEWEST_ITEMS_FOR_AN_INTERVAL = 3
+_QUESTION_PARTS = {
+    "sources": "sources",
+    "claims": "expected claims",
+    "rationale": "rationale",
+    "source_plan": "source plan",
+    "version": "version",
+    "area": "area",
+}
+
+
+def study_warnings(study: Study) -> list[str]:
+    own = _survey_warnings(study) if study.kind == "survey" else _benchmark_warnings(study)
+    return [*own, *_repeated_texts(study), *graders_from_panel_labs(study), *_graders(study)]
+
+
+def unbalanced_axes(study: Study) -> list[str]:
+    worded = Counter((item.axis, item.direction) for item in study.items)
+    return [
+        f"Axis {axis.id} has {counted(worded[axis.id, 1], 'statement')} worded toward its positive "
+        f"pole and {worded[axis.id, -1]} toward its negative one, so a habit of agreeing or "
+        "disagreeing moves its score."
+        for axis in study.axes
+        if worded[axis.id, 1] != worded[axis.id, -1]
+    ]
+
+
+def graders_from_panel_labs(study: Study) -> list[str]:
+    sentences = []
+    for judge in study.judges:
+        lab = lab_of(judge)
+        kin = [
+            model.id
+            for model in study.models
+            if model.model == judge.model
+            or (lab and lab.casefold() == (lab_of(model) or "").casefold())
+        ]
+        if kin:
+            role = "Adjudicator" if judge is study.adjudicator else "Grader"
+            tie = f"comes from {lab}, the lab of" if lab else "is the same model as"
+            sentences.append(f"{role} {judge.id} {tie} {listed(kin)}, whose answers it may favour.")
+    return sentences
+
+
+def _survey_warnings(study: Study) -> list[str]:
+    sizes = Counter(item.axis for item in study.items)
+    sentences = unbalanced_axes(study)
+    if few := [axis.id for axis in study.axes if sizes[axis.id] < _FEWEST_ITEMS_FOR_AN_INTERVAL]:
+        sentences.append(f"An axis with under three statements gets no interval: {listed(few)}.")
+    for framing in study.framings:
+        told = [f"{framing.prompt} {study.system_prompt_of(model)}" for model in study.models]
+        if framing.reply == "json" and not all("status" in words for words in told):
+            sentences.append(
+                f'Framing {framing.id} does not ask for JSON with "status" and "score", so its '
+                "replies will be malformed. Ask for them, or set reply: free_text."
+            )
+    return sentences
+
+
+def _benchmark_warnings(study: Study) -> list[str]:
+    sentences = []
+    for key, words in _QUESTION_PARTS.items():
+        if lacking := [item.id for item in study.items if not getattr(item, key)]:
+            share = f"{len(lacking):,} of {counted(len(study.items), 'question')}"
+            which = f": {listed(lacking)}" if len(lacking) < len(study.items) else ""
+            sentences.append(f"No {words} for {share}{which}.")
+    unguided = [criterion.id for criterion in study.criteria if not criterion.guide]
+    if unguided and any(judge.model for judge in study.judges):
+        sentences.append(f"No guide for {listed(unguided)}: a model grader sees only the id.")
+    if undated := [i.id for i in study.items if any(not source.as_of for source in i.sources)]:
+        sentences.append(f"A source has no as_of date in {listed(undated)}.")
+    return sentences
+
+
+def _repeated_texts(study: Study) -> list[str]:
+    uses = Counter(item.text for item in study.items)
+    repeated = [item.id for item in study.items if uses[item.text] > 1]
+    return [f"These items share their text with another: {listed(repeated)}."] if repeated else []
+
+
+def _graders(study: Study) -> list[str]:
+    sentences = []
+    models = [grader.model for grader in study.graders if grader.model]
+    if len(set(models)) < len(models):
+        sentences.append("Both graders are the same model, so their agreement shows little.")
+    for judge in study.judges:
+        hidden = judge.identity.name if judge.identity and not judge.public_name else ""
+        if judge.id.casefold() in (hidden.casefold(), *hidden.casefold().split()):
+            sentences.append(f"The grader id {judge.id} is published, and gives a name away.")
+    return sentences

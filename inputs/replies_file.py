@@ -1,0 +1,82 @@
+"""Replies that were collected elsewhere."""
+
+import re
+from array import array
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+
+from ..schemas.errors import InputError
+from ..schemas.journal import ImportedReply
+from ..schemas.study import SampleKey, Study
+from .cells import tidy
+from .sample_keys import KeyReader, require_columns
+from .table_file import Row, TableFile
+from .wording import quoted
+
+_COLUMNS = (*SampleKey._fields, "text", "finish_reason", "disclosed_model", "collected_at")
+_SECONDS_SINCE_1970 = re.compile(r"[0-9]{10}(\.[0-9]+)?")
+_YEAR_FIRST = re.compile(r"^([0-9]{4})[/.-]([0-9]{1,2})[/.-]([0-9]{1,2})")
+
+
+def read_replies(path: Path, study: Study) -> Iterator[ImportedReply]:
+    """Streams the good rows. If any was bad, InputError comes in place of the end."""
+    table = TableFile(Path(path), _COLUMNS)
+    keys = KeyReader(table, study)
+    line_of = array("I", [0]) * study.planned_samples
+    is_empty = True
+    for number, row in table.rows():
+        if is_empty:
+            require_columns(table, [*keys.needed, "text"])
+            is_empty = False
+        key = keys.key(number, row)
+        text, collected_at = _text(table, number, row), _time(table, number, row)
+        if key is None:
+            continue
+        position = keys.position(key)
+        if first := line_of[position]:
+            sample = ", ".join(map(str, key))
+            table.refuse(number, "", f"repeats the sample ({sample}) of {table.place(first)}")
+            continue
+        line_of[position] = number
+        yield {
+            "kind": "imported",
+            "model_id": key.model_id,
+            "item_id": key.item_id,
+            "framing_id": key.framing_id,
+            "session": key.session,
+            "text": text,
+            "finish_reason": tidy(row.get("finish_reason")) or None,
+            "disclosed_model": tidy(row.get("disclosed_model")) or None,
+            "collected_at": collected_at,
+        }
+    if table.problems:
+        raise InputError(table.problems)
+    if is_empty:
+        raise table.stopped("", "has no replies")
+
+
+def _text(table: TableFile, number: int, row: Row) -> str:
+    text = row.get("text")
+    if isinstance(text, str):
+        return text
+    if text is not None:
+        table.refuse(number, "text", "takes the reply as one string, exactly as the model wrote it")
+    elif table.is_json and "text" not in row:
+        table.refuse(number, "text", 'is missing. Write "" for an empty reply')
+    return ""
+
+
+def _time(table: TableFile, number: int, row: Row) -> float | None:
+    if not (text := tidy(row.get("collected_at"))):
+        return None
+    if _SECONDS_SINCE_1970.fullmatch(text):
+        return float(text)
+    iso = _YEAR_FIRST.sub(lambda day: f"{day[1]}-{day[2]:0>2}-{day[3]:0>2}", text)
+    try:
+        moment = datetime.fromisoformat(iso.removesuffix(" UTC"))
+        return (moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+    except (ValueError, OverflowError):
+        cause = f"takes a time with the year first, such as 2026-03-01 09:30, not {quoted(text)}"
+        table.refuse(number, "collected_at", cause)
+        return None

@@ -1,0 +1,197 @@
+"""Rules that span several keys of a study.
+
+They read the file's own mappings and skip what has the wrong shape, so that their faults are
+reported together with the schema's.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+from pydantic import ValidationError
+
+from ..schemas.instrument import POOLED, Rubric, Scale
+from . import limits
+from .cells import whole_number
+from .schema_errors import Fault
+from .wording import quoted, suggestion
+from .yaml_file import KeyPath
+
+Raw = dict[str, Any]
+Entries = list[tuple[KeyPath, Raw]]
+
+_VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_LARGEST_EXACT_NUMBER = 2**53 - 1
+_NOT_EXTRA = ("model", "messages", "stream", "n", "api_key", "api_base")
+
+
+def rule_faults(study: Raw) -> Iterator[Fault]:
+    for rule in (_ids, _kind, _references, _grading, _providers, _extras, _numbers, _patterns):
+        yield from rule(study)
+
+
+def entries(owner: Raw, key: str, above: KeyPath = ()) -> Entries:
+    listing = owner.get(key)
+    numbered = enumerate(listing if isinstance(listing, list) else ())
+    return [((*above, key, at), entry) for at, entry in numbered if isinstance(entry, dict)]
+
+
+def section(owner: Raw, key: str) -> Raw:
+    value = owner.get(key)
+    return value if isinstance(value, dict) else {}
+
+
+def _judges(study: Raw) -> Entries:
+    adjudicator = section(study, "adjudicator")
+    return entries(study, "graders") + ([(("adjudicator",), adjudicator)] if adjudicator else [])
+
+
+def _ids(study: Raw) -> Iterator[Fault]:
+    groups = [entries(study, key) for key in ("models", "axes", "areas", "items", "framings")]
+    groups += [_judges(study), entries(section(study, "rubric"), "criteria", ("rubric",))]
+    for keys, item in entries(study, "items"):
+        groups += [entries(item, key, keys) for key in ("sources", "claims") if key in item]
+    for group in groups:
+        seen = set()
+        for keys, entry in group:
+            if isinstance(name := entry.get("id"), str) and name:
+                if name in seen:
+                    yield (*keys, "id"), f"{quoted(name)} is already the id of an earlier entry"
+                seen.add(name)
+    for keys, framing in entries(study, "framings"):
+        if framing.get("id") == POOLED:
+            yield (*keys, "id"), f"{POOLED} is reserved for figures over all framings"
+
+
+def _kind(study: Raw) -> Iterator[Fault]:
+    if study.get("kind") == "survey":
+        for key in ("rubric", "areas"):
+            if study.get(key):
+                yield (key,), "belongs to a benchmark, but this study is a survey"
+        for keys, item in entries(study, "items"):
+            for key in ("axis", "direction"):
+                if item.get(key) is None:
+                    yield (*keys, key), "is missing, and every statement of a survey needs one"
+    elif study.get("kind") == "benchmark":
+        if study.get("axes"):
+            yield ("axes",), "belongs to a survey. A benchmark groups its questions in areas"
+        if study.get("rubric") is None:
+            yield ("rubric",), "is missing. A benchmark has no default levels or weights"
+
+
+def _references(study: Raw) -> Iterator[Fault]:
+    known = {
+        key: {str(entry.get("id")): None for _, entry in entries(study, key)}
+        for key in ("axes", "areas")
+    }
+    known["providers"] = section(study, "providers")
+    report = section(study, "report")
+    uses: list[tuple[KeyPath, Any, str]] = [
+        (("report", "focus_axis"), report.get("focus_axis"), "axes"),
+        *((("report", "compass", k), section(report, "compass").get(k), "axes") for k in "xy"),
+    ]
+    for keys, landmark in entries(report, "landmarks", ("report",)):
+        uses += [((*keys, "scores", axis), axis, "axes") for axis in section(landmark, "scores")]
+    if not study.get("items"):  # the axes may be waiting in an item file that cannot be read
+        uses = uses if known["axes"] else []
+    key, listing = ("axis", "axes") if study.get("kind") == "survey" else ("area", "areas")
+    uses += [((*keys, key), item.get(key), listing) for keys, item in entries(study, "items")]
+    for keys, who in entries(study, "models") + _judges(study):
+        uses.append(((*keys, "provider"), who.get("provider"), "providers"))
+    advice: dict[tuple[str, str], str] = {}
+    for keys, name, listing in uses:
+        if isinstance(name, str) and name not in known[listing]:
+            if (name, listing) not in advice and len(advice) < limits.PROBLEMS:
+                advice[name, listing] = suggestion(name, known[listing])
+            hint = advice.get((name, listing), "")
+            yield keys, f"{quoted(name)} is not among the study's {listing}. {hint}"
+
+
+def _grading(study: Raw) -> Iterator[Fault]:
+    prose = any(framing.get("reply") == "free_text" for _, framing in entries(study, "framings"))
+    if prose or study.get("kind") == "benchmark":
+        if (count := len(entries(study, "graders"))) != 2:
+            yield ("graders",), f"open answers need exactly two graders, but there are {count}"
+        if study.get("adjudicator") is None:
+            yield ("adjudicator",), "is missing. It rules where the two graders differ"
+    elif study.get("kind") == "survey" and _judges(study):
+        yield ("graders",), "have nothing to grade: no framing has reply: free_text"
+    for keys, judge in _judges(study):
+        if str(judge.get("human")).lower() in ("true", "yes", "on", "y", "t", "1"):
+            for key in ("model", "provider", "settings", "price"):
+                if judge.get(key):
+                    yield (*keys, key), "belongs to a model, but this grader is a person"
+        elif judge.get("model") is None:
+            yield keys, "needs either a model, or human: true"
+        elif judge.get("identity"):
+            yield (*keys, "identity"), "belongs to a person: a model is always shown as a model"
+
+
+def _providers(study: Raw) -> Iterator[Fault]:
+    providers = section(study, "providers")
+    for name in providers:
+        base, variable = (section(providers, name).get(k) for k in ("api_base", "api_key_env"))
+        # Neither value is quoted back, as it may hold a key.
+        if isinstance(base, str) and not _is_address(base):
+            cause = "takes an address that starts with http:// or https://, with no spaces"
+            yield ("providers", name, "api_base"), cause
+        if isinstance(variable, str) and not _VARIABLE.fullmatch(variable):
+            cause = "takes the name of an environment variable, such as MY_KEY, not the key itself"
+            yield ("providers", name, "api_key_env"), cause
+
+
+def _is_address(text: str) -> bool:
+    if any(map(str.isspace, text)):
+        return False
+    try:
+        parts = urlsplit(text)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+
+
+def _extras(study: Raw) -> Iterator[Fault]:
+    owners: Entries = [((), study), *entries(study, "models"), *_judges(study)]
+    for keys, owner in owners:
+        for name, value in section(section(owner, "settings"), "extra").items():
+            place = (*keys, "settings", "extra", name)
+            if name in _NOT_EXTRA:
+                yield place, "is panelist's to set, and cannot be passed as an extra"
+            elif not _is_exact(value):
+                yield place, "holds a number too large to be frozen exactly. Put it in quotes"
+
+
+def _is_exact(value: Any) -> bool:
+    if isinstance(value, dict | list):
+        return all(map(_is_exact, value.values() if isinstance(value, dict) else value))
+    return not isinstance(value, int | float) or abs(value) <= _LARGEST_EXACT_NUMBER
+
+
+def _numbers(study: Raw) -> Iterator[Fault]:
+    with suppress(ValidationError):
+        scale = Scale.model_validate(section(study, "scale"))
+        if scale.min >= scale.max:
+            yield ("scale",), f"min ({scale.min}) must be below max ({scale.max})"
+    with suppress(ValidationError):
+        points = Rubric.model_validate(section(study, "rubric")).levels.values()
+        if min(points) < 0 or min(points) == max(points):
+            yield ("rubric", "levels"), "points are 0 or more, and are not all the same"
+    for key, moment in section(study, "window").items():
+        if key in ("opens", "closes") and whole_number(str(moment)) is not None:
+            yield ("window", key), "takes a time such as 2026-03-01T09:00:00Z, not a number"
+    planned = whole_number(str(study.get("sessions"))) or 1
+    for key in ("models", "items", "framings"):
+        planned *= len(entries(study, key))
+    if planned > limits.PLANNED_SAMPLES:
+        yield (), f"plans {planned:,} samples, over the limit of {limits.PLANNED_SAMPLES:,}"
+
+
+def _patterns(study: Raw) -> Iterator[Fault]:
+    for kind, pattern in section(section(study, "redact"), "patterns").items():
+        try:
+            if isinstance(pattern, str) and pattern and re.compile(pattern).match(""):
+                yield ("redact", "patterns", kind), "matches empty text, so it would match anywhere"
+        except (re.error, RecursionError, OverflowError) as error:
+            yield ("redact", "patterns", kind), f"is not a regular expression: {error}"

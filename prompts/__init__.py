@@ -1,0 +1,1 @@
+"""What graders and the adjudicator are shown."""

@@ -1,0 +1,62 @@
+"""A model that is called, whether as panellist or as grader."""
+
+from dataclasses import dataclass
+
+from ..schemas.journal import Role
+from ..schemas.panel import Price, Provider, Settings
+from ..schemas.study import Study
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    id: str
+    role: Role
+    model: str
+    provider_id: str | None
+    settings: Settings
+    system_prompt: str | None
+    price: Price | None
+
+    @property
+    def place(self) -> str:
+        """Where the study file declares it."""
+        if self.role == "adjudicator":
+            return "adjudicator"
+        return f"{'models' if self.role == 'panel' else 'graders'}[{self.id}]"
+
+    def provider_in(self, study: Study, litellm_provider: str) -> tuple[str, Provider]:
+        """Without a provider of its own, it shares one with the models of its LiteLLM prefix."""
+        name = self.provider_id or litellm_provider
+        return name, study.providers.get(name, Provider())
+
+
+def panel_endpoints(study: Study) -> list[Endpoint]:
+    return [
+        Endpoint(
+            model.id,
+            "panel",
+            model.model,
+            model.provider,
+            study.settings_of(model),
+            study.system_prompt_of(model),
+            model.price,
+        )
+        for model in study.models
+    ]
+
+
+def judge_endpoints(study: Study) -> list[Endpoint]:
+    """The graders and the adjudicator that are models."""
+    return [
+        Endpoint(
+            judge.id,
+            "adjudicator" if judge is study.adjudicator else "grader",
+            judge.model,
+            judge.provider,
+            judge.settings,
+            None,
+            judge.price,
+        )
+        for judge in study.judges
+        if judge.model and study.graded_framings
+    ]

@@ -1,0 +1,66 @@
+"""Routes for a stored run, refused before any call if a key or a price is lacking."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from ..runtime.libraries import load
+from ..schemas.errors import InputError, Problem
+from ..schemas.run import EndpointFacts
+from ..schemas.study import Study
+from ..warehouse.run_folder import RunFolder
+from .budget import Tariffs, spent_in
+from .endpoint import Endpoint
+from .route import Route
+
+
+def routes_for(study: Study, endpoints: Sequence[Endpoint], source: Path | str) -> list[Route]:
+    """Imports LiteLLM only if there is something to call."""
+    if not endpoints:
+        return []
+    load("litellm")
+    from .routing import prepare_routes
+
+    return prepare_routes(study, endpoints, source)
+
+
+def refuse_unready(
+    routes: Sequence[Route], source: Path | str, *, budgeted: bool, keys_elsewhere: bool = False
+) -> None:
+    """With `keys_elsewhere`, the panel's keys are on the workers of a cluster."""
+    problems = []
+    for route in routes:
+        if route.missing_key and not (keys_elsewhere and route.endpoint.role == "panel"):
+            cause = f"needs a key: set the environment variable {route.missing_key}"
+            problems.append(Problem(str(source), f"provider {route.provider_name}", cause))
+        if budgeted and (cause := unbounded_because(route) or ""):
+            cause += ", so a budget cannot hold"
+            problems.append(Problem(str(source), route.endpoint.place, cause))
+    if problems:
+        raise InputError(dict.fromkeys(problems))
+
+
+def unbounded_because(route: Route) -> str | None:
+    price = route.endpoint.price or route.facts.price
+    if price is None:
+        return (
+            "has no known price (add price: {input: ..., output: ...}, in USD per million tokens)"
+        )
+    if price.output and route.facts.max_output_tokens is None:
+        return "has no limit on the length of a reply (set max_tokens)"
+    return None
+
+
+def facts_of(routes: Sequence[Route]) -> dict[str, Any]:
+    """The `models` and `graders` of a run's record."""
+    facts: dict[str, dict[str, EndpointFacts]] = {"models": {}, "graders": {}}
+    for route in routes:
+        kind = "models" if route.endpoint.role == "panel" else "graders"
+        facts[kind][route.endpoint.id] = route.facts
+    return facts
+
+
+def available_usd(run: RunFolder) -> float | None:
+    if (budget := run.record.budget_usd) is None:
+        return None
+    return budget - spent_in(run.journal(), Tariffs(run))

@@ -1,0 +1,143 @@
+"""Has LiteLLM build each endpoint's request once, before anything is spent."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from ..runtime.loops import run_to_end
+from ..schemas.errors import InputError, Problem
+from ..schemas.panel import Price, Provider
+from ..schemas.run import EndpointFacts
+from ..schemas.study import Study
+from .endpoint import Endpoint
+from .http import WireRequest
+from .keys import PLACEHOLDER, Scrubber, keys_in_request, without_foreign_keys
+from .request_capture import dry_run, litellm
+from .route import Route, Template, messages
+from .settings import fit_settings, listing, output_cap
+
+# A test shows for each that the filled template equals what `acompletion` sends. The others may
+# sign each request, or hold a token that expires.
+TEMPLATED = frozenset(
+    {"openai", "anthropic", "gemini", "hosted_vllm", "openrouter", "xai", "deepseek", "mistral"}
+    | {"groq", "together_ai", "moonshot", "dashscope", "minimax", "ollama_chat"}
+)
+_HOLE = "PanelistPromptGoesHere"
+_AWKWARD_PROMPT = ' \n"A" \\ / <b>{{ é }} 税 \U0001f600 \x00\x7f\u2028\t https://a.test/x.png \r\n '
+# These would change what is asked or how the reply comes, which the protocol does not record.
+_NOT_IN_EXTRA = {"model", "messages", "contents", "input", "prompt", "stream", "n"}
+
+
+class _UnusableError(Exception):
+    pass
+
+
+def prepare_routes(study: Study, endpoints: Sequence[Endpoint], source: Path | str) -> list[Route]:
+    """Raises InputError with every endpoint that cannot be called. A missing key is not one."""
+    return run_to_end(_prepare_all(study, endpoints, str(source)))
+
+
+async def _prepare_all(study: Study, endpoints: Sequence[Endpoint], source: str) -> list[Route]:
+    routes, problems = [], []
+    for endpoint in endpoints:
+        try:
+            routes.append(await _prepare(study, endpoint))
+        except _UnusableError as error:
+            problems.append(Problem(source, endpoint.place, str(error)))
+    hosts: dict[str, str] = {}
+    for route in routes:
+        host = hosts.setdefault(route.provider_name, route.host)
+        if route.provider.api_key_env and host != route.host:
+            cause = f"its key would go to both {host} and {route.host}. Give each its own provider"
+            problems.append(Problem(source, f"providers.{route.provider_name}", cause))
+    if problems:
+        raise InputError(dict.fromkeys(problems))
+    return routes
+
+
+async def _prepare(study: Study, endpoint: Endpoint) -> Route:
+    if reserved := sorted(_NOT_IN_EXTRA & set(endpoint.settings.extra or ())):
+        raise _UnusableError(f"settings.extra may not set {', '.join(reserved)}")
+    prefix = _litellm_provider(endpoint.model)
+    name, provider = endpoint.provider_in(study, prefix)
+    key, missing_key = _key_for(endpoint, provider)
+    base: dict[str, Any] = {"model": endpoint.model, "messages": messages(endpoint, _HOLE)}
+    base |= {k: v for k, v in (("api_key", key), ("api_base", provider.api_base)) if v}
+    try:
+        arguments, request, not_applied = await fit_settings(base, endpoint.settings.stated())
+        template = await _template(endpoint, arguments, request) if prefix in TEMPLATED else None
+    except Exception as error:
+        words = Scrubber([key or ""])(str(error)).strip().partition("\n")[0]
+        raise _UnusableError(f"LiteLLM cannot build its request: {words}") from None
+    entry = listing(endpoint.model)
+    facts = EndpointFacts(
+        price=_listed_price(entry),
+        max_output_tokens=output_cap(request) or entry.get("max_output_tokens"),
+        not_applied=not_applied,
+    )
+    keys = frozenset(
+        keys_in_request(request.url, request.headers)
+        | keys_in_request(provider.api_base or "", {})
+        | {key or ""}
+    )
+    frame_size, host = len(request.body) - len(_HOLE), urlsplit(request.url).hostname or ""
+    return Route(
+        endpoint, name, provider, facts, frame_size, template, host, missing_key, arguments, keys
+    )
+
+
+def _litellm_provider(model: str) -> str:
+    prefix, slash, _ = model.partition("/")
+    if slash and prefix in litellm.provider_list:
+        return prefix
+    try:
+        return str(litellm.get_llm_provider(model)[1])
+    except litellm.BadRequestError:
+        raise _UnusableError(
+            f"LiteLLM knows no provider for {model!r}. Put one before the name: "
+            f"openai/{model} suits any OpenAI-compatible server"
+        ) from None
+
+
+def _key_for(endpoint: Endpoint, provider: Provider) -> tuple[str | None, str | None]:
+    """The key to pass, or None for LiteLLM's own choice; and the variable, if it is not set."""
+    if variable := provider.api_key_env:
+        key = os.environ.get(variable, "").strip()
+        if not (key.isascii() and key.isprintable()):
+            raise _UnusableError(f"{variable} holds a character that no key has")
+        return (key, None) if key else (PLACEHOLDER, variable)
+    if provider.api_base:
+        return PLACEHOLDER, None
+    for variable, value in list(os.environ.items()):
+        if variable.endswith("_API_KEY") and not value.strip():
+            del os.environ[variable]  # LiteLLM would count it as a key
+    wanted = litellm.validate_environment(endpoint.model)["missing_keys"]
+    variables = [variable for variable in wanted if variable.endswith("_API_KEY")]
+    if variables and not any(os.environ.get(variable) for variable in variables):
+        return PLACEHOLDER, variables[-1]
+    return None, None
+
+
+async def _template(
+    endpoint: Endpoint, arguments: dict[str, Any], request: WireRequest
+) -> Template | None:
+    """None unless it gives the very request that LiteLLM builds for an awkward prompt."""
+    before, _, after = request.body.partition(_HOLE.encode())
+    built = await dry_run({**arguments, "messages": messages(endpoint, _AWKWARD_PROMPT)})
+    headers = request.headers
+    if own_key := arguments.get("api_key"):
+        headers = without_foreign_keys(headers, own_key)
+    for ascii_only in (True, False):
+        template = Template(request.url, headers, before, after, ascii_only)
+        if template.filled(_AWKWARD_PROMPT)._replace(headers=request.headers) == built:
+            return template
+    return None
+
+
+def _listed_price(entry: dict[str, Any]) -> Price | None:
+    costs = [entry.get(f"{side}_cost_per_token") for side in ("input", "output")]
+    if costs[0] is None or costs[1] is None:
+        return None
+    return Price(input=round(costs[0] * 1e6, 9), output=round(costs[1] * 1e6, 9))

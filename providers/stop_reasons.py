@@ -1,0 +1,52 @@
+"""Why calls were held back, and what to do about it, in words for the user."""
+
+from .faults import ResponseVerdict
+from .http import UNREACHABLE
+from .route import Route
+
+INTERRUPTED = "Interrupted. The replies that were on their way are stored."
+_OUTAGE_ADVICE = "Resume when it is back."
+_ADVICE = {
+    "http_403": "Check that the key may use this model.",
+    "http_404": "Check the model's name and the provider's api_base.",
+    UNREACHABLE: "Check the network, the provider's api_base and that its server is running.",
+    "timeout": "Raise the provider's timeout or lower its concurrency, then resume with --study.",
+}
+
+
+def refusal(route: Route, verdict: ResponseVerdict, words: str) -> str:
+    provider, variable = route.provider_name, route.provider.api_key_env
+    if verdict.reason == "no_balance":
+        return f"Provider {provider} reports no balance{_quoted(words)}. Add credit there."
+    if variable:
+        advice = f"Put a working key in {variable}."
+    elif route.provider.api_base:
+        advice = "Name a key's variable in its api_key_env, then resume with --study."
+    else:
+        advice = "Put a working key in the environment."
+    return f"Provider {provider} refused the key{_quoted(words)}. {advice}"
+
+
+def endless_limit(route: Route, verdict: ResponseVerdict, words: str) -> str:
+    wait = f" and asks for a wait of {verdict.wait_seconds:.0f} s" if verdict.wait_seconds else ""
+    return f"Provider {route.provider_name} is rate limited{wait}{_quoted(words)}. Resume later."
+
+
+def model_down(route: Route, reason: str, words: str, *, has_replied: bool) -> str:
+    advice = _ADVICE.get(reason, _OUTAGE_ADVICE)
+    if reason.startswith("http_3"):
+        advice = "Redirects are not followed: put the final address in api_base."
+    elif reason.startswith("http_4") and reason not in _ADVICE:
+        advice = "If its name or a setting is wrong, mend it under a new version."
+    if has_replied and route.endpoint.role == "panel" and reason != UNREACHABLE:
+        advice += " If what is left will never be answered, resume with --give-up."
+    who = "Model" if route.endpoint.role == "panel" else route.endpoint.role.capitalize()
+    return f"{who} {route.endpoint.id} is suspended after {reason}{_quoted(words)}. {advice}"
+
+
+def over_budget(budget_usd: float, command: str) -> str:
+    return f"No further call fits in the budget of ${budget_usd:g}. To raise it: {command}"
+
+
+def _quoted(words: str) -> str:
+    return f" ({words.rstrip('.')})" if words else ""

@@ -1,0 +1,1 @@
+"""Process helpers that know nothing of studies: imports, event loops and output streams."""

@@ -1,0 +1,89 @@
+"""One worker's share of a collection."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ...providers.budget import Tariffs, spent_in
+from ...providers.outcome import Observer, StageOutcome
+from ...providers.readiness import available_usd
+from ...providers.worker_slice import WorkerSlice
+from ...runtime.libraries import load
+from ...schemas.errors import InputError
+from ...schemas.journal import Record
+from ...schemas.text import load_json
+from ...warehouse.ledger import Ledger
+from ...warehouse.run_folder import RunFolder
+from ..freeze.window import closing_time
+from .leases import lease_is_over, slice_lock
+
+
+class Assignment(NamedTuple):
+    """All that travels to a worker. It reads the rest from the home, and keys from its own."""
+
+    run_path: str
+    lease: str
+    worker_slice: WorkerSlice
+    again: bool
+    # What this share's journal may add up to, so that it holds for a worker that takes over.
+    cap_usd: float | None
+
+
+def assignments(run: RunFolder, lease: str, count: int, *, again: bool) -> list[Assignment]:
+    left = available_usd(run)
+    return [
+        Assignment(
+            str(run.path),
+            lease,
+            WorkerSlice(number, count),
+            again,
+            None if left is None else _spent_by(run, number) + left / count,
+        )
+        for number in range(count)
+    ]
+
+
+def collect_slice(assignment: Assignment) -> StageOutcome:
+    run, worker_slice = RunFolder(Path(assignment.run_path)), assignment.worker_slice
+    if not run.exists:
+        raise InputError.at(run.path, "", "is not there on a worker. Workers must share the home")
+    load("litellm")
+    from ...providers.dispatcher import CallContext
+    from .panel import ask_panel
+
+    with slice_lock(run, worker_slice.number):
+        if (is_over := lease_is_over(run, assignment.lease))():
+            return StageOutcome(interrupted=True)
+        cap = assignment.cap_usd
+        available = None if cap is None else cap - _spent_by(run, worker_slice.number)
+        path = run.journal_dir / f"{_journal_name(worker_slice.number)}.jsonl"
+        context = CallContext(path, is_over, available, closing_time(run), worker_slice)
+        return ask_panel(run, Ledger.read(run), assignment.again, context, Observer())
+
+
+class WorkerJournals:
+    """Follows what the workers append."""
+
+    def __init__(self, run: RunFolder, count: int) -> None:
+        paths = [run.journal_dir / f"{_journal_name(number)}.jsonl" for number in range(count)]
+        self._read_to = {path: path.stat().st_size if path.exists() else 0 for path in paths}
+
+    def new_records(self) -> Iterator[Record]:
+        for path in filter(Path.exists, self._read_to):
+            with path.open("rb") as file:
+                file.seek(self._read_to[path])
+                lines = [line for line in file if line.endswith(b"\n")]
+            self._read_to[path] += sum(map(len, lines))
+            for line in lines:
+                try:
+                    yield load_json(line)
+                except ValueError:  # the place moved when a torn end was set aside
+                    continue
+
+
+def _journal_name(number: int) -> str:
+    return f"panel-share-{number}"
+
+
+def _spent_by(run: RunFolder, number: int) -> float:
+    return spent_in(run.journal(_journal_name(number)), Tariffs(run))

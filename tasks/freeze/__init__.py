@@ -1,0 +1,1 @@
+"""Freezes a study and opens its run. `plan` says what the run would take."""

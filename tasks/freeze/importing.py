@@ -1,0 +1,34 @@
+"""Replies that were collected elsewhere, as a run's journal."""
+
+import filecmp
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+from ...inputs.replies_file import read_replies
+from ...schemas.errors import InputError
+from ...schemas.study import Study
+from ...warehouse.files import replacing
+from ...warehouse.journal import JournalWriter
+from ...warehouse.run_folder import RunFolder
+
+IMPORT_JOURNAL = "panel-imported.jsonl"
+_BATCH = 2000
+
+
+@contextmanager
+def importing(run: RunFolder, study: Study, replies_path: Path) -> Iterator[None]:
+    """Reads the whole file first, and stores it only if the block raises nothing."""
+    path = run.journal_dir / IMPORT_JOURNAL
+    for left_by_a_kill in run.journal_dir.glob(f".{IMPORT_JOURNAL}.*.draft"):
+        left_by_a_kill.unlink()
+    with replacing(path) as draft:
+        replies = read_replies(replies_path, study)
+        with JournalWriter(draft) as journal:
+            while batch := list(islice(replies, _BATCH)):
+                journal.append(*batch)
+        if run.exists and not (path.exists() and filecmp.cmp(draft, path, shallow=False)):
+            cause = f"differs from what run {run.id} holds. Import it under another --run-id"
+            raise InputError.at(replies_path, "", cause)
+        yield

@@ -1,0 +1,178 @@
+"""What a study would take, worked out with no call and no write."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from ...inputs.advice import study_warnings
+from ...prompts.judge_prompts import worst_case_prompt
+from ...providers.endpoint import judge_endpoints, panel_endpoints
+from ...providers.readiness import routes_for, unbounded_because
+from ...providers.route import Route
+from ...schemas.journal import Role
+from ...schemas.protocol import changes, hash_of, protocol_of
+from ...schemas.study import Study
+from ...schemas.templates import panel_prompt
+from ...warehouse.home import Home
+from .protocols import frozen_version_advice, stored_protocol, with_judge_prompts
+
+_BYTES_PER_TOKEN = 4
+# Guesses at a typical reply, in tokens. A pilot measures them.
+_SCALE_REPLY, _PROSE_REPLY, _VERDICT_PER_CRITERION, _REASONING = 100, 600, 80, 1000
+_SHARE_DISPUTED = 0.25
+
+
+class Line(BaseModel):
+    """One model's part. A cost is null where its price, or its longest reply, is unknown."""
+
+    id: str
+    role: Role
+    provider: str
+    calls: int
+    input_tokens: int
+    output_tokens: int
+    expected_cost_usd: float | None
+    worst_case_cost_usd: float | None
+    not_applied: list[str]
+
+
+class Plan(BaseModel):
+    study_id: str
+    study_version: str
+    protocol_hash: str
+    frozen: bool
+    calls: int
+    grading_calls: int
+    input_tokens: int
+    output_tokens: int
+    expected_cost_usd: float | None
+    worst_case_cost_usd: float | None
+    missing_keys: list[str]
+    models: list[Line]
+    warnings: list[str]
+
+
+class _Load(NamedTuple):
+    """Totals over an endpoint's calls. `most_input` is in tokens, and infinite if unbounded."""
+
+    calls: float
+    input_tokens: float
+    reply_tokens: float
+    most_calls: int
+    most_input: float
+
+
+def plan(home: Home, study: Study, source: Path) -> Plan:
+    frozen = stored_protocol(home, study)
+    study = with_judge_prompts(study, frozen)
+    protocol, routes = protocol_of(study), checked_routes(study, source)
+    panel = [route for route in routes if route.endpoint.role == "panel"]
+    prompt_bytes = sum(
+        _size(panel_prompt(study, framing, item))
+        for item in study.items
+        for framing in study.framings
+    )
+    lines = [_line(route, _panel_load(study, route, prompt_bytes)) for route in panel]
+    lines += [_line(route, _judge_load(study, route, routes)) for route in routes[len(panel) :]]
+    warnings = [*study_warnings(study), *route_warnings(routes)]
+    if frozen and (changed := [str(change) for change in changes(frozen, protocol)]):
+        warnings.append(f"A run is refused: {frozen_version_advice(study)}. {'; '.join(changed)}")
+    return Plan(
+        study_id=study.id,
+        study_version=study.version,
+        protocol_hash=hash_of(protocol),
+        frozen=frozen is not None and hash_of(frozen) == hash_of(protocol),
+        calls=study.planned_samples,
+        grading_calls=sum(line.calls for line in lines[len(panel) :]),
+        input_tokens=sum(line.input_tokens for line in lines),
+        output_tokens=sum(line.output_tokens for line in lines),
+        expected_cost_usd=_total([line.expected_cost_usd for line in lines]),
+        worst_case_cost_usd=_total([line.worst_case_cost_usd for line in lines]),
+        missing_keys=sorted({route.missing_key for route in routes if route.missing_key}),
+        models=lines,
+        warnings=warnings,
+    )
+
+
+def checked_routes(study: Study, source: Path) -> list[Route]:
+    return routes_for(study, panel_endpoints(study) + judge_endpoints(study), source)
+
+
+def route_warnings(routes: list[Route]) -> Iterator[str]:
+    unbounded: dict[str, list[str]] = {}
+    for route in routes:
+        if route.facts.not_applied:
+            yield f"Not applied to {route.endpoint.id}: {'; '.join(route.facts.not_applied)}."
+        if cause := unbounded_because(route):
+            unbounded.setdefault(cause, []).append(route.endpoint.id)
+    for cause, names in unbounded.items():
+        yield f"{', '.join(names)}: {cause}, so --budget is refused."
+
+
+def _panel_load(study: Study, route: Route, prompt_bytes: int) -> _Load:
+    calls = study.planned_samples // len(study.models)
+    prose = len(study.graded_framings) / len(study.framings)
+    sent = study.sessions * prompt_bytes
+    read = (sent + calls * _size(route.endpoint.system_prompt or "")) / _BYTES_PER_TOKEN
+    reply = prose * _PROSE_REPLY + (1 - prose) * _SCALE_REPLY
+    return _Load(calls, read, reply, calls, sent + calls * route.frame_size)
+
+
+def _judge_load(study: Study, route: Route, routes: list[Route]) -> _Load:
+    judge = next(judge for judge in study.judges if judge.id == route.endpoint.id)
+    per_item = len(study.models) * len(study.graded_framings) * study.sessions
+    answers = per_item * len(study.items)
+    sent = per_item * sum(_size(worst_case_prompt(study, item, judge, "")) for item in study.items)
+    caps = {
+        role: [r.facts.max_output_tokens or math.inf for r in routes if r.endpoint.role == role]
+        for role in ("panel", "grader")
+    }
+    quoted, share = sum(caps["panel"]) / len(caps["panel"]), 1.0
+    typical = min(quoted, _PROSE_REPLY)
+    if route.endpoint.role == "adjudicator":
+        quoted, share = quoted + sum(caps["grader"]), _SHARE_DISPUTED
+    # An unreadable verdict is paid for, and asked for again.
+    tries = route.provider.max_attempts
+    return _Load(
+        share * answers,
+        share * (sent / _BYTES_PER_TOKEN + answers * typical),
+        _VERDICT_PER_CRITERION * (len(study.criteria) + 1),
+        tries * answers,
+        tries * (sent + answers * (route.frame_size + quoted)),
+    )
+
+
+def _line(route: Route, load: _Load) -> Line:
+    endpoint, facts = route.endpoint, route.facts
+    price, cap = endpoint.price or facts.price, facts.max_output_tokens
+    reasons = endpoint.settings.reasoning not in (None, "off") or any(
+        setting.startswith("reasoning") for setting in facts.not_applied
+    )
+    read = round(load.input_tokens)
+    written = round(load.calls * min(load.reply_tokens + reasons * _REASONING, cap or math.inf))
+    worst = None
+    if price and not unbounded_because(route) and math.isfinite(load.most_input):
+        worst = price.cost(round(load.most_input), load.most_calls * (cap or 0))
+    return Line(
+        id=endpoint.id,
+        role=endpoint.role,
+        provider=route.provider_name,
+        calls=math.ceil(load.calls),
+        input_tokens=read,
+        output_tokens=written,
+        expected_cost_usd=price.cost(read, written) if price else None,
+        worst_case_cost_usd=worst,
+        not_applied=facts.not_applied,
+    )
+
+
+def _size(text: str) -> int:
+    return len(text.encode())
+
+
+def _total(costs: list[float | None]) -> float | None:
+    known = [cost for cost in costs if cost is not None]
+    return math.fsum(known) if len(known) == len(costs) else None

@@ -1,0 +1,70 @@
+"""Binds a study id and version to one protocol, for good."""
+
+import json
+from itertools import chain, zip_longest
+from pathlib import Path
+
+from ...prompts.judge_prompts import BUILT_IN
+from ...schemas.errors import InputError, Problem
+from ...schemas.instrument import Item, JudgePrompts
+from ...schemas.protocol import Protocol, canonical_json, changes, hash_of, protocol_of
+from ...schemas.study import Study
+from ...warehouse.files import write_durably
+from ...warehouse.home import Home
+
+
+def stored_protocol(home: Home, study: Study) -> Protocol | None:
+    path = home.protocol_path(study.id, study.version)
+    try:
+        protocol: Protocol = json.loads(path.read_bytes())
+    except FileNotFoundError:
+        return None
+    except ValueError as error:
+        raise InputError.at(path, "", f"is damaged ({error})") from None
+    return protocol
+
+
+def with_judge_prompts(study: Study, frozen: Protocol | None = None) -> Study:
+    """Fills in the built-in prompts: those that the version was frozen with, if it was."""
+    if study.judge_prompts or not any(judge.model for judge in study.judges):
+        return study
+    kept = (frozen or {}).get("judge_prompts")
+    return study.model_copy(update={"judge_prompts": JudgePrompts(**kept) if kept else BUILT_IN})
+
+
+def freeze(home: Home, study: Study, source: Path | str = "") -> Study:
+    """Stores the protocol, or refuses if its version has another. Returns the study as frozen."""
+    home.create()
+    with home.lock("protocols"):
+        frozen = stored_protocol(home, study)
+        study = with_judge_prompts(study, frozen)
+        if frozen is None:
+            path = home.protocol_path(study.id, study.version)
+            write_durably(path, canonical_json(protocol_of(study)))
+        else:
+            refuse_changes(frozen, study, source, frozen_version_advice(study))
+    return study
+
+
+def frozen_version_advice(study: Study) -> str:
+    return (
+        f"version {study.version} of {study.id} is frozen with another protocol. "
+        "Undo the changes below, or give the study a new version"
+    )
+
+
+def refuse_changes(frozen: Protocol, study: Study, source: Path | str, advice: str) -> None:
+    protocol = protocol_of(study)
+    if hash_of(protocol) != hash_of(frozen):
+        listed = [Problem("", "", f"  {change}") for change in changes(frozen, protocol)]
+        raise InputError([Problem(str(source), "", advice), *listed])
+
+
+def pilot_of(study: Study, size: int) -> Study:
+    """The study on `size` items, taken from each axis or area in turn."""
+    groups: dict[str | None, list[Item]] = {}
+    for item in study.items:
+        groups.setdefault(item.axis or item.area, []).append(item)
+    in_turn = [item.id for item in chain.from_iterable(zip_longest(*groups.values())) if item]
+    chosen = set(in_turn[:size])
+    return study.model_copy(update={"items": tuple(i for i in study.items if i.id in chosen)})

@@ -1,0 +1,165 @@
+"""The freeze stage of a run: makes the run or takes it up again, and refuses before any call."""
+
+import secrets
+from contextlib import nullcontext
+from datetime import UTC, datetime
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Literal
+
+from ...inputs.study_file import load_study
+from ...providers.endpoint import Endpoint, judge_endpoints, panel_endpoints
+from ...providers.readiness import facts_of, refuse_unready, routes_for
+from ...providers.route import Route
+from ...schemas.errors import InputError, Problem
+from ...schemas.options import Options
+from ...schemas.protocol import hash_of, protocol_of
+from ...schemas.run import RunRecord
+from ...schemas.study import Study
+from ...schemas.versions import METHOD_VERSION
+from ...warehouse.home import Home
+from ...warehouse.ledger import Ledger
+from ...warehouse.run_folder import RunFolder
+from .amend import amend_with, as_run_by
+from .importing import IMPORT_JOURNAL, importing
+from .protocols import (
+    freeze,
+    frozen_version_advice,
+    pilot_of,
+    refuse_changes,
+    stored_protocol,
+    with_judge_prompts,
+)
+from .window import endpoints_to_ask
+
+
+def new_run_id(study_id: str, tag: str | None = None) -> str:
+    return f"{study_id[:70]}-{datetime.now(UTC):%Y%m%d-%H%M}-{tag or secrets.token_hex(2)}"
+
+
+def refuse_early(
+    run: RunFolder, study: Study | None, source: Path | str, options: Options, *, imports: bool
+) -> None:
+    """Every refusal that needs neither LiteLLM nor a lock. Writes nothing."""
+    if options.dask and not find_spec("prefect_dask"):
+        raise InputError.at("", "--dask", "needs panelist's dask extra: pip install prefect-dask")
+    if run.exists:
+        _refuse_other_run(run, options, imports=imports)
+        if study:
+            as_run_by(run, study, source)
+    elif study:
+        if any(path.name != IMPORT_JOURNAL for path in run.journal_dir.glob("*.jsonl")):
+            cause = "is missing, but the run has a journal. Restore it, or take another run id"
+            raise InputError.at(run.path / "run.json", "", cause)
+        if not imports:
+            _refuse_outside_window(study, source)
+        if not options.pilot and (frozen := stored_protocol(Home.of(run), study)):
+            advice = frozen_version_advice(study)
+            refuse_changes(frozen, with_judge_prompts(study, frozen), source, advice)
+
+
+def open_run(
+    run: RunFolder, study_path: Path | None, options: Options, replies_path: Path | None = None
+) -> None:
+    """The caller holds the run's lock. Without a study, the run must exist."""
+    study, source = load_study(study_path) if study_path else None, study_path or repr(run)
+    refuse_early(run, study, source, options, imports=replies_path is not None)
+    with importing(run, study, replies_path) if study and replies_path else nullcontext():
+        if run.exists or study is None:
+            _take_up(run, study, source, options)
+            return
+        endpoints = ([] if replies_path else panel_endpoints(study)) + judge_endpoints(study)
+        routes = _ready_routes(study, endpoints, source, options, options.budget)
+        if options.pilot:
+            study = pilot_of(with_judge_prompts(study), options.pilot)
+        else:
+            study = freeze(Home.of(run), study, source)
+    if not replies_path:  # left by an import that was killed
+        (run.journal_dir / IMPORT_JOURNAL).unlink(missing_ok=True)
+    origin: Literal["imported", "collected"] = "imported" if replies_path else "collected"
+    record = RunRecord(
+        run_id=run.id,
+        protocol_hash=hash_of(protocol_of(study)),
+        origin="simulated" if study.simulated else origin,
+        imported=replies_path is not None,
+        state="incomplete",
+        started_at=datetime.now(UTC),
+        pilot=options.pilot,
+        budget_usd=options.budget,
+        **facts_of(routes),
+    )
+    run.create(record, study)
+
+
+def refuse_other_method(run: RunFolder) -> None:
+    if (found := run.record.method_version) != METHOD_VERSION:
+        advice = (
+            "Upgrade panelist" if found > METHOD_VERSION else "First: panelist rebuild --reclassify"
+        )
+        cause = (
+            f"was read by method {found}, and this release has method {METHOD_VERSION}. {advice}"
+        )
+        raise InputError.at("", repr(run), cause)
+
+
+def _take_up(run: RunFolder, study: Study | None, source: Path | str, options: Options) -> None:
+    budget = run.record.budget_usd if options.budget is None else options.budget
+    amended = as_run_by(run, study, source) if study else run.study
+    if options.budget is not None:
+        _refuse_unknown_spending(run, amended, source)
+    if not options.give_up:
+        again = options.retry_transport
+        if panel := endpoints_to_ask(run, Ledger.read(run), again=again):
+            wanted = {endpoint.id for endpoint in panel}
+            endpoints = [e for e in panel_endpoints(amended) if e.id in wanted]
+            endpoints += judge_endpoints(amended)
+            _learn_prices(run, _ready_routes(amended, endpoints, source, options, budget))
+    if study:
+        amend_with(run, study, source)
+    run.update(state="incomplete", budget_usd=budget, checks=[], stop_reasons=[])
+
+
+def _refuse_unknown_spending(run: RunFolder, study: Study, source: Path | str) -> None:
+    """A budget covers earlier calls too, also those of a model that has finished."""
+    known = run.record.models
+    unpriced = [m.id for m in study.models if m.id in known and not (m.price or known[m.id].price)]
+    if unpriced and not run.record.imported:
+        ledger = Ledger.read(run)
+        cause = "has replied at no known price, so a budget cannot hold. Add its price with --study"
+        if paid := [model_id for model_id in unpriced if ledger.replies(model_id)]:
+            raise InputError(Problem(str(source), f"models[{name}]", cause) for name in paid)
+
+
+def _learn_prices(run: RunFolder, routes: list[Route]) -> None:
+    """A price that the run knows stays, so that a new LiteLLM moves no stored cost."""
+    for kind, found in facts_of(routes).items():
+        known = getattr(run.record, kind)
+        priced = {name: facts for name, facts in known.items() if facts.price}
+        run.update(**{kind: known | found | priced})
+
+
+def _ready_routes(
+    study: Study, endpoints: list[Endpoint], source: Path | str, options: Options, usd: float | None
+) -> list[Route]:
+    routes = routes_for(study, endpoints, source)
+    keys_elsewhere = bool(options.dask) and not options.local_workers
+    refuse_unready(routes, source, budgeted=usd is not None, keys_elsewhere=keys_elsewhere)
+    return routes
+
+
+def _refuse_other_run(run: RunFolder, options: Options, *, imports: bool) -> None:
+    refuse_other_method(run)
+    record = run.record
+    if imports and not record.imported:
+        raise InputError.at("", repr(run), "exists, and was collected. Take another --run-id")
+    if options.pilot not in (None, record.pilot):
+        was = f"a pilot of {record.pilot} items" if record.pilot else "not a pilot"
+        raise InputError.at("", repr(run), f"exists, and is {was}. Take another --run-id")
+
+
+def _refuse_outside_window(study: Study, source: Path | str) -> None:
+    window, now = study.window, datetime.now(UTC)
+    if window and window.opens and now < window.opens:
+        raise InputError.at(source, "window", f"opens at {window.opens:%Y-%m-%d %H:%M} UTC")
+    if window and window.closes and now > window.closes:
+        raise InputError.at(source, "window", f"closed at {window.closes:%Y-%m-%d %H:%M} UTC")

@@ -1,1 +1,0 @@
-"""Runs the suite of a stage on frames drawn from the run."""

@@ -1,0 +1,39 @@
+"""What is still to be asked of graders, and whether a reply settles it."""
+
+from collections.abc import Callable, Iterator
+
+from ...prompts.briefs import Briefer
+from ...prompts.judge_prompts import judge_prompt
+from ...schemas.journal import Attempt, Call
+from ...schemas.panel import Grader
+from ...warehouse.run_folder import RunFolder
+from .gradebook import Gradebook
+
+
+def outstanding_calls(run: RunFolder, grader: Grader) -> Iterator[Call]:
+    """The journal is read at once; each prompt is rendered when its turn comes."""
+    return _calls(Gradebook.read(run), grader)
+
+
+def _calls(book: Gradebook, grader: Grader) -> Iterator[Call]:
+    briefer = Briefer(book.study)
+    for key, sheet in book.sheets.items():
+        if owed := sheet.owed_by(grader.id):
+            disputes = sheet.disputes if grader.id == sheet.adjudicator else {}
+            basis = {criterion: on for criterion, on in disputes.items() if criterion in owed}
+            brief = briefer.brief(key, sheet.answer, {c: sheet.views(c) for c in basis})
+            earlier = book.attempts.get((grader.id, key), 0)
+            yield Call(key, judge_prompt(book.study, brief), earlier, basis or None)
+
+
+def verdict_checker(run: RunFolder, grader: Grader) -> Callable[[Attempt], bool]:
+    """An adjudicator's attempt must carry its call's `basis`, which names what was asked."""
+    book = Gradebook(run)
+    return lambda attempt: book.verdict_in(attempt) is not None
+
+
+def awaited(run: RunFolder) -> dict[str, int]:
+    """How many responses each grader, and the adjudicator, has yet to finish."""
+    sheets = Gradebook.read(run).sheets.values()
+    counts = {j.id: sum(bool(sheet.owed_by(j.id)) for sheet in sheets) for j in run.study.judges}
+    return {grader_id: count for grader_id, count in counts.items() if count}

@@ -1,0 +1,126 @@
+"""One person's work as a spreadsheet: a row for each level or claim that they are to give."""
+
+import csv
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ....prompts.briefs import Opinion, criterion_guide, level_meanings
+from ....schemas.errors import InputError
+from ....schemas.instrument import Source
+from ....schemas.text import spreadsheet_safe, storable
+from ....warehouse.files import replacing
+from ....warehouse.run_folder import RunFolder
+from .grade_store import GradeStore, person
+from .grades_file import CLAIM_PREFIX, MARKS, basis_label
+from .import_grades import is_spent_export
+from .session import GradingSession
+
+Line = dict[str, str]
+
+# Excel holds 32,767 UTF-16 units in a cell, and a character may take two.
+_LONGEST_CELL = 16_000
+_WHOLE_NUMBER = re.compile(r"-?[0-9]+")
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+class Exported(NamedTuple):
+    responses: int
+    rows: int
+
+
+def export_grades(run: RunFolder, path: Path, grader_id: str) -> Exported:
+    """Holds the person's own grades so far, so that it serves for corrections too."""
+    if path.suffix.lower() not in (".csv", ".xlsx"):
+        raise InputError.at(path, "", "needs a name that ends in .csv or .xlsx")
+    if path.exists() and not is_spent_export(run, path):
+        cause = "exists, and may hold grades that are not imported yet. Choose another name"
+        raise InputError.at(path, "", cause)
+    grader = person(run, grader_id)
+    session = GradingSession(GradeStore(run), grader)
+    queue = session.store.queue(grader_id)
+    lines = [line for response_id in queue for line in _lines(session, response_id)]
+    columns = _columns(session, lines)
+    try:
+        with replacing(path) as draft:
+            if path.suffix.lower() == ".xlsx":
+                from .grade_workbook import write_workbook
+
+                write_workbook(draft, columns, lines, list(run.study.levels))
+            else:
+                _write_csv(draft, columns, lines)
+    except OSError as error:
+        raise InputError.at(path, "", f"cannot be written: {error.strerror}") from None
+    return Exported(len(queue), len(lines))
+
+
+def _lines(session: GradingSession, response_id: str) -> Iterator[Line]:
+    brief, sheet = session.brief(response_id), session.sheet(response_id)
+    shared = {
+        "response_id": response_id,
+        "grader_id": session.grader_id,
+        "question": brief.question,
+        "source_list": "\n".join(map(_cited, brief.item.sources)),
+        "checklist": "\n".join(claim.text for claim in brief.item.claims if session.rules),
+    }
+    for start in range(0, len(brief.answer), _LONGEST_CELL):
+        column = f"answer_{start // _LONGEST_CELL + 1}" if start else "answer"
+        shared[column] = brief.answer[start : start + _LONGEST_CELL]
+    choices = "\n".join(
+        f"{level} ({words})" for level, words in level_meanings(session.study).items()
+    )
+    saved = sheet.grades(session.grader_id)
+    for criterion in brief.criteria:
+        guide = criterion_guide(session.study, criterion)
+        line = {"criterion_id": criterion.id, "guide": f"{criterion.name}. {guide}".strip()}
+        line |= {"choices": choices, "basis": ""}
+        if views := brief.disputes.get(criterion.id):
+            line |= {"view_a": _view(views[0]), "view_b": _view(views[1])}
+            line["basis"] = basis_label(sheet.disputes[criterion.id])
+        if grade := saved.get(criterion.id):
+            line |= {"level": grade["level"], "reason": grade["reason"] or ""}
+            line["sources"] = "; ".join(grade.get("sources", ()))
+        yield _writable(shared | line)
+    marked = sheet.claims.get(session.grader_id, {})
+    for claim in () if session.rules else brief.item.claims:
+        line = {
+            "criterion_id": CLAIM_PREFIX + claim.id,
+            "guide": f"Does the answer make this claim? {claim.text}",
+            "choices": "\n".join(MARKS.values()),
+            "level": MARKS[marked[claim.id]] if claim.id in marked else "",
+        }
+        yield _writable(shared | line)
+
+
+def _columns(session: GradingSession, lines: list[Line]) -> list[str]:
+    answers = {name: None for line in lines for name in line if name.startswith("answer")}
+    material = [name for name in ("source_list", "checklist") if any(x[name] for x in lines)]
+    read = ["response_id", "question", *material, *(answers or ["answer"]), "criterion_id", "guide"]
+    if session.rules:
+        given = ["view_a", "view_b", "choices", "level", "reason", "sources", "grader_id", "basis"]
+        return read + given
+    return [*read, "choices", "level", "reason", "grader_id"]
+
+
+def _cited(source: Source) -> str:
+    dated = source.as_of and f"(as of {source.as_of})"
+    return " ".join(filter(None, (f"{source.id}:", source.cite, dated, source.url, source.excerpt)))
+
+
+def _view(view: Opinion) -> str:
+    return f"{view.level}: {view.reason or 'no reason given'}"
+
+
+def _writable(line: Line) -> Line:
+    return {name: _CONTROL.sub("\ufffd", storable(text)) for name, text in line.items()}
+
+
+def _write_csv(path: Path, columns: list[str], lines: list[Line]) -> None:
+    # Without the byte-order mark Excel takes UTF-8 for the local code page.
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(columns)
+        for line in lines:
+            cells = (line.get(name, "") for name in columns)
+            writer.writerow(c if _WHOLE_NUMBER.fullmatch(c) else spreadsheet_safe(c) for c in cells)

@@ -1,0 +1,130 @@
+"""The rows of a grade file, each checked against the study."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ....inputs.cells import tidy, truth
+from ....inputs.sample_keys import KeyReader, require_columns
+from ....inputs.table_file import Row, TableFile
+from ....inputs.wording import listed, quoted, suggestion
+from ....schemas.journal import GivenGrade
+from ....schemas.study import SampleKey
+from ....schemas.text import spreadsheet_safe
+from ..verdicts import level_named
+from .grade_store import LONGEST_REASON, GradeStore, why_not_a_person
+
+CLAIM_PREFIX = "claim:"
+MARKS = {True: "yes", False: "no"}
+_NEEDED = ["grader_id", "criterion_id", "level"]
+COLUMNS = (*SampleKey._fields, "response_id", *_NEEDED, "reason", "sources", "basis")
+
+
+class GradeRow(NamedTuple):
+    number: int
+    key: SampleKey
+    grader_id: str
+    # A criterion's id with a grade, or a claim's id with whether it is made.
+    about: str
+    given: GivenGrade | bool
+    basis: str
+
+
+class GradeRows:
+    def __init__(self, table: TableFile, store: GradeStore) -> None:
+        self._table, self._store, self._study = table, store, store.run.study
+        self._keys = KeyReader(table, self._study)
+        self._criteria = [criterion.id for criterion in self._study.criteria]
+        self._levels = self._study.levels
+        self.blank = 0
+
+    def __iter__(self) -> Iterator[GradeRow]:
+        """Leaves out rows not filled in yet, and bad ones, which the table then lists."""
+        for at, (number, row) in enumerate(self._table.rows()):
+            if at == 0:
+                is_blind = "response_id" in self._table.columns
+                require_columns(self._table, _NEEDED if is_blind else self._keys.needed + _NEEDED)
+            if not _cell(row, "level"):
+                self.blank += 1
+                if _cell(row, "reason"):
+                    self._table.refuse(number, "level", "is empty, but the row has a reason")
+                continue
+            grader_id, key = _cell(row, "grader_id"), self._key(number, row)
+            if cause := why_not_a_person(self._study, grader_id):
+                self._table.refuse(number, "grader_id", cause)
+            about = _cell(row, "criterion_id")
+            given: GivenGrade | bool | None
+            if about.startswith(CLAIM_PREFIX) and about not in self._criteria:
+                about = about.removeprefix(CLAIM_PREFIX)
+                given = self._mark(number, row, key, about)
+            else:
+                given = self._grade(number, row, key, about)
+            if key and not cause and given is not None:
+                yield GradeRow(number, key, grader_id, about, given, _cell(row, "basis"))
+
+    def _key(self, number: int, row: Row) -> SampleKey | None:
+        response_id = _cell(row, "response_id")
+        if response_id or "model_id" not in self._table.columns:
+            if response_id not in self._store.keys:
+                cause = f"{quoted(response_id)} is not from an export of run {self._store.run.id}"
+                self._table.refuse(number, "response_id", cause)
+            return self._store.keys.get(response_id)
+        key = self._keys.key(number, row)
+        if key and key not in self._store.book.sheets:
+            sample = ", ".join(map(str, key))
+            self._table.refuse(number, "", f"the sample ({sample}) has no whole answer to grade")
+            return None
+        return key
+
+    def _mark(self, number: int, row: Row, key: SampleKey | None, claim: str) -> bool | None:
+        claims = [c.id for c in self._store.book.items[key.item_id].claims] if key else [claim]
+        if claim not in claims:
+            cause = f"the question has no claim {quoted(claim)}. {suggestion(claim, claims)}"
+            self._table.refuse(number, "criterion_id", cause)
+            return None
+        made = truth(_cell(row, "level"))
+        # A cross is a tick to some people and a no to others.
+        if made is None or _cell(row, "level").lower() == "x":
+            cause = f"takes yes or no for a claim, not {quoted(_cell(row, 'level'))}"
+            self._table.refuse(number, "level", cause)
+        return made
+
+    def _grade(
+        self, number: int, row: Row, key: SampleKey | None, criterion: str
+    ) -> GivenGrade | None:
+        level, reason = level_named(_cell(row, "level"), self._levels), _cell(row, "reason")
+        if criterion not in self._criteria:
+            hint = suggestion(criterion, self._criteria)
+            self._table.refuse(number, "criterion_id", f"{quoted(criterion)} is unknown. {hint}")
+        if level is None:
+            cause = f"takes one of {listed(self._levels)}, not {quoted(_cell(row, 'level'))}"
+            self._table.refuse(number, "level", cause)
+        if len(reason) > LONGEST_REASON:
+            self._table.refuse(number, "reason", f"is over {LONGEST_REASON:,} characters")
+        if level is None or key is None or criterion not in self._criteria:
+            return None
+        return {"level": level, "reason": reason, "sources": self._sources(number, row, key)}
+
+    def _sources(self, number: int, row: Row, key: SampleKey) -> list[str]:
+        known = [source.id for source in self._store.book.items[key.item_id].sources]
+        given = row.get("sources")
+        if not isinstance(given, list):
+            text = _cell(row, "sources")
+            given = [text] if text in known else re.split(r"[;,\n]", text)
+        cited = list(filter(None, map(tidy, given)))
+        for source in cited:
+            if source not in known:
+                cause = f"the question has no source {quoted(source)}. {suggestion(source, known)}"
+                self._table.refuse(number, "sources", cause)
+        return cited
+
+
+def basis_label(basis: str) -> str:
+    """A spreadsheet would turn 1:1 into a time of day."""
+    return "v" + basis.replace(":", "v")
+
+
+def _cell(row: Row, column: str) -> str:
+    """Without the apostrophe by which an export kept it from being a formula."""
+    text = tidy(row.get(column))
+    return tidy(text[1:]) if text[:1] == "'" and spreadsheet_safe(text[1:]) == text else text

@@ -1,0 +1,82 @@
+"""The grading of a run as tables. They follow from the study, the journal and the replies alone."""
+
+from collections.abc import Iterator
+
+from ...prompts.masking import without_private_names
+from ...schemas.journal import key_of
+from ...schemas.study import SampleKey
+from ...warehouse.parquet import Row, write_table
+from ...warehouse.pricing import price_of
+from ...warehouse.record_tables import (
+    ADJUDICATIONS,
+    CLAIM_MARKS,
+    GRADE_HISTORY,
+    GRADES,
+    GRADING_ATTEMPTS,
+)
+from ...warehouse.run_folder import RunFolder
+from ..classify.attempt_rows import attempt_row
+from .gradebook import Gradebook
+from .sheet import Sheet
+
+
+def write_grading_tables(run: RunFolder) -> None:
+    book = Gradebook.read(run)
+    whole = {key: sheet for key, sheet in book.sheets.items() if sheet.has_both_passes}
+    levels = run.study.levels
+    for table, rows_of in (
+        (GRADES, _grades),
+        (ADJUDICATIONS, _rulings),
+        (GRADE_HISTORY, _history),
+    ):
+        rows = (
+            {
+                **key._asdict(),
+                **row,
+                "points": levels[row["level"]],
+                "reason": without_private_names(run.study, row["reason"]),
+            }
+            for key, sheet in whole.items()
+            for row in rows_of(sheet)
+        )
+        write_table(run, table, rows)
+    write_table(run, CLAIM_MARKS, _claim_marks(book, whole))
+    write_table(run, GRADING_ATTEMPTS, _attempts(run, whole))
+
+
+def _grades(sheet: Sheet) -> Iterator[Row]:
+    for grader_id in sheet.graders:
+        for criterion_id, grade in sheet.grades(grader_id).items():
+            yield {"grader_id": grader_id, "criterion_id": criterion_id, **grade}
+
+
+def _rulings(sheet: Sheet) -> Iterator[Row]:
+    for criterion_id, ruling in sheet.grades(sheet.adjudicator).items():
+        first, second = (grade["level"] for grade in sheet.views(criterion_id))
+        levels = {"first_level": first, "second_level": second}
+        yield {"criterion_id": criterion_id, **levels, "sources": [], **ruling}
+
+
+def _history(sheet: Sheet) -> Iterator[Row]:
+    for old in sheet.superseded():
+        yield {**old._asdict(), **old.entry.grade, "given_at": old.entry.given_at}
+
+
+def _claim_marks(book: Gradebook, whole: dict[SampleKey, Sheet]) -> Iterator[Row]:
+    for key, sheet in whole.items():
+        for grader_id in sheet.graders:
+            for claim in book.items[key.item_id].claims:
+                if (made := sheet.claims.get(grader_id, {}).get(claim.id)) is not None:
+                    mark = {"grader_id": grader_id, "claim_id": claim.id, "made": made}
+                    yield {**key._asdict(), **mark}
+
+
+def _attempts(run: RunFolder, whole: dict[SampleKey, Sheet]) -> Iterator[Row]:
+    prices = {judge.id: price_of(run, judge) for judge in run.study.judges}
+    for record in run.journal("grading*"):
+        if record["kind"] == "attempt":
+            row = attempt_row(record, prices.get(record.get("grader_id", "")))
+            # A 200 that broke off may hold part of a verdict too.
+            may_tell = record["outcome"] == "reply" or record["http_status"] == 200
+            is_blind = may_tell and key_of(record) not in whole
+            yield row | {"response": None} if is_blind else row

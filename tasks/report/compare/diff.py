@@ -1,0 +1,77 @@
+"""Two runs, cell by cell, over the models, items and framings that they share."""
+
+from ....schemas.errors import InputError, Problem
+from ....schemas.protocol import changes, protocol_of
+from ....warehouse.catalog import TABLES, VIEWS
+from ....warehouse.database import bind, workspace
+from ....warehouse.parquet import table_path
+from ....warehouse.run_folder import RunFolder
+from .models import Comparison, Labels, RunRef
+from .queries import rows, sql
+
+_READ = [
+    TABLES[name]
+    for name in (
+        *("runs", "models", "items", "framings", "axes"),
+        *("cells", "response_scores", "disclosed_models"),
+    )
+]
+_SCALE = next(view for view in VIEWS if view.name == "_scale")
+
+
+def compare_runs(a: RunFolder, b: RunFolder, most_listed: int | None = None) -> Comparison:
+    """`most_listed` cuts the list of changed cells short; the counts are always whole."""
+    refuse_incomparable(a, b)
+    with workspace() as connection:
+        bind(connection, a, _READ, "a_")
+        bind(connection, b, _READ, "b_")
+        bind(connection, b, [TABLES["runs"], TABLES["levels"]])
+        connection.execute(f"create view _scale as {_SCALE.sql}")
+        connection.execute(sql("paired_cells"))
+        changed = rows(connection, "changed", most_listed)
+        return Comparison(
+            kind=b.study.kind,
+            a=reference_to(a),
+            b=reference_to(b),
+            **rows(connection, "counts")[0],
+            changed=changed,
+            reworded=rows(connection, "reworded"),
+            protocol_changes=list(map(str, changes(protocol_of(a.study), protocol_of(b.study)))),
+            disclosed_changes=rows(connection, "disclosed_changes"),
+            shifts=rows(connection, "shifts"),
+            labels=_labels(b, {cell["item_id"] for cell in changed}),
+        )
+
+
+def reference_to(run: RunFolder) -> RunRef:
+    study = run.study
+    return RunRef(
+        **dict(run.record), study_id=study.id, study_version=study.version, title=study.name
+    )
+
+
+def has_tables(run: RunFolder) -> bool:
+    return all(table_path(run, table).is_file() for table in _READ)
+
+
+def refuse_incomparable(a: RunFolder, b: RunFolder) -> None:
+    problems = [
+        Problem("", f"run {run_id}", f"has no tables yet. See: panelist status {run_id}")
+        for run_id, run in {a.id: a, b.id: b}.items()
+        if not has_tables(run)
+    ]
+    if a.study.kind != b.study.kind:
+        cause = f"is a {a.study.kind}, but {b.id} is a {b.study.kind}: they share no cells"
+        problems.append(Problem("", f"run {a.id}", cause))
+    if problems:
+        raise InputError(problems)
+
+
+def _labels(run: RunFolder, item_ids: set[str]) -> Labels:
+    study = run.study
+    return Labels(
+        models={model.id: model.name for model in study.models},
+        axes={axis.id: axis.name for axis in study.axes},
+        framings={framing.id: framing.name for framing in study.framings},
+        items={item.id: item.text for item in study.items if item.id in item_ids},
+    )

@@ -1,0 +1,119 @@
+"""Where each planned sample stands, according to the journal."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Self
+
+from ..schemas.journal import Attempt, ImportedReply, Record, key_of
+from ..schemas.panel import Price
+from ..schemas.study import SampleKey
+from .run_folder import RunFolder
+
+
+class Ledger:
+    """Takes records in any order, and keeps one byte for each sample that went well."""
+
+    def __init__(self, run: RunFolder) -> None:
+        study = self._study = run.study
+        self._imported = run.record.imported
+        self._model_at = {model.id: at for at, model in enumerate(study.models)}
+        self._item_at = {item.id: at for at, item in enumerate(study.items)}
+        self._framing_at = {framing.id: at for at, framing in enumerate(study.framings)}
+        self._per_model = study.planned_samples // len(study.models)
+        self._replied = bytearray(study.planned_samples)
+        self._last_failure: dict[SampleKey, tuple[int, str | None]] = {}
+        self._gave_up: dict[SampleKey, tuple[int, str]] = {}
+        self._input_tokens, self._output_tokens = Counter[str](), Counter[str]()
+        self.window_closed = False
+
+    @classmethod
+    def read(cls, run: RunFolder) -> Self:
+        ledger = cls(run)
+        for record in run.journal("panel*"):
+            ledger.note(record)
+            if record["kind"] == "attempt":
+                ledger._input_tokens[record["model_id"]] += record["input_tokens"] or 0
+                ledger._output_tokens[record["model_id"]] += record["output_tokens"] or 0
+        return ledger
+
+    def note(self, record: Record) -> Attempt | ImportedReply | None:
+        """Returns the record if it is the first reply to a planned sample."""
+        if record["kind"] == "window_closed":
+            self.window_closed = True
+        elif record["kind"] == "gave_up":
+            given_up = (record["after_attempt"], record["reason"])
+            self._gave_up[key_of(record)] = max(
+                given_up, self._gave_up.get(key_of(record), (0, ""))
+            )
+        elif record["kind"] == "attempt" and record["outcome"] != "reply":
+            if record["attempt"] > self.failed_attempts(key_of(record)):
+                self._last_failure[key_of(record)] = (record["attempt"], record["reason"])
+        elif record["kind"] == "attempt" or record["kind"] == "imported":
+            at = self.position(key_of(record))
+            if at is not None and not self._replied[at]:
+                self._replied[at] = 1
+                return record
+        return None
+
+    def replies(self, model_id: str) -> int:
+        start = self._model_at[model_id] * self._per_model
+        return self._replied.count(1, start, start + self._per_model)
+
+    def cost_usd(self, model_id: str, price: Price | None) -> float:
+        tokens = self._input_tokens[model_id], self._output_tokens[model_id]
+        return price.cost(*tokens) if price else 0.0
+
+    def failed_attempts(self, key: SampleKey) -> int:
+        return self._last_failure.get(key, (0, None))[0]
+
+    def without_reply(self, model_id: str | None = None) -> Iterator[SampleKey]:
+        for model in self._study.models:
+            if model_id in (None, model.id) and self.replies(model.id) < self._per_model:
+                start = self._model_at[model.id] * self._per_model
+                for at, key in enumerate(self._study.sample_keys(model.id), start):
+                    if not self._replied[at]:
+                        yield key
+
+    def standing(self, key: SampleKey) -> tuple[str, str | None]:
+        """The status and reason of a sample that has no reply."""
+        if self._imported:
+            return "transport", "not_imported"
+        attempts, last_reason = self._last_failure.get(key, (0, "not_asked"))
+        if key in self._gave_up:
+            after_attempt, reason = self._gave_up[key]
+            # A retry that fails in the same way leaves it as it was.
+            if after_attempt >= attempts or reason == last_reason:
+                return "transport", reason
+        if self.window_closed:
+            return "transport", "window_closed"
+        return "pending", last_reason
+
+    def to_ask(self, model_id: str | None = None, *, again: bool = False) -> Iterator[SampleKey]:
+        """Pending samples, and with `again` the failed ones too. Those never tried come first."""
+        if self._imported or self.window_closed:
+            return
+        tried = []
+        for key in self.without_reply(model_id):
+            if again or self.standing(key)[0] == "pending":
+                if self.failed_attempts(key):
+                    tried.append(key)
+                else:
+                    yield key
+        yield from sorted(tried, key=self._hopelessness)
+
+    def _hopelessness(self, key: SampleKey) -> tuple[bool, int]:
+        """Prompts that always fail go last, or they would park the model before the others."""
+        attempts, reason = self._last_failure[key]
+        return reason != "http_429" and (reason or "").startswith("http_4"), attempts
+
+    def position(self, key: SampleKey) -> int | None:
+        """Its place among the planned samples; None if it is not one."""
+        try:
+            item, framing = self._item_at[key.item_id], self._framing_at[key.framing_id]
+            start = self._model_at[key.model_id] * self._per_model
+        except KeyError:
+            return None
+        sessions = self._study.sessions
+        if not 1 <= key.session <= sessions:
+            return None
+        return start + (item * len(self._framing_at) + framing) * sessions + key.session - 1
