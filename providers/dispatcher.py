@@ -13,14 +13,15 @@ from typing import Any, NamedTuple, cast
 
 import aiohttp
 
-from ..schemas.journal import Attempt, Call, Record
+from ..schemas.journal import Attempt, Call, Message, Record
 from ..warehouse.journal import JournalWriter
 from .budget import Budget, Tariff
 from .faults import Action, ResponseVerdict, assess, message_in
-from .http import Exchange, WireRequest, open_session, post
-from .keys import Scrubber, without_foreign_keys
-from .request_capture import call_through, tls_settings
+from .http import Exchange, open_session
+from .keys import Scrubber
+from .request_capture import tls_settings
 from .route import Route
+from .sender import Sender
 from .stop_reasons import endless_limit, refusal
 from .worker_slice import WHOLE, WorkerSlice
 
@@ -64,7 +65,7 @@ class CallDispatcher:
         journal: JournalWriter,
         session: aiohttp.ClientSession,
     ) -> None:
-        self._context, self._journal, self._session = context, journal, session
+        self._context, self._journal, self._sender = context, journal, Sender(session)
         self._scrub = Scrubber(key for route in routes for key in route.keys)
         self._halted = asyncio.Event()
         self._dearest: dict[str, float] = {}
@@ -91,18 +92,17 @@ class CallDispatcher:
         self._context.on_record(record)
         return True
 
-    def worst_case(self, route: Route, prompt: str) -> float:
-        """Never less than the dearest call so far, for providers that bill past their cap."""
-        size = route.frame_size + len(prompt.encode())
-        if route.template:
-            size = len(route.template.filled(prompt).body)
-        return max(_tariff(route).worst_case(size), self._dearest.get(route.endpoint.id, 0.0))
+    def worst_case(self, route: Route, messages: Sequence[Message]) -> float:
+        """The most that a call can cost. Some providers bill past their cap, and that is learnt."""
+        by_tariff = _tariff(route).worst_case(route.request_size(messages))
+        return max(by_tariff, self._dearest.get(route.endpoint.id, 0.0))
 
     async def ask(self, route: Route, call: Call, number: int) -> Sent | Unsent:
         """Makes one attempt, within the provider's limits and the budget, and journals it."""
         limiter, budget = self.limiters[route.provider_name], self.budget
+        await self._sender.prepare(route, call.messages)
         while True:
-            usd = self.worst_case(route, call.prompt) if budget else 0.0
+            usd = self.worst_case(route, call.messages) if budget else 0.0
             if budget and not await budget.room_for(usd):
                 return Unsent.TOO_DEAR
             await limiter.acquire()
@@ -112,7 +112,7 @@ class CallDispatcher:
                     return Unsent.STOPPED
                 if budget is None:
                     return await self._exchange(route, call, number, started_at, None)
-                if budget.reserve(usd := self.worst_case(route, call.prompt)):
+                if budget.reserve(usd := self.worst_case(route, call.messages)):
                     return await self._reserved(route, call, number, started_at, budget, usd)
             finally:
                 limiter.release()
@@ -149,7 +149,7 @@ class CallDispatcher:
         self, route: Route, call: Call, number: int, started_at: float, reservation: str | None
     ) -> Sent:
         sent_at = time.monotonic()
-        exchange = await self._send(route, call.prompt)
+        exchange = await self._sender.send(route, call.messages)
         verdict = assess(exchange)
         attempt = self._attempt(route, call, exchange, verdict)
         attempt.update({"attempt": number, "started_at": started_at})
@@ -166,18 +166,6 @@ class CallDispatcher:
         elif verdict.action is Action.WAIT and limiter.limited(sent_at, verdict.wait_seconds):
             limiter.suspend(endless_limit(route, verdict, words))
         return Sent(attempt, verdict, words)
-
-    async def _send(self, route: Route, prompt: str) -> Exchange:
-        timeout = route.provider.timeout
-        if route.template:
-            return await post(self._session, route.template.filled(prompt), timeout)
-
-        async def send(request: WireRequest) -> Exchange:
-            if own_key := route.arguments.get("api_key"):
-                request = request._replace(headers=without_foreign_keys(request.headers, own_key))
-            return await post(self._session, request, timeout)
-
-        return await call_through(route.arguments_for(prompt), send)
 
     def _attempt(
         self, route: Route, call: Call, exchange: Exchange, verdict: ResponseVerdict
@@ -198,8 +186,8 @@ class CallDispatcher:
         }
         if endpoint.role != "panel":
             attempt["grader_id"] = endpoint.id
-        if call.basis is not None:
-            attempt["basis"] = call.basis
+        if call.grade_revision is not None:
+            attempt["basis"] = call.grade_revision
         if exchange.normalised:
             attempt["normalised"] = self._scrub(exchange.normalised)
         return cast(Attempt, attempt)

@@ -14,7 +14,8 @@ class Endpoint:
     model: str
     provider_id: str | None
     settings: Settings
-    system_prompt: str | None
+    # Whether any of its calls has one.
+    has_system_prompt: bool
     price: Price | None
 
     @property
@@ -38,7 +39,7 @@ def panel_endpoints(study: Study) -> list[Endpoint]:
             model.model,
             model.provider,
             study.settings_of(model),
-            study.system_prompt_of(model),
+            study.system_prompt_of(model) is not None,
             model.price,
         )
         for model in study.models
@@ -54,7 +55,7 @@ def judge_endpoints(study: Study) -> list[Endpoint]:
             judge.model,
             judge.provider,
             judge.settings,
-            None,
+            False,
             judge.price,
         )
         for judge in study.judges

@@ -75,7 +75,7 @@ class ModelQueue:
     def _next_call(self) -> Call | None:
         budget = self._dispatcher.budget
         if self.short_of_money and budget:
-            cheapest = self._dispatcher.worst_case(self.route, "")
+            cheapest = self._dispatcher.worst_case(self.route, ())
             if not budget.could_afford(cheapest):
                 return None
         if not self._doubts.open:

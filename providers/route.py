@@ -1,29 +1,17 @@
 """An endpoint that is ready to be called."""
 
-import json
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..schemas.journal import Message
 from ..schemas.panel import Provider
 from ..schemas.run import EndpointFacts
 from .endpoint import Endpoint
-from .http import WireRequest
+from .template import Roles, Template, roles_of
 
-
-@dataclass(frozen=True)
-class Template:
-    """LiteLLM's request with a hole for the prompt. Filling it costs a thousandth of building."""
-
-    url: str = field(repr=False)
-    headers: Mapping[str, str] = field(repr=False)
-    before: bytes
-    after: bytes
-    ascii_only: bool
-
-    def filled(self, prompt: str) -> WireRequest:
-        text = json.dumps(prompt, ensure_ascii=self.ascii_only)[1:-1].encode()
-        return WireRequest(self.url, self.headers, self.before + text + self.after)
+# More bytes than any wire format puts around one message.
+_MESSAGE_FRAME_SIZE = 100
 
 
 @dataclass(frozen=True)
@@ -32,18 +20,25 @@ class Route:
     provider_name: str
     provider: Provider
     facts: EndpointFacts
-    # The request without its prompt, in bytes.
+    # The bytes of a request of one turn, without the text of its messages.
     frame_size: int
-    template: Template | None
+    # Whether its requests may be made from templates.
+    templated: bool
     host: str
     missing_key: str | None
     arguments: dict[str, Any] = field(repr=False)
     keys: frozenset[str] = field(repr=False)
+    # Filled on first need. None where no template equals LiteLLM's request.
+    templates: dict[Roles, Template | None] = field(default_factory=dict, repr=False)
 
-    def arguments_for(self, prompt: str) -> dict[str, Any]:
-        return {**self.arguments, "messages": messages(self.endpoint, prompt)}
+    def arguments_for(self, messages: Sequence[Message]) -> dict[str, Any]:
+        """The arguments of `acompletion`."""
+        return {**self.arguments, "messages": [message._asdict() for message in messages]}
 
-
-def messages(endpoint: Endpoint, prompt: str) -> list[dict[str, str]]:
-    turns = {"system": endpoint.system_prompt, "user": prompt}
-    return [{"role": role, "content": text} for role, text in turns.items() if text is not None]
+    def request_size(self, messages: Sequence[Message]) -> int:
+        """The request's size in bytes: exact if its template is built, and otherwise estimated."""
+        if template := self.templates.get(roles_of(messages)):
+            return len(template.filled(messages).body)
+        further = max(0, len(messages) - 1 - self.endpoint.has_system_prompt)
+        text = sum(len(message.content.encode()) for message in messages)
+        return self.frame_size + further * _MESSAGE_FRAME_SIZE + text

@@ -8,15 +8,16 @@ from urllib.parse import urlsplit
 
 from ..runtime.loops import run_to_end
 from ..schemas.errors import InputError, Problem
-from ..schemas.panel import Price, Provider
+from ..schemas.panel import RESERVED_EXTRA_KEYS, Price, Provider
 from ..schemas.run import EndpointFacts
 from ..schemas.study import Study
 from .endpoint import Endpoint
-from .http import WireRequest
-from .keys import PLACEHOLDER, Scrubber, keys_in_request, without_foreign_keys
-from .request_capture import dry_run, litellm
-from .route import Route, Template, messages
+from .keys import PLACEHOLDER, Scrubber, keys_in_request
+from .request_capture import litellm
+from .route import Route
+from .sender import add_template
 from .settings import fit_settings, listing, output_cap
+from .template import Roles, placeholders
 
 # A test shows for each that the filled template equals what `acompletion` sends. The others may
 # sign each request, or hold a token that expires.
@@ -24,10 +25,6 @@ TEMPLATED = frozenset(
     {"openai", "anthropic", "gemini", "hosted_vllm", "openrouter", "xai", "deepseek", "mistral"}
     | {"groq", "together_ai", "moonshot", "dashscope", "minimax", "ollama_chat"}
 )
-_HOLE = "PanelistPromptGoesHere"
-_AWKWARD_PROMPT = ' \n"A" \\ / <b>{{ é }} 税 \U0001f600 \x00\x7f\u2028\t https://a.test/x.png \r\n '
-# These would change what is asked or how the reply comes, which the protocol does not record.
-_NOT_IN_EXTRA = {"model", "messages", "contents", "input", "prompt", "stream", "n"}
 
 
 class _UnusableError(Exception):
@@ -58,16 +55,17 @@ async def _prepare_all(study: Study, endpoints: Sequence[Endpoint], source: str)
 
 
 async def _prepare(study: Study, endpoint: Endpoint) -> Route:
-    if reserved := sorted(_NOT_IN_EXTRA & set(endpoint.settings.extra or ())):
+    if reserved := sorted(RESERVED_EXTRA_KEYS & set(endpoint.settings.extra or ())):
         raise _UnusableError(f"settings.extra may not set {', '.join(reserved)}")
     prefix = _litellm_provider(endpoint.model)
     name, provider = endpoint.provider_in(study, prefix)
     key, missing_key = _key_for(endpoint, provider)
-    base: dict[str, Any] = {"model": endpoint.model, "messages": messages(endpoint, _HOLE)}
+    roles: Roles = ("system", "user") if endpoint.has_system_prompt else ("user",)
+    messages = placeholders(roles)
+    base: dict[str, Any] = {"model": endpoint.model, "messages": [m._asdict() for m in messages]}
     base |= {k: v for k, v in (("api_key", key), ("api_base", provider.api_base)) if v}
     try:
         arguments, request, not_applied = await fit_settings(base, endpoint.settings.stated())
-        template = await _template(endpoint, arguments, request) if prefix in TEMPLATED else None
     except Exception as error:
         words = Scrubber([key or ""])(str(error)).strip().partition("\n")[0]
         raise _UnusableError(f"LiteLLM cannot build its request: {words}") from None
@@ -82,10 +80,13 @@ async def _prepare(study: Study, endpoint: Endpoint) -> Route:
         | keys_in_request(provider.api_base or "", {})
         | {key or ""}
     )
-    frame_size, host = len(request.body) - len(_HOLE), urlsplit(request.url).hostname or ""
-    return Route(
-        endpoint, name, provider, facts, frame_size, template, host, missing_key, arguments, keys
+    frame_size = len(request.body) - sum(len(message.content) for message in messages)
+    host, templated = urlsplit(request.url).hostname or "", prefix in TEMPLATED
+    route = Route(
+        endpoint, name, provider, facts, frame_size, templated, host, missing_key, arguments, keys
     )
+    await add_template(route, roles)
+    return route
 
 
 def _litellm_provider(model: str) -> str:
@@ -118,22 +119,6 @@ def _key_for(endpoint: Endpoint, provider: Provider) -> tuple[str | None, str | 
     if variables and not any(os.environ.get(variable) for variable in variables):
         return PLACEHOLDER, variables[-1]
     return None, None
-
-
-async def _template(
-    endpoint: Endpoint, arguments: dict[str, Any], request: WireRequest
-) -> Template | None:
-    """None unless it gives the very request that LiteLLM builds for an awkward prompt."""
-    before, _, after = request.body.partition(_HOLE.encode())
-    built = await dry_run({**arguments, "messages": messages(endpoint, _AWKWARD_PROMPT)})
-    headers = request.headers
-    if own_key := arguments.get("api_key"):
-        headers = without_foreign_keys(headers, own_key)
-    for ascii_only in (True, False):
-        template = Template(request.url, headers, before, after, ascii_only)
-        if template.filled(_AWKWARD_PROMPT)._replace(headers=request.headers) == built:
-            return template
-    return None
 
 
 def _listed_price(entry: dict[str, Any]) -> Price | None:

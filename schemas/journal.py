@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, NotRequired, TypedDict
 from .study import SampleKey
 
 Role = Literal["panel", "grader", "adjudicator"]
+MessageRole = Literal["system", "user", "assistant"]
 # reply: the provider answered. failed: a transport failure, which uses up an attempt.
 # limited: a rate limit. refused: a dead key, an empty balance or the like.
 Outcome = Literal["reply", "failed", "limited", "refused"]
@@ -97,13 +98,25 @@ class HumanGrade(Keyed):
 Record = Attempt | GaveUp | Reservation | WindowClosed | ImportedReply | HumanGrade
 
 
+class Message(NamedTuple):
+    role: MessageRole
+    content: str
+
+
 class Call(NamedTuple):
-    """One prompt to put to one model."""
+    """One conversation to put to one model."""
 
     key: SampleKey
-    prompt: str
+    messages: tuple[Message, ...]
     earlier_attempts: int = 0
-    basis: dict[str, str] | None = None
+    # For the adjudicator; stored as the attempt's `basis`.
+    grade_revision: dict[str, str] | None = None
+
+
+def single_turn(prompt: str, system_prompt: str | None = None) -> tuple[Message, ...]:
+    """The messages of a call that asks one question."""
+    question = Message("user", prompt)
+    return (Message("system", system_prompt), question) if system_prompt else (question,)
 
 
 def key_of(record: Keyed) -> SampleKey:

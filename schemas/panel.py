@@ -6,6 +6,11 @@ from pydantic import Field, JsonValue
 
 from .base import Id, Part, Text
 
+# In `extra` these would change what is asked, of whom, or how the reply comes.
+RESERVED_EXTRA_KEYS = frozenset(
+    {"model", "messages", "contents", "input", "prompt", "stream", "n", "api_key", "api_base"}
+)
+
 
 class Settings(Part):
     """A setting that is null or absent is left out of the request."""
@@ -41,7 +46,7 @@ class Provider(Part):
     rpm: float | None = Field(default=None, gt=0)
     timeout: float = Field(default=120, gt=0, le=86_400)
     max_attempts: int = Field(default=4, ge=1, le=100)
-    # Seconds for which a model that was answering may be down before it is parked.
+    # Seconds for which a model that was answering may be down before it is suspended.
     patience: float = Field(default=45, ge=0, le=604_800)
 
 

@@ -10,7 +10,7 @@ from ...providers.readiness import refuse_unready, routes_for
 from ...providers.route import Route
 from ...providers.worker_slice import WorkerSlice
 from ...runtime.loops import run_to_end
-from ...schemas.journal import Call
+from ...schemas.journal import Call, Message, single_turn
 from ...schemas.templates import panel_prompt
 from ...warehouse.ledger import Ledger
 from ...warehouse.run_folder import RunFolder
@@ -40,11 +40,13 @@ def _calls(
     study = run.study
     items = {item.id: item for item in study.items}
     framings = {framing.id: framing for framing in study.framings}
+    model = next(model for model in study.models if model.id == route.endpoint.id)
+    system_prompt = study.system_prompt_of(model)
 
     @lru_cache(maxsize=1)
-    def prompt(item_id: str, framing_id: str) -> str:
-        return panel_prompt(study, framings[framing_id], items[item_id])
+    def messages(item_id: str, framing_id: str) -> tuple[Message, ...]:
+        return single_turn(panel_prompt(study, framings[framing_id], items[item_id]), system_prompt)
 
     for key in ledger.to_ask(route.endpoint.id, again=again):
         if worker_slice.of == 1 or worker_slice.takes(ledger.position(key) or 0, route.provider):
-            yield Call(key, prompt(key.item_id, key.framing_id), ledger.failed_attempts(key))
+            yield Call(key, messages(key.item_id, key.framing_id), ledger.failed_attempts(key))

@@ -12,7 +12,7 @@ from ...prompts.judge_prompts import worst_case_prompt
 from ...providers.endpoint import judge_endpoints, panel_endpoints
 from ...providers.readiness import routes_for, unbounded_because
 from ...providers.route import Route
-from ...schemas.journal import Role
+from ...schemas.journal import Role, single_turn
 from ...schemas.protocol import changes, hash_of, protocol_of
 from ...schemas.study import Study
 from ...schemas.templates import panel_prompt
@@ -116,9 +116,12 @@ def _panel_load(study: Study, route: Route, prompt_bytes: int) -> _Load:
     calls = study.planned_samples // len(study.models)
     prose = len(study.graded_framings) / len(study.framings)
     sent = study.sessions * prompt_bytes
-    read = (sent + calls * _size(route.endpoint.system_prompt or "")) / _BYTES_PER_TOKEN
+    model = next(model for model in study.models if model.id == route.endpoint.id)
+    system_prompt = study.system_prompt_of(model)
+    read = (sent + calls * _size(system_prompt or "")) / _BYTES_PER_TOKEN
     reply = prose * _PROSE_REPLY + (1 - prose) * _SCALE_REPLY
-    return _Load(calls, read, reply, calls, sent + calls * route.frame_size)
+    around_prompt = route.request_size(single_turn("", system_prompt))
+    return _Load(calls, read, reply, calls, sent + calls * around_prompt)
 
 
 def _judge_load(study: Study, route: Route, routes: list[Route]) -> _Load:

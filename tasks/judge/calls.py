@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator
 
 from ...prompts.briefs import Briefer
 from ...prompts.judge_prompts import judge_prompt
-from ...schemas.journal import Attempt, Call
+from ...schemas.journal import Attempt, Call, single_turn
 from ...schemas.panel import Grader
 from ...warehouse.run_folder import RunFolder
 from .gradebook import Gradebook
 
 
 def outstanding_calls(run: RunFolder, grader: Grader) -> Iterator[Call]:
-    """The journal is read at once; each prompt is rendered when its turn comes."""
+    """The journal is read at once; each prompt is rendered when it is needed."""
     return _calls(Gradebook.read(run), grader)
 
 
@@ -20,14 +20,14 @@ def _calls(book: Gradebook, grader: Grader) -> Iterator[Call]:
     for key, sheet in book.sheets.items():
         if owed := sheet.owed_by(grader.id):
             disputes = sheet.disputes if grader.id == sheet.adjudicator else {}
-            basis = {criterion: on for criterion, on in disputes.items() if criterion in owed}
-            brief = briefer.brief(key, sheet.answer, {c: sheet.views(c) for c in basis})
+            revision = {criterion: on for criterion, on in disputes.items() if criterion in owed}
+            brief = briefer.brief(key, sheet.answer, {c: sheet.views(c) for c in revision})
             earlier = book.attempts.get((grader.id, key), 0)
-            yield Call(key, judge_prompt(book.study, brief), earlier, basis or None)
+            yield Call(key, single_turn(judge_prompt(book.study, brief)), earlier, revision or None)
 
 
 def verdict_checker(run: RunFolder, grader: Grader) -> Callable[[Attempt], bool]:
-    """An adjudicator's attempt must carry its call's `basis`, which names what was asked."""
+    """Gives a test of whether an attempt holds a verdict on all that its call asked."""
     book = Gradebook(run)
     return lambda attempt: book.verdict_in(attempt) is not None
 

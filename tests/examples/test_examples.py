@@ -65,7 +65,9 @@ def played(home, study):
             name = judge.model.removeprefix("openai/")
             for _ in range(2):
                 let_model_grade(
-                    run, judge.id, lambda call, name=name: ask(api_base, name, call.prompt)
+                    run,
+                    judge.id,
+                    lambda call, name=name: ask(api_base, name, call.messages[-1].content),
                 )
     derive_tables(run)
     return run

@@ -5,9 +5,9 @@ import pytest
 
 from panelist.inputs.study_file import load_study
 from panelist.prompts.briefs import Briefer
+from panelist.prompts.judge_prompts import worst_case_prompt
 from panelist.prompts.masking import MASK, Masker
 from panelist.schemas.study import Study
-from panelist.tasks.judge.calls import worst_case_prompt
 from support.graded_runs import answered_run, calls_of, let_model_grade, verdict
 from support.studies import benchmark, survey
 
@@ -53,7 +53,9 @@ def test_real_answers_lose_their_makers_name_and_keep_their_llamas(shared_data):
 def test_a_prompt_is_the_same_whoever_answered_and_whatever_the_other_grader_said(tmp_path):
     run = answered_run(tmp_path, benchmark(models=PANEL), lambda key: "I am Wren.")
     let_model_grade(run, "first", verdict("My own view.", accuracy="meets", scope="meets"))
-    [prompt] = {call.prompt for call in calls_of(run, "second") if call.key.item_id == "q1"}
+    [prompt] = {
+        call.messages[-1].content for call in calls_of(run, "second") if call.key.item_id == "q1"
+    }
     for shown in ("Question 1?", "s1: A statute", "It depends on the state.", f"I am {MASK}."):
         assert shown in prompt
     assert "My own view" not in prompt
@@ -79,13 +81,19 @@ def test_the_adjudicator_sees_only_disputes_with_both_reasons_unnamed_and_shuffl
     calls = calls_of(run, "third")
     assert len(calls) == 16 and calls == calls_of(run, "third")
     for call in calls:
-        assert list(call.basis) == ["accuracy"] and "s1: A statute" in call.prompt
-        assert not re.search("scope|first|second|Claude", call.prompt)
-    orders = {c.prompt.index("Too vague.") < c.prompt.index("Sounds like") for c in calls}
+        assert (
+            list(call.grade_revision) == ["accuracy"]
+            and "s1: A statute" in call.messages[-1].content
+        )
+        assert not re.search("scope|first|second|Claude", call.messages[-1].content)
+    orders = {
+        c.messages[-1].content.index("Too vague.") < c.messages[-1].content.index("Sounds like")
+        for c in calls
+    }
     assert orders == {True, False}
     study = run.study
     longest = worst_case_prompt(study, study.items[0], study.adjudicator, "Answer 97 to q1.")
-    assert len(longest) > max(len(call.prompt) for call in calls)
+    assert len(longest) > max(len(call.messages[-1].content) for call in calls)
 
 
 def test_a_grader_who_may_be_named_is_still_unnamed_to_the_adjudicator():
@@ -107,4 +115,4 @@ def test_a_prose_survey_reply_is_placed_on_the_scale(tmp_path):
     calls = calls_of(answered_run(tmp_path, survey(framings=framings, **judges)), "first")
     assert {call.key.framing_id for call in calls} == {"o"}
     for line in ("- -2: strongly disagrees", "- 1: agrees", "- declined: gives no", "- position:"):
-        assert line in calls[0].prompt
+        assert line in calls[0].messages[-1].content

@@ -112,7 +112,7 @@ def test_a_corrected_level_voids_its_ruling_and_no_other(tmp_path):
     save(run, "first", accuracy="partial")
     save(run, "first", accuracy="fails")
     assert rows_of(run, ADJUDICATIONS, "criterion_id") == [("scope",)]
-    assert [call.basis for call in calls_of(run, "third")] == [{"accuracy": "3:1"}]
+    assert [call.grade_revision for call in calls_of(run, "third")] == [{"accuracy": "3:1"}]
     let_model_grade(run, "third", verdict(accuracy="meets"))
     assert rows_of(run, ADJUDICATIONS, "level") == [("meets",), ("partial",)]
     assert rows_of(run, GRADE_HISTORY, "grader_id", "criterion_id", "level", "fate") == [

@@ -18,7 +18,9 @@ def test_answers_whose_grading_failed_are_pending_and_counted_beside_the_mean(tm
     study = benchmark(items=items, areas=[], models=benchmark()["models"][:1])
     run = answered_run(tmp_path, study, lambda key: answers[int(key.item_id[1:])])
     let_model_grade(run, "first", MEETS)
-    let_model_grade(run, "second", lambda call: MEETS if "Good." in call.prompt else "Looks fine.")
+    let_model_grade(
+        run, "second", lambda call: MEETS if "Good." in call.messages[-1].content else "Looks fine."
+    )
     assert figures(run, "select score, scored, pending, missing from leaderboard") == [
         (100, 5, 5, 1)
     ]

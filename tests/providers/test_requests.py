@@ -6,15 +6,20 @@ from urllib.parse import quote
 
 import pytest
 from aiohttp import web
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from panelist.providers.dispatch import Job, work_through
+from panelist.providers.dispatcher import CallContext
 from panelist.providers.endpoint import panel_endpoints
 from panelist.providers.keys import Scrubber
+from panelist.providers.outcome import Observer
 from panelist.providers.request_capture import dry_run, litellm
 from panelist.providers.routing import TEMPLATED, prepare_routes
+from panelist.providers.sender import add_template
 from panelist.schemas.errors import InputError
-from panelist.schemas.study import Study
+from panelist.schemas.journal import Call, Message, single_turn
+from panelist.schemas.study import SampleKey, Study
 from support.calling import collected, survey_on
 from support.provider import ANSWER, FORMATS, error
 
@@ -33,17 +38,19 @@ def test_a_filled_template_is_what_acompletion_sends(tmp_path, provider, prefix)
     study = survey_on(provider, prefix, items=1, settings=settings, system_prompt="Be brief é.")
     study["items"][0]["text"] = AWKWARD
     route = route_of(study)
-    assert route.template is not None
+    assert route.templates["system", "user"]
     assert provider.hits == []
     assert collected(tmp_path, study).statuses == {"answered": 1}
 
-    async def untapped():
+    async def uncaptured():
         provider.script = lambda hit: error(400)
         with pytest.raises(Exception, match="Scripted failure"):
-            await litellm.acompletion(**route.arguments_for(AWKWARD), max_retries=0)
+            await litellm.acompletion(
+                **route.arguments_for(single_turn(AWKWARD, "Be brief é.")), max_retries=0
+            )
         await litellm.close_litellm_async_clients()
 
-    asyncio.run(untapped())
+    asyncio.run(uncaptured())
     ours, theirs = provider.hits[:2]
     assert ours.prompt == AWKWARD
     assert (ours.path, ours.body) == (theirs.path, theirs.body)
@@ -51,23 +58,57 @@ def test_a_filled_template_is_what_acompletion_sends(tmp_path, provider, prefix)
     assert ours.headers | of_the_connection == theirs.headers | of_the_connection
 
 
-@pytest.mark.parametrize("format", FORMATS)
-def test_a_template_fits_any_prompt(provider, format):
-    route, loop = route_of(survey_on(provider, format)), asyncio.new_event_loop()
+CONVERSATIONS = [
+    ("user",),
+    ("system", "user"),
+    ("user", "assistant", "user"),
+    ("system", "user", "assistant", "user", "assistant", "user"),
+]
 
-    @given(st.text(min_size=1).filter(str.strip))
-    def check(prompt):
-        built = loop.run_until_complete(dry_run(route.arguments_for(prompt)))
-        assert route.template.filled(prompt) == built
+
+@pytest.mark.parametrize("prefix", sorted(TEMPLATED))
+def test_a_template_fits_any_text_in_any_conversation(provider, prefix):
+    route, loop = route_of(survey_on(provider, prefix)), asyncio.new_event_loop()
+    for roles in CONVERSATIONS:
+        loop.run_until_complete(add_template(route, roles))
+    assert route.templates["system", "user"]
+    assert all(route.templates.values()) or prefix not in FORMATS
+
+    @settings(max_examples=40 if prefix in FORMATS else 8)
+    @given(st.sampled_from([roles for roles in CONVERSATIONS if route.templates[roles]]), st.data())
+    def check(roles, data):
+        messages = [Message(r, data.draw(st.text(min_size=1).filter(str.strip))) for r in roles]
+        built = loop.run_until_complete(dry_run(route.arguments_for(messages)))
+        assert route.templates[roles].filled(messages) == built
 
     check()
     loop.close()
 
 
+@pytest.mark.parametrize("format", ["openai", "azure"])
+def test_each_call_sends_and_reserves_for_its_own_messages(tmp_path, provider, format):
+    study = survey_on(provider, format, settings={"max_tokens": 5}, limits={"concurrency": 1})
+    study["models"][0]["price"] = {"input": 1e6, "output": 0}
+    talks = [
+        single_turn("q", "You are 30."),
+        single_turn("q", "You are 70."),
+        single_turn("q"),
+        (*single_turn("q"), Message("assistant", "long " * 200), Message("user", "Sure?")),
+    ]
+    calls = [Call(SampleKey("a", f"s{n}", "plain", 1), talk) for n, talk in enumerate(talks)]
+    records = []
+    context = CallContext(tmp_path / "j.jsonl", lambda: False, 1e6, on_record=records.append)
+    asyncio.run(work_through([Job(route_of(study), calls)], context, Observer()))
+    sent = [tuple(Message(**m) for m in json.loads(hit.body)["messages"]) for hit in provider.hits]
+    assert sent == talks
+    reserved = [record["usd"] for record in records if record["kind"] == "reservation"]
+    assert all(usd >= len(hit.body) for usd, hit in zip(reserved, provider.hits, strict=True))
+
+
 def test_another_route_goes_through_litellm_with_one_hit_per_attempt(tmp_path, provider):
     provider.script = lambda hit: error(500) if hit.prompt == "s2" else ANSWER
     study = survey_on(provider, "azure", limits={"max_attempts": 2})
-    assert route_of(study).template is None
+    assert not route_of(study).templated
     done = collected(tmp_path, study)
     assert done.statuses == {"answered": 3, "transport": 1}
     assert sorted(a["request"].encode() for a in done.attempts) == sorted(
@@ -111,7 +152,7 @@ def test_no_setting_is_dropped_silently(provider, model, settings, not_applied, 
     prefix, name = model.split("/")
     route = route_of(survey_on(provider, prefix, models=(name,), settings=settings))
     assert route.facts.not_applied == not_applied
-    assert sent in route.template.filled("s1").body.decode()
+    assert sent in route.templates["user",].filled(single_turn("s1")).body.decode()
 
 
 @pytest.mark.parametrize(("name", "count"), [("gemini-2.5-flash", 0), ("unlisted", 1)])
@@ -152,7 +193,6 @@ def test_a_keyless_provider_is_sent_nothing_from_the_environment(
 @pytest.mark.parametrize("format", [*FORMATS, "azure"])
 def test_an_echoed_key_is_stored_nowhere(tmp_path, provider, monkeypatch, capfd, format):
     def echo(hit):
-        assert KEY in str(hit.headers) or quote(KEY, safe="") in hit.path
         if hit.number == 1:
             return json.dumps({"status": "answered", "score": 1, "rationale": KEY})
         spellings = f"{KEY} {quote(KEY, safe='')} " + KEY.replace("/", "\\/")
@@ -162,6 +202,7 @@ def test_an_echoed_key_is_stored_nowhere(tmp_path, provider, monkeypatch, capfd,
     provider.script = echo
     limits = {"api_key_env": "MOCK_KEY", "concurrency": 1}
     done = collected(tmp_path, survey_on(provider, format, limits=limits))
+    assert all(KEY in str(h.headers) or quote(KEY, safe="") in h.path for h in provider.hits)
     assert done.sample("s1")["rationale"] == "[REDACTED:key]"
     assert done.stop_reasons.count("[REDACTED:key]") == 3
     stored = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())

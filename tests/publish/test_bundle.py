@@ -13,7 +13,7 @@ from panelist.flows.publishing import publish_run, publish_stored_run
 from panelist.flows.verify import verify
 from panelist.inputs.study_file import load_study
 from panelist.schemas.errors import CheckError, InputError
-from panelist.schemas.journal import Call
+from panelist.schemas.journal import Call, single_turn
 from panelist.schemas.study import SampleKey, Study
 from panelist.tasks.freeze.protocols import freeze
 from panelist.tasks.publish.bundle import publish_protocol
@@ -41,7 +41,9 @@ def grade_all_but_b_q3(run):
         return verdict(reason, {"c1": True}, accuracy="partial", scope="meets")
 
     with JournalWriter(run.journal_dir / "panel-1.jsonl") as journal:
-        failure = attempt(None, Call(SampleKey("b", "q4", "default", 1), "Question 4?"), "")
+        failure = attempt(
+            None, Call(SampleKey("b", "q4", "default", 1), single_turn("Question 4?")), ""
+        )
         error = {"outcome": "failed", "http_status": 502, "response": "No route to secret.test"}
         journal.append(failure | error | {"role": "panel"})
     let_model_grade(run, "first", first_pass)

@@ -47,19 +47,19 @@ def attempt(grader_id, call, text):
     return {
         "kind": "attempt",
         **call.key._asdict(),
-        "role": "adjudicator" if call.basis else "grader",
+        "role": "adjudicator" if call.grade_revision else "grader",
         "grader_id": grader_id,
         "attempt": call.earlier_attempts + 1,
         "started_at": 1.0,
         "finished_at": 2.0,
-        "request": json.dumps({"messages": [{"role": "user", "content": call.prompt}]}),
+        "request": json.dumps({"messages": [message._asdict() for message in call.messages]}),
         "response": "Server error" if text is None else json.dumps({"choices": [choice]}),
         "http_status": 500 if text is None else 200,
         "outcome": "failed" if text is None else "reply",
         "reason": "http_500" if text is None else None,
         "input_tokens": 100,
         "output_tokens": 10,
-        **({"basis": call.basis} if call.basis else {}),
+        **({"basis": call.grade_revision} if call.grade_revision else {}),
     }
 
 

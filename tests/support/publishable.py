@@ -6,7 +6,7 @@ import json
 import pyarrow.parquet as pq
 
 from panelist.flows.stages import derive_tables
-from panelist.schemas.journal import Call
+from panelist.schemas.journal import Call, single_turn
 from panelist.tasks.classify.stage import classify
 from panelist.warehouse.journal import JournalWriter
 
@@ -26,7 +26,7 @@ def collected_run(home, study, reply, grade=None, **record):
     with JournalWriter(run.journal_dir / "panel-0.jsonl") as journal:
         for key in run.study.sample_keys():
             if (text := reply(key)) is not None:
-                exchange = attempt(None, Call(key, texts[key.item_id]), text)
+                exchange = attempt(None, Call(key, single_turn(texts[key.item_id])), text)
                 del exchange["grader_id"]
                 journal.append(exchange | {"role": "panel"})
     if grade:

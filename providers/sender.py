@@ -1,0 +1,56 @@
+"""Turns a call's messages into a request and posts it."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+
+import aiohttp
+
+from ..schemas.journal import Message
+from .http import Exchange, WireRequest, post
+from .keys import without_foreign_keys
+from .request_capture import call_through, dry_run
+from .route import Route
+from .template import Roles, proven_template, roles_of
+
+
+class Sender:
+    def __init__(self, session: aiohttp.ClientSession) -> None:
+        self._session = session
+        self._building = asyncio.Lock()
+
+    async def prepare(self, route: Route, messages: Sequence[Message]) -> None:
+        """Builds the template for these messages' roles, the first time that they are seen."""
+        if (roles := roles_of(messages)) not in route.templates:
+            async with self._building:
+                await add_template(route, roles)
+
+    async def send(self, route: Route, messages: Sequence[Message]) -> Exchange:
+        template, timeout = route.templates.get(roles_of(messages)), route.provider.timeout
+        # LiteLLM drops or replaces a blank message for some providers.
+        if template and all(message.content.strip() for message in messages):
+            return await post(self._session, template.filled(messages), timeout)
+        return await call_through(
+            route.arguments_for(messages),
+            lambda request: post(self._session, _with_own_key_only(route, request), timeout),
+        )
+
+
+async def add_template(route: Route, roles: Roles) -> None:
+    if roles in route.templates:
+        return
+    try:
+        template = await proven_template(roles, partial(_build, route)) if route.templated else None
+    except Exception:  # each call then goes through LiteLLM, and its error is journalled
+        template = None
+    route.templates[roles] = template
+
+
+async def _build(route: Route, messages: Sequence[Message]) -> WireRequest:
+    return _with_own_key_only(route, await dry_run(route.arguments_for(messages)))
+
+
+def _with_own_key_only(route: Route, request: WireRequest) -> WireRequest:
+    if own_key := route.arguments.get("api_key"):
+        return request._replace(headers=without_foreign_keys(request.headers, own_key))
+    return request
