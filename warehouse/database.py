@@ -1,5 +1,6 @@
 """DuckDB connections to one run or to a whole home, and the home's `warehouse.duckdb`."""
 
+import hashlib
 import json
 import re
 import secrets
@@ -17,6 +18,7 @@ from .declaration import Table
 from .files import replacing, write_durably
 from .home import Home
 from .run_folder import RunFolder
+from .upgrades import upgrade
 
 # Past this DuckDB spills to disk.
 _RUN_MEMORY = "400MB"
@@ -69,7 +71,11 @@ def refresh_warehouse(home: Home) -> None:
 
 
 def rebind_if_moved(home: Home) -> None:
-    """The file's views name absolute paths, which a move or a copy leaves pointing elsewhere."""
+    """Upgrades the home, and replaces a `warehouse.duckdb` of another folder or other columns.
+
+    The file's views name absolute paths, which a move or a copy leaves pointing elsewhere.
+    """
+    upgrade(home)
     if not home.exists or not home.warehouse_path.exists():
         return
     with suppress(OSError):
@@ -117,10 +123,16 @@ def _home_views(home: Home) -> list[str]:
 
 
 def _view(table: Table, patterns: list[str], prefix: str = "") -> str:
+    """A column that a file lacks, since an earlier release wrote it, is null."""
     if patterns:
-        columns = ", ".join(f'"{name}"' for name in table.column_names)
+        schema = ", ".join(
+            f"'{c.name}': {{name: '{c.name}', type: '{c.type}', default_value: null}}"
+            for c in table.columns
+        )
         files = ", ".join(map(literal, patterns))
-        query = f"select {columns} from read_parquet([{files}], hive_partitioning = false)"
+        query = (
+            f"from read_parquet([{files}], hive_partitioning = false, schema = map {{{schema}}})"
+        )
     else:
         columns = ", ".join(f'null::{column.type} as "{column.name}"' for column in table.columns)
         query = f"select {columns} where false"
@@ -161,4 +173,5 @@ def _binding_path(home: Home) -> Path:
 
 
 def _binding(home: Home) -> str:
-    return json.dumps({"bound_to": str(home.path)})
+    catalog = hashlib.sha256(repr(TABLES).encode()).hexdigest()
+    return json.dumps({"bound_to": str(home.path), "catalog": catalog})

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ..schemas.text import storable
+from .catalog import files_of
 from .declaration import Table
 from .files import replacing
 from .run_folder import RunFolder
@@ -16,6 +17,7 @@ from .run_folder import RunFolder
 Row = Mapping[str, Any]
 
 _BATCH_ROWS = 8192
+_READ_ROWS = 2048
 _ARROW_TYPES = {
     "varchar": pa.string(),
     "varchar[]": pa.list_(pa.string()),
@@ -70,9 +72,25 @@ def write_table(run: RunFolder, table: Table, rows: Iterable[Row]) -> None:
 
 
 def read_rows(run: RunFolder, table: Table, columns: list[str] | None = None) -> Iterator[Row]:
-    with pq.ParquetFile(table_path(run, table)) as file:
-        for batch in file.iter_batches(_BATCH_ROWS, columns=columns):
-            yield from batch.to_pylist()
+    for batch in read_batches(run, table, columns):
+        yield from batch.to_pylist()
+
+
+def read_batches(
+    run: RunFolder, table: Table, columns: list[str] | None = None
+) -> Iterator[pa.RecordBatch]:
+    """The table as it is declared today. A column that the run lacks is null; a table, empty."""
+    declared = arrow_schema(table)
+    schema = pa.schema(map(declared.field, columns or table.column_names))
+    for path in filter(Path.is_file, (run.path / name for name in files_of(table))):
+        with pq.ParquetFile(path) as file:
+            stored = [name for name in schema.names if name in file.schema_arrow.names]
+            for batch in file.iter_batches(_READ_ROWS, columns=stored or ["run_id"]):
+                arrays = [
+                    batch[field.name] if field.name in stored else pa.nulls(len(batch), field.type)
+                    for field in schema
+                ]
+                yield pa.record_batch(arrays, schema=schema)
 
 
 def _array(values: list[Any], arrow_type: pa.DataType) -> pa.Array:

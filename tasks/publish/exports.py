@@ -11,9 +11,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ...schemas.text import spreadsheet_safe
-from ...warehouse.catalog import TABLES, files_of
+from ...warehouse.catalog import TABLES
 from ...warehouse.declaration import Table
-from ...warehouse.parquet import arrow_schema
+from ...warehouse.parquet import arrow_schema, read_batches
 from ...warehouse.run_folder import RunFolder
 from .public_record import REDACTIONS
 
@@ -25,7 +25,6 @@ MEDIA_TYPES = {
     "parquet": "application/vnd.apache.parquet",
 }
 
-_BATCH_ROWS = 2048
 # That these have no rows is itself a finding.
 _ALWAYS = ("attempts", "checks", "redactions")
 _IF_GRADED = ("grades", "adjudications")
@@ -46,9 +45,9 @@ def export_tables(run: RunFolder, bundle: Path) -> dict[Table, int]:
     even_if_empty = _ALWAYS + (_IF_GRADED if run.study.graders else ())
     written = {}
     for table in EXPORTS.values():
-        rows = sum(pq.read_metadata(run.path / name).num_rows for name in files_of(table))
+        rows = sum(map(len, read_batches(run, table, ["run_id"])))
         if rows or table.name in even_if_empty:
-            _export(table, _batches(run, table), bundle / DATA / table.name)
+            _export(table, read_batches(run, table), bundle / DATA / table.name)
             written[table] = rows
     return written
 
@@ -73,13 +72,6 @@ def resources_of(table: Table) -> Iterator[dict[str, Any]]:
             "schema": {"fields": fields},
         }
         yield resource | (tabular if extension == "csv" else {"type": "file"})
-
-
-def _batches(run: RunFolder, table: Table) -> Iterator[pa.RecordBatch]:
-    for name in files_of(table):
-        with pq.ParquetFile(run.path / name) as file:
-            for batch in file.iter_batches(_BATCH_ROWS):
-                yield batch.cast(arrow_schema(table))
 
 
 def _export(table: Table, batches: Iterator[pa.RecordBatch], stem: Path) -> None:

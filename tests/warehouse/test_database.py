@@ -1,15 +1,26 @@
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import duckdb
 import pytest
 
 from panelist.schemas.errors import InputError
+from panelist.schemas.versions import HOME_FORMAT
 from panelist.tasks.aggregate import aggregate, write_run_tables
+from panelist.tasks.publish import exports
+from panelist.warehouse import upgrades
 from panelist.warehouse.catalog import TABLES
-from panelist.warehouse.database import connect, literal, rebind_if_moved, refresh_warehouse
+from panelist.warehouse.database import (
+    connect,
+    connect_run,
+    literal,
+    rebind_if_moved,
+    refresh_warehouse,
+)
+from panelist.warehouse.declaration import declare
 from panelist.warehouse.home import Home
 from panelist.warehouse.parquet import read_rows, write_table
 from panelist.warehouse.record_tables import GRADING_ATTEMPTS, PANEL_ATTEMPTS, REPLIES
@@ -54,6 +65,56 @@ def test_every_view_has_its_declared_columns_with_or_without_runs(home, tmp_path
             assert found == declared
             connection.execute(f"from {table.name}").fetchall()
     assert not (tmp_path / "none").exists()
+
+
+def test_a_later_releases_columns_are_null_and_its_views_empty(home, monkeypatch, tmp_path):
+    view = declare("later", "A later view.\n\ntags varchar[]: Tags.\nseen_at timestamptz: When.")
+    old = TABLES["samples"].columns
+    samples = replace(TABLES["samples"], columns=(*old[:2], *view.columns[1:], *old[2:]))
+    monkeypatch.setitem(TABLES, "samples", samples)
+    monkeypatch.setitem(TABLES, "later", view)
+    monkeypatch.setattr(exports, "EXPORTS", TABLES)
+    run = home.run("normal")
+    query = """select count(*), sum(score), count(tags), any_value(typeof(seen_at)),
+        (select count(seen_at) from later) from samples where run_id = 'normal'"""
+    wanted = [(24, 24, 0, "TIMESTAMP WITH TIME ZONE", 0)]
+    assert connect(home).execute(query).fetchall() == wanted
+    assert connect_run(run).execute(query).fetchall() == wanted
+    rebind_if_moved(home)
+    assert attached(home.warehouse_path, query) == wanted
+    assert list(home.path.glob("warehouse-kept*")) == []
+    assert list(read_rows(run, samples, ["tags", "score"])) == [{"tags": None, "score": 1}] * 24
+    assert list(read_rows(run, samples, ["seen_at"])) == [{"seen_at": None}] * 24
+    assert list(read_rows(run, view)) == []
+    written = exports.export_tables(run, tmp_path)
+    assert written[samples] == 24 and view not in written
+    assert (tmp_path / "data/samples.jsonl").read_text().count('"tags":null') == 24
+
+    write_table(home.run("quiz"), samples, [{"tags": ["new"]}])
+    tagged = "select run_id, tags from samples where tags is not null"
+    assert attached(home.warehouse_path, tagged) == [("quiz", ["new"])]
+
+
+def test_every_format_has_its_step():
+    assert list(upgrades.STEPS) == list(range(2, HOME_FORMAT + 1))
+
+
+def test_an_upgrade_that_was_cut_short_goes_on_at_its_step(home, monkeypatch):
+    taken = []
+
+    def fails_once(_):
+        taken.append("second")
+        if taken.count("second") == 1:
+            raise KeyboardInterrupt
+
+    steps = {HOME_FORMAT + 1: lambda _: taken.append("first"), HOME_FORMAT + 2: fails_once}
+    monkeypatch.setattr(upgrades, "STEPS", steps)
+    monkeypatch.setattr(upgrades, "HOME_FORMAT", HOME_FORMAT + 2)
+    with pytest.raises(KeyboardInterrupt):
+        rebind_if_moved(home)
+    rebind_if_moved(home)
+    rebind_if_moved(home)
+    assert taken == ["first", "second", "second"]
 
 
 def test_a_run_of_null_scores_reads_beside_a_normal_one(home):

@@ -22,6 +22,19 @@ create macro two_sided_p(t, df) as case
     then greatest(0, t_tails(atan(abs(t) / sqrt(least(df, 200))), least(df, 200)))
 end;
 
+-- The rows of `tests` with `p_value`: their `raw_p`, Holm-corrected within each `family`.
+create macro holm(tests) as table
+    with stepped as (
+        select *, raw_p * (count(raw_p) over kin - rank() over (kin order by raw_p) + 1) as step_p
+        from query_table(tests)
+        window kin as (partition by family)
+    )
+    select
+        * exclude (step_p),
+        if(raw_p is null, null, least(1, max(step_p) over up_to_here)) as p_value
+    from stepped
+    window up_to_here as (partition by family order by raw_p);
+
 create macro ratio(part, whole) as part / nullif(whole, 0);
 
 -- Unlike least and greatest, this keeps a null.

@@ -34,14 +34,10 @@ with estimates as (
 ),
 
 tested as (
-    select *, two_sided_p(difference / error, items - 1) as raw_p
+    select
+        *, (measure, compared, axis_id, model_id) as family,
+        two_sided_p(difference / error, items - 1) as raw_p
     from estimates
-),
-
-stepped as (
-    select *, raw_p * (count(raw_p) over family - rank() over (family order by raw_p) + 1) as step_p
-    from tested
-    window family as (partition by measure, compared, axis_id, model_id)
 )
 
 select
@@ -49,8 +45,7 @@ select
     first_value, second_value, difference, pairs, items,
     clip(difference - t_critical(items - 1) * error, -widest, widest) as ci_low,
     clip(difference + t_critical(items - 1) * error, -widest, widest) as ci_high,
-    if(raw_p is null, null, least(1, max(step_p) over up_to_here)) as p_value,
+    p_value,
     coalesce(p_value < 0.05, false) as separated
-from stepped
-window up_to_here as (partition by measure, compared, axis_id, model_id order by raw_p)
+from holm(tested)
 order by measure, compared, axis_id, model_id, first_id, second_id

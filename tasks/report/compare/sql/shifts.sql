@@ -42,21 +42,15 @@ estimates as (
 ),
 
 tested as (
-    select *, two_sided_p(difference / error, items - 1) as raw_p
+    select *, measure as family, two_sided_p(difference / error, items - 1) as raw_p
     from estimates
-),
-
-stepped as (
-    select *, raw_p * (count(raw_p) over family - rank() over (family order by raw_p) + 1) as step_p
-    from tested
-    window family as (partition by measure)
 )
 
 select
     measure, model_id, axis_id, value_a, value_b, difference, pairs, items,
     clip(difference - t_critical(items - 1) * error, -widest, widest) as ci_low,
     clip(difference + t_critical(items - 1) * error, -widest, widest) as ci_high,
-    raw_p is not null and max(step_p) over (partition by measure order by raw_p) < 0.05 as separated
-from stepped
+    coalesce(p_value < 0.05, false) as separated
+from holm(tested)
 left join b_axes using (axis_id)
 order by measure, model_no, b_axes.ordinal
