@@ -13,6 +13,7 @@ from .items_file import FileItems, ItemSource, read_items
 from .schema_errors import Fault, faults_of
 from .study_rules import Raw, entries, rule_faults, section
 from .template_trials import framing_faults, judge_prompt_faults
+from .user_checks import read_suites
 from .wording import quoted
 from .yaml_file import Document, read_yaml
 
@@ -31,6 +32,7 @@ def load_study(path: Path) -> Study:
     if names_file:
         from_file = _items_from_file(document, raw)
         raw["items"] = from_file.items if from_file else []
+    read_suites(document, raw)
     faults = _complete(raw)
     study = None
     try:
