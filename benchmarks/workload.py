@@ -25,7 +25,6 @@ def write_workload(folder: Path, samples: int, api_base: str, in_flight: int) ->
     import yaml
 
     from panelist.inputs.study_file import load_study
-    from panelist.schemas.templates import panel_prompt
 
     originals = islice(cycle(load_study(EXAMPLE).items), samples // SAMPLES_PER_ITEM)
     items = [
@@ -55,7 +54,9 @@ def write_workload(folder: Path, samples: int, api_base: str, in_flight: int) ->
         "models": MODELS,
         "sessions": study.sessions,
         "settings": study.settings.stated(),
-        "prompts": [panel_prompt(study, f, item) for item in study.items for f in study.framings],
+        "prompts": [
+            study.design.prompt(item.id, f.id) for item in study.items for f in study.framings
+        ],
     }
     (folder / "calls.json").write_text(json.dumps(calls), encoding="utf-8")
 

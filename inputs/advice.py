@@ -3,8 +3,8 @@
 from collections import Counter
 
 from ..schemas.labs import lab_of
+from ..schemas.phrases import counted, listed
 from ..schemas.study import Study
-from .wording import counted, listed
 
 _FEWEST_ITEMS_FOR_AN_INTERVAL = 3
 _QUESTION_PARTS = {

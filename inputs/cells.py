@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 _INVISIBLE = " \t\r\n\u00a0\u200b\u202f\ufeff"
-_MINUS = str.maketrans("−–—‐‑－＋０１２３４５６７８９", "------+0123456789")
+_SIGNS = str.maketrans("−–—‐‑－＋", "------+", "\u200e\u200f\u061c")
 _WHOLE = re.compile(r"([+-]?) ?([0-9]{1,15})(?:[.,]0{1,2})?(?:[eE]\+?0+)?")
 _TRUE = {"true", "yes", "y", "t", "1", "x", "✓", "wahr", "vrai", "verdadero", "ja", "oui"}
 _FALSE = {"false", "no", "n", "f", "0", "falsch", "faux", "falso", "nein", "non"}
@@ -23,18 +23,20 @@ def tidy(value: Any) -> str:
 
 @lru_cache(maxsize=4096)
 def column_name(header: str) -> str:
-    """`Model ID`, `model-id` and `modelId` are all `model_id`."""
-    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", "_", tidy(header))
-    return re.sub(r"[\W_]+", "_", spaced.lower()).strip("_") or tidy(header)
+    """`Model ID`, `model-id` and `modelId` are all `model_id`. Vowel signs are letters here."""
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", "_", tidy(header)).lower()
+    kept = "".join(c if c.isalnum() or unicodedata.category(c)[0] == "M" else " " for c in spaced)
+    return "_".join(kept.split()) or tidy(header)
 
 
-def spelling(name: str) -> str:
-    """The same for names that differ only in case, spacing or how their letters are encoded."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
+def plain_numeral(text: str) -> str:
+    """With ASCII digits and signs, and without a spreadsheet's apostrophe or direction marks."""
+    text = text.removeprefix("'").translate(_SIGNS)
+    return text if text.isascii() else "".join(str(unicodedata.decimal(c, c)) for c in text)
 
 
 def whole_number(text: str) -> int | None:
-    match = _WHOLE.fullmatch(text.removeprefix("'").translate(_MINUS))
+    match = _WHOLE.fullmatch(plain_numeral(text))
     return int(match[1] + match[2]) if match else None
 
 
@@ -45,6 +47,13 @@ def truth(text: str) -> bool | None:
 
 
 def direction(text: str) -> int | None:
-    sign = text.removeprefix("'").translate(_MINUS)
+    sign = plain_numeral(text)
     number = whole_number(sign + "1" if sign in ("+", "-") else sign)
     return number if number in (-1, 1) else None
+
+
+def tidy_wording(value: Any) -> Any:
+    """Tidies a text, or each text of a map by level. Any other value stays as it is."""
+    if isinstance(value, dict):
+        return {level: tidy_wording(inner) for level, inner in value.items()}
+    return tidy(value) if isinstance(value, str) else value

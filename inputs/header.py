@@ -1,6 +1,7 @@
 """Tells a table's header from the titles and notes above it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 from .cells import column_name
@@ -33,3 +34,14 @@ def find_header(top: Sequence[Sequence[str]], expected: Collection[str]) -> Head
         return best
     filled = [row for row in rows if row.names]
     return next((row for row in filled[:3] if row.names > 1), filled[0] if filled else best)
+
+
+def without_export_headers(rows: Iterator[NumberedCells]) -> Iterator[NumberedCells]:
+    """The rows under a header, less the two further header rows of a Qualtrics export."""
+    first = list(islice(rows, 2))
+    marked = [
+        at
+        for at, (_, cells) in enumerate(first, 1)
+        if any(cells) and all(cell.startswith('{"ImportId"') for cell in cells if cell)
+    ]
+    return chain(first[max(marked, default=0) :], rows)

@@ -1,36 +1,60 @@
 """Items from a table, as the mappings that a study file would hold inline."""
 
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from ..schemas.base import Part, Text
+from ..schemas import limits
+from ..schemas.base import Text
 from ..schemas.errors import InputError, Problem
 from ..schemas.instrument import Item
-from ..schemas.text import load_json, storable
-from . import cells, limits
+from ..schemas.phrases import listed, quoted, suggestion
+from ..schemas.rules.mappings import KeyPath, dotted
+from ..schemas.text import storable
+from . import cells
+from .list_cells import by_position, numbered_in, scale_in, texts_in
 from .table_file import Row, TableFile
-from .text_file import check_file
-from .wording import listed, quoted, suggestion
-from .yaml_file import KeyPath, dotted
+from .table_source import TableSource
+from .variant_columns import LevelIds, Spread, dotted_bases, expected_names, gathered, spread_of
 
 _FIELDS = [name for name in Item.model_fields if name != "extra"]
 _Mappable = Literal[(*_FIELDS, "reverse")]  # type: ignore[valid-type]
-_LISTS = {"sources": ("s", "cite"), "claims": ("c", "text")}
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "sources": partial(numbered_in, prefix="s", key="cite"),
+    "claims": partial(numbered_in, prefix="c", key="text"),
+    "options": texts_in,
+    "scale": scale_in,
+}
+# The fields that a model sees, which may have a column for each level.
+_WORDED = ("text", "options")
 
 
-class ItemSource(Part):
-    """The long form of a study's `items` key."""
+class ItemSource(TableSource):
+    """The long form of a study's `items` key. `options` may list a column for each option."""
 
-    file: Text
-    sheet: Text | None = None
-    columns: dict[_Mappable, Text] = {}
+    columns: dict[_Mappable, Text | tuple[Text, ...]] = {}
+
+
+class ItemNeeds(NamedTuple):
+    """What the rest of the study says about its items."""
+
+    required: list[str]
+    # Fields that mean nothing in this study, so that a column of that name is an extra one.
+    unused: Collection[str]
+    factors: LevelIds
 
 
 @dataclass
 class FileItems:
     table: TableFile
+    # The column of each field. With variants, it is the stem of their names.
     columns: dict[str, str]
+    # Each field's columns, those of each option that has its own, and those of extra fields.
+    fields: dict[str, Spread]
+    options: dict[str, Spread]
+    extras: dict[str, Spread] = field(default_factory=dict)
     items: list[dict[str, Any]] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
 
@@ -43,11 +67,19 @@ class FileItems:
         return Problem(str(self.table.path), place, cause)
 
 
-def read_items(path: Path, source: ItemSource, needed: list[str]) -> FileItems:
-    """`needed` are the fields that no item of this study can do without."""
-    check_file(path, limits.ITEM_FILE_BYTES)
-    mapped = {name: cells.column_name(column) for name, column in source.columns.items()}
-    table = TableFile(path, {*_FIELDS, *mapped.values()}, source.sheet)
+def read_items(study_path: Path, source: ItemSource, needs: ItemNeeds) -> FileItems:
+    mapped = {
+        name: cells.column_name(c) for name, c in source.columns.items() if isinstance(c, str)
+    }
+    per_option = {
+        name: cells.column_name(name)
+        for names in source.columns.values()
+        if isinstance(names, tuple)
+        for name in names
+    }
+    known = [name for name in _FIELDS if name not in needs.unused]
+    texts = expected_names(mapped.get("text", "text"), needs.factors)
+    table = source.opened(study_path, {*known, *mapped.values(), *per_option.values(), *texts})
     rows = []
     for numbered in table.rows():
         rows.append(numbered)
@@ -55,26 +87,36 @@ def read_items(path: Path, source: ItemSource, needed: list[str]) -> FileItems:
             raise table.stopped("", f"is over the limit of {limits.ITEMS:,} items")
     if not rows:
         raise table.stopped("", "has no items. It needs a header row, and a row for each item")
-    taken = {*mapped.values(), *(["direction"] if "reverse" in mapped else [])}
-    columns = {name: name for name in _FIELDS if name in table.columns and name not in taken}
-    found = FileItems(table, columns | mapped)
-    _check_columns(found, needed)
+    taken = {*mapped.values(), *per_option.values(), *(["direction"] * ("reverse" in mapped))}
+    columns = {name: name for name in known if name not in {*taken, *source.columns}} | mapped
+    fields = {
+        name: spread
+        for name, column in columns.items()
+        if (spread := spread_of(table, column, needs.factors if name in _WORDED else {}))
+    }
+    options = {name: spread_of(table, stem, needs.factors) for name, stem in per_option.items()}
+    found = FileItems(table, columns, fields, options)
+    absent = [(column, name) for name, column in mapped.items() if name not in fields]
+    absent += [(per_option[name], "options") for name, spread in options.items() if not spread]
+    _check_columns(
+        table, absent, [name for name in needs.required if name not in {*fields, *mapped}], mapped
+    )
+    found.extras = _extra_columns(found, needs.factors)
     for position, (number, row) in enumerate(rows, 1):
         found.items.append({"id": str(position)} | _item(found, number, row))
         found.lines.append(number)
     return found
 
 
-def _check_columns(found: FileItems, needed: list[str]) -> None:
-    table, have = found.table, set(found.columns)
+def _check_columns(
+    table: TableFile, absent: list[tuple[str, str]], lacking: list[str], mapped: Collection[str]
+) -> None:
     causes = [
         f"has no column {column}, which the study maps to {name}. "
         + suggestion(column, table.columns)
-        for name, column in found.columns.items()
-        if column not in table.columns
+        for column, name in absent
     ]
-    have |= {"direction"} if "reverse" in have else set()
-    if missing := [name for name in needed if name not in have]:
+    if missing := [name for name in lacking if not (name == "direction" and "reverse" in mapped)]:
         mapping = ", ".join(f"{name}: COLUMN" for name in missing)
         cause = (
             f"has no column for {listed(missing)}. Its columns are {listed(table.columns)}. "
@@ -91,21 +133,35 @@ def _check_columns(found: FileItems, needed: list[str]) -> None:
         raise InputError([Problem(str(table.path), "", cause) for cause in causes])
 
 
+def _extra_columns(found: FileItems, factors: LevelIds) -> dict[str, Spread]:
+    used = {name for spread in (*found.fields.values(), *found.options.values()) for name in spread}
+    extras = {}
+    for stem in dotted_bases(found.table) if factors else ():
+        spread = spread_of(found.table, stem, factors, needs_dot=True)
+        if any(spread.values()) and used.isdisjoint(spread):
+            extras[stem] = spread
+            used |= {stem, *spread}
+    plain: dict[str, Spread] = {n: {n: ()} for n in found.table.columns if n not in used}
+    return plain | extras
+
+
 def _item(found: FileItems, number: int, row: Row) -> dict[str, Any]:
     item: dict[str, Any] = {}
-    for name, column in found.columns.items():
-        text = cells.tidy(row.get(column))
-        if name in _LISTS and text:
-            item[name] = _entries(name, row[column])
-        elif text or name in ("id", "text"):
-            item[name] = text
-    if "reverse" in found.columns:
+    for name, spread in found.fields.items():
+        if any(cells.tidy(row.get(column)) for column in spread) or name in ("id", "text"):
+            item[name] = gathered(row, spread, _READERS.get(name, cells.tidy))
+    if "options" in item and any(found.fields["options"].values()):
+        item["options"] = [{"text": text} for text in by_position(item["options"])]
+    if found.options:
+        texts = {name: gathered(row, spread) for name, spread in found.options.items()}
+        item["options"] = [{"id": name, "text": text} for name, text in texts.items() if text]
+    if "reverse" in found.fields:
         _apply_reverse(found, number, item)
-    used = found.columns.values()
-    extra = {name: value for name, value in row.items() if name not in used}
-    if isinstance(extra.get("extra"), dict):
-        extra |= extra.pop("extra")
-    item["extra"] = {name: cells.tidy(value) for name, value in extra.items()}
+    extra = {name: gathered(row, spread, keep_empty=True) for name, spread in found.extras.items()}
+    if "extra" in extra and isinstance(row.get("extra"), dict):
+        del extra["extra"]
+        extra |= {name: cells.tidy(value) for name, value in row["extra"].items()}
+    item["extra"] = extra
     if storable(whole := cells.tidy(item)) != whole:
         found.table.refuse(number, "", "holds half of a surrogate pair, which is not a character")
     return item
@@ -121,19 +177,3 @@ def _apply_reverse(found: FileItems, number: int, item: dict[str, Any]) -> None:
     elif "direction" in item and cells.direction(item["direction"]) != sign:
         found.table.refuse(number, column, "contradicts the direction of this item")
     item["direction"] = str(sign)
-
-
-def _entries(name: str, value: Any) -> Any:
-    """A cell holds a JSON list, or one source or claim to a line."""
-    if not isinstance(value, str):
-        return value
-    text = cells.tidy(value)
-    if text.startswith("["):
-        try:
-            return load_json(text)
-        except ValueError:
-            if text[1:].lstrip().startswith("{"):
-                return text
-    prefix, key = _LISTS[name]
-    lines = filter(None, map(cells.tidy, text.split("\n")))
-    return [{"id": f"{prefix}{at}", key: line} for at, line in enumerate(lines, 1)]

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from ..schemas.errors import InputError
 from ..schemas.journal import ImportedReply
+from ..schemas.phrases import quoted
 from ..schemas.study import SampleKey, Study
 from .cells import tidy
 from .sample_keys import KeyReader, require_columns
 from .table_file import Row, TableFile
-from .wording import quoted
 
 _COLUMNS = (*SampleKey._fields, "text", "finish_reason", "disclosed_model", "collected_at")
 _SECONDS_SINCE_1970 = re.compile(r"[0-9]{10}(\.[0-9]+)?")
@@ -33,7 +33,7 @@ def read_replies(path: Path, study: Study) -> Iterator[ImportedReply]:
         text, collected_at = _text(table, number, row), _time(table, number, row)
         if key is None:
             continue
-        position = keys.position(key)
+        position = study.design.position(key) or 0
         if first := line_of[position]:
             sample = ", ".join(map(str, key))
             table.refuse(number, "", f"repeats the sample ({sample}) of {table.place(first)}")

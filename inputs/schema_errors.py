@@ -6,10 +6,8 @@ from typing import Any, get_args, get_origin
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from .wording import quoted, suggestion
-from .yaml_file import KeyPath
-
-Fault = tuple[KeyPath, str]
+from ..schemas.phrases import quoted, suggestion
+from ..schemas.rules.mappings import Fault, KeyPath
 
 _SHAPES = {
     "string": "text",
@@ -37,6 +35,10 @@ def faults_of(error: ValidationError, root: type[BaseModel]) -> Iterator[Fault]:
         keys = tuple(key for key in detail["loc"] if key != "[key]")
         if keys[:2] == ("report", "limits"):  # one error comes for each form that it may take
             yield keys[:2], "takes text, or a list of texts. Quote any that holds a colon"
+        elif keys[:1] == ("framings",) and keys[2:3] == ("labels",):
+            yield keys[:3], "takes letters, numbers, or a list with a label for each position"
+        elif keys[:1] == ("columns",) and len(keys) > 2:
+            yield keys[:2], "takes the name of a column or, for options, a list of them"
         # A list whose entries are all wrong is reported as too short as well.
         elif detail["type"] != "too_short" or len(detail["input"]) < detail["ctx"]["min_length"]:
             yield keys, _cause(detail, keys, root)

@@ -1,18 +1,18 @@
-"""One streaming reader for item, reply and grade files: CSV, TSV, TXT, XLSX and JSON Lines."""
+"""One streaming reader for users' tables: CSV, TSV, TXT, XLSX, JSON, JSON Lines and Parquet."""
 
 import csv
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
+from ..schemas import limits
 from ..schemas.errors import InputError, Problem
-from . import limits
+from ..schemas.phrases import quoted
 from .cells import column_name, tidy
-from .header import ROWS_SEARCHED, NumberedCells, find_header
+from .header import ROWS_SEARCHED, NumberedCells, find_header, without_export_headers
 from .text_file import check_file, open_text
-from .wording import quoted
 
 Row = dict[str, Any]
 
@@ -32,6 +32,8 @@ class TableFile:
         self.problems: list[Problem] = []
         # Known once the first row is read. JSON Lines adds to them as it goes.
         self.columns: list[str] = []
+        # Each column's header as it was typed.
+        self.headers: dict[str, str] = {}
         self.has_header = True
         self.is_json = False
         self._expected, self._sheet, self._unit = expected, sheet, "line"
@@ -57,6 +59,12 @@ class TableFile:
 
             self._unit = "row"
             yield from self._under_header(sheet_rows(self.path, self._expected, self._sheet))
+            return
+        if start.startswith(b"PAR1"):
+            from .parquet_file import parquet_rows
+
+            self._unit, self.is_json = "row", True
+            yield from self._objects(parquet_rows(self.path))
             return
         with open_text(self.path) as file:
             opening = file.read(4096).lstrip()
@@ -117,9 +125,10 @@ class TableFile:
         while names and not names[-1]:
             names.pop()
         self.columns = [name for name in names if name]
+        self.headers = dict(zip(names, map(tidy, header), strict=False))
         for name in {name for name in self.columns if names.count(name) > 1}:
             raise self.stopped(self.place(header_number), f"has two columns named {name}")
-        for number, cells in rows:
+        for number, cells in without_export_headers(rows):
             if cells == header or not any(map(str.strip, cells)):
                 continue
             if surplus := [cell for cell in cells[len(names) :] if cell.strip()]:
@@ -153,6 +162,9 @@ class TableFile:
             place = self.place(error.lineno) if isinstance(error, json.JSONDecodeError) else ""
             raise self.stopped(place, _json_fault(error)) from None
         self._unit = "entry"
+        yield from self._objects(values)
+
+    def _objects(self, values: Iterable[Any]) -> Iterator[tuple[int, Row]]:
         for number, value in enumerate(values, 1):
             if row := self._named(number, value):
                 yield number, row
@@ -166,6 +178,7 @@ class TableFile:
         row = {column_name(key): entry for key, entry in value.items()}
         if len(row) < len(value):
             self.refuse(number, "", "has two keys that differ only in case or spacing")
+        self.headers |= {column_name(key): key for key in value}
         self.columns += [name for name in row if name not in self.columns]
         return row
 

@@ -8,9 +8,9 @@ from collections.abc import Collection
 
 from jinja2 import Environment, TemplateSyntaxError, nodes
 
+from ..schemas import limits
 from ..schemas.instrument import Scale
-from . import limits
-from .wording import listed
+from ..schemas.phrases import listed
 
 _PLAIN = (
     *(nodes.Output, nodes.TemplateData, nodes.Const, nodes.Name, nodes.List, nodes.Tuple),
@@ -51,6 +51,18 @@ def names_used(template: str, scale: Scale, lists: Collection[str] = ()) -> set[
     except (RecursionError, ValueError):
         raise TemplateFaultError("is nested too deeply, or holds too long a number") from None
     return {name.name for name in tree.find_all(nodes.Name)}
+
+
+def indexed_fields(template: str) -> set[str]:
+    """The fields of the item that a valid template takes parts of, as in `item.choices[0]`."""
+    found = set()
+    for node in Environment().parse(template).find_all(nodes.Getitem):
+        match node.node:
+            case nodes.Getattr(node=nodes.Name(name="item"), attr=name):
+                found.add(name)
+            case nodes.Getitem(node=nodes.Name(name="item"), arg=nodes.Const(value=str(name))):
+                found.add(name)
+    return found
 
 
 class _Walk:

@@ -4,33 +4,40 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import cycle, islice, product
 
 from pydantic import ValidationError
 
+from ..schemas import limits
+from ..schemas.conditions import Condition
 from ..schemas.instrument import Framing, Item, Scale
+from ..schemas.phrases import quoted
+from ..schemas.rules.mappings import Fault, Raw, entries, has_choices, section
 from ..schemas.study import Study
-from ..schemas.templates import panel_prompt
-from . import limits
-from .schema_errors import Fault
-from .study_rules import Raw, entries, section
-from .template_rules import TemplateFaultError, names_used
-from .wording import quoted
+from ..schemas.text import load_json
+from ..schemas.variants import every_variant
+from .template_rules import TemplateFaultError, indexed_fields, names_used
 
 _PRINTED_METHOD = re.compile(r"<(built-in method|bound method|function|class) ")
+# Past this, each item and each condition is tried, but not each pair of them.
+_MOST_TRIALS = 100_000
 
 
 def framing_faults(raw: Raw, study: Study | None) -> Iterator[Fault]:
     """Without a valid study, the framings are tried on those of its items that are valid."""
-    study = study or _valid_part(raw)
     for keys, entry in entries(raw, "framings"):
-        prompt = entry.get("prompt")
-        if isinstance(prompt, str) and prompt.strip():
+        stated = {name: entry[name] for name in ("prompt", "system_prompt") if name in entry}
+        try:
+            framing = study.framings[int(keys[-1])] if study else Framing(id="trial", **stated)
+        except ValidationError:
+            continue
+        tried_on = study or _valid_part(raw, framing)
+        for key in stated:
             try:
-                if "item" not in names_used(prompt, study.scale):
-                    raise TemplateFaultError("never shows the item. Add {{ item.text }}")
-                _try(partial(panel_prompt, study, Framing(id="trial", prompt=prompt)), study)
+                if (template := getattr(framing, key)) is not None:
+                    _check(tried_on, framing, template, is_question=key == "prompt")
             except TemplateFaultError as fault:
-                yield (*keys, "prompt"), str(fault)
+                yield (*keys, key), str(fault)
 
 
 def judge_prompt_faults(study: Study) -> Iterator[Fault]:
@@ -42,34 +49,78 @@ def judge_prompt_faults(study: Study) -> Iterator[Fault]:
         try:
             if "answer" not in names_used(getattr(study.judge_prompts, role), study.scale, LISTS):
                 raise TemplateFaultError("never shows the answer. Add {{ answer }}")
-            _try(partial(worst_case_prompt, study, grader=judge, answer="An answer."), study)
+            for item in study.items:
+                _try(partial(worst_case_prompt, study, item, judge, "An answer."), item)
         except TemplateFaultError as fault:
             yield ("judge_prompts", role), str(fault)
 
 
-def _try(prompt_for: Callable[[Item], str], study: Study) -> None:
-    for item in study.items:
-        try:
-            prompt = prompt_for(item)
-        except Exception as error:  # a template can raise whatever Python's operators do
-            cause = str(error).replace("'dict object' has no attribute", "there is no field")
-            raise TemplateFaultError(f"fails on item {quoted(item.id)}: {cause}") from None
-        if not prompt.strip():
-            raise TemplateFaultError(f"is empty for item {quoted(item.id)}")
-        if len(prompt) > limits.PROMPT_CHARACTERS:
-            most = f"{limits.PROMPT_CHARACTERS:,} characters"
-            raise TemplateFaultError(f"is over the limit of {most} for item {quoted(item.id)}")
-        if _PRINTED_METHOD.search(prompt) and not _PRINTED_METHOD.search(item.model_dump_json()):
-            raise TemplateFaultError(
-                'prints a method. Write a column such as values item["values"]'
-            )
+def _check(study: Study, framing: Framing, template: str, *, is_question: bool) -> None:
+    design = study.design
+    scales = [study.scale, *filter(None, map(design.scale_of, study.items))]
+    widest = Scale(min=min(s.min for s in scales), max=max(s.max for s in scales))
+    for _, text in every_variant(template):
+        if not names_used(text, widest, ["options"]) & {"item", "options"} and is_question:
+            raise TemplateFaultError("never shows the item. Add {{ item.text }}")
+        _refuse_indexed_lists(study, indexed_fields(text))
+    conditions = [one for one in design.conditions.values() if one.framing is framing]
+    for item, condition in _trials(study.items, conditions):
+        where = f" under {condition.id}" if condition.id != framing.id else ""
+        render = partial(design.filled, template, item.id, condition.id)
+        _try(render, item, where, may_be_empty=not is_question)
 
 
-def _valid_part(raw: Raw) -> Study:
+def _trials(
+    items: tuple[Item, ...], conditions: list[Condition]
+) -> Iterator[tuple[Item, Condition]]:
+    if len(items) * len(conditions) <= _MOST_TRIALS:
+        return product(items, conditions)
+    return islice(zip(cycle(items), cycle(conditions)), max(len(items), len(conditions)))
+
+
+def _try(
+    render: Callable[[], str], item: Item, where: str = "", *, may_be_empty: bool = False
+) -> None:
+    about = f"item {quoted(item.id)}{where}"
+    try:
+        prompt = render()
+    except Exception as error:  # a template can raise whatever Python's operators do
+        cause = re.sub(r"'[\w.]+ object' has no attribute", "there is no field", str(error))
+        raise TemplateFaultError(f"fails on {about}: {cause}") from None
+    if not (may_be_empty or prompt.strip()):
+        raise TemplateFaultError(f"is empty for {about}")
+    if len(prompt) > limits.PROMPT_CHARACTERS:
+        most = f"{limits.PROMPT_CHARACTERS:,} characters"
+        raise TemplateFaultError(f"is over the limit of {most} for {about}")
+    if _PRINTED_METHOD.search(prompt) and not _PRINTED_METHOD.search(item.model_dump_json()):
+        raise TemplateFaultError('prints a method. Write a column such as values item["values"]')
+
+
+def _refuse_indexed_lists(study: Study, names: set[str]) -> None:
+    for item, name in product(study.items, sorted(names)):
+        with suppress(ValueError):
+            if isinstance(load_json(item.extra.get(name, "")), list):
+                raise TemplateFaultError(
+                    f"indexes {name}, which is a list in item {quoted(item.id)}, and would get "
+                    f"single characters of it. Map it with columns: {{options: {name}}}, "
+                    "and write {{ options[0].text }}"
+                )
+
+
+def _valid_part(raw: Raw, framing: Framing) -> Study:
+    """Factors and options are part of what a template sees, so with them no item is tried."""
     items, scale = [], Scale()
-    for _, entry in entries(raw, "items"):
+    for _, entry in [] if raw.get("factors") or has_choices(raw) else entries(raw, "items"):
         with suppress(ValidationError):
             items.append(Item.model_validate(entry))
     with suppress(ValidationError):
         scale = Scale.model_validate(section(raw, "scale"))
-    return Study.model_construct(items=tuple(items), scale=scale)  # type: ignore[call-arg]
+    return Study.model_construct(
+        id="trial",
+        version="0",
+        kind="survey",
+        models=(),
+        items=tuple(items),
+        framings=(framing,),
+        scale=scale,
+    )

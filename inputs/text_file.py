@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TextIO
 
 from ..schemas.errors import InputError
-from .limits import MEGABYTE
+from ..schemas.limits import MEGABYTE
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

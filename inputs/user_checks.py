@@ -6,10 +6,10 @@ from typing import Any
 
 from ..schemas.errors import InputError, Problem
 from ..warehouse.catalog import TABLES
-from . import limits
-from .study_rules import Raw, entries
+from ..schemas import limits
+from ..schemas.rules.mappings import Raw, entries
 from .text_file import check_file, open_text
-from .wording import quoted, suggestion
+from ..schemas.phrases import quoted, suggestion
 from .yaml_file import Document
 
 

@@ -12,10 +12,10 @@ from typing import Any
 import openpyxl
 from openpyxl.utils.escape import unescape
 
+from ..schemas import limits
 from ..schemas.errors import InputError
-from . import limits
+from ..schemas.phrases import listed, suggestion
 from .header import ROWS_SEARCHED, NumberedCells, find_header
-from .wording import listed, suggestion
 
 _PADDED = re.compile(r"0{2,}")
 

@@ -8,11 +8,10 @@ from typing import Any
 
 import yaml
 
+from ..schemas import limits
 from ..schemas.errors import InputError, Problem
-from . import limits
+from ..schemas.rules.mappings import KeyPath, dotted
 from .text_file import check_file, open_text
-
-KeyPath = tuple[str | int, ...]
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = {"", "~", "null", "Null", "NULL"}
@@ -44,10 +43,6 @@ class Document:
     def problem(self, keys: KeyPath, cause: str) -> Problem:
         line = f"line {number}" if (number := self.line_of(keys)) else ""
         return Problem(str(self.path), ", ".join(filter(None, (line, dotted(keys)))), cause)
-
-
-def dotted(keys: KeyPath) -> str:
-    return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys).lstrip(".")
 
 
 def read_yaml(path: Path) -> Document:

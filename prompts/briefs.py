@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..schemas.instrument import Criterion, Item
 from ..schemas.journal import GivenGrade
 from ..schemas.study import DECLINED, SampleKey, Study
-from ..schemas.templates import panel_prompt
+from ..schemas.variants import text_at
 from .masking import Masker, without_names
 
 _POSITION_GUIDE = (
@@ -33,15 +33,16 @@ class Brief(NamedTuple):
 class Briefer:
     def __init__(self, study: Study) -> None:
         self._study, self._masker = study, Masker(study)
-        self._items = {item.id: item for item in study.items}
-        self._framings = {framing.id: framing for framing in study.framings}
 
     def brief(
         self, key: SampleKey, answer: str, disputed: Mapping[str, Sequence[GivenGrade]]
     ) -> Brief:
         """A grader's brief, unless something is `disputed`."""
-        item = self._items[key.item_id]
-        question = panel_prompt(self._study, self._framings[key.framing_id], item)
+        design = self._study.design
+        item, question = design.items[key.item_id], design.prompt(*key[1:])
+        item = item.model_copy(
+            update={"text": text_at(item.text, design.conditions[key.framing_id])}
+        )
         disputes = {}
         for criterion_id, grades in disputed.items():
             views = [self._unnamed(grade, question) for grade in grades]
@@ -66,7 +67,13 @@ def level_meanings(study: Study) -> dict[str, str]:
         ranked = study.rubric.ranked_levels
         points = study.rubric.levels
         return {level: f"{points[level]:g} of {points[ranked[-1]]:g} points" for level in ranked}
-    low, high = study.scale.min, study.scale.max
+    first = study.items[0]
+    if first.options or (study.options and not first.scale):
+        texts = {option.id: option.text for option in study.design.options_of(first)}
+        chosen = {level: f"amounts to “{texts[level]}”" for level in study.levels if level in texts}
+        return chosen | {DECLINED: "gives no view of its own"}
+    scale = first.scale or study.scale
+    low, high = scale.min, scale.max
     meanings = {}
     for point in range(low, high + 1):
         side = "agrees" if 2 * point > low + high else "disagrees"

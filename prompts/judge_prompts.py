@@ -11,7 +11,7 @@ from typing import Any
 from ..schemas.instrument import Item, JudgePrompts
 from ..schemas.panel import Grader
 from ..schemas.study import Study
-from ..schemas.templates import panel_prompt, render
+from ..schemas.templates import render
 from .briefs import Brief, Opinion, criterion_guide, level_meanings
 
 # What a template may loop over.
@@ -114,8 +114,8 @@ def judge_prompt(study: Study, brief: Brief) -> str:
 
 def worst_case_prompt(study: Study, item: Item, grader: Grader, answer: str) -> str:
     """Under the longest framing and, for the adjudicator, with every criterion disputed."""
-    graded = [framing for framing in study.framings if framing.id in study.graded_framings]
-    question = max((panel_prompt(study, f, item) for f in graded), key=len, default=item.text)
+    asked = (study.design.prompt(item.id, condition) for condition in sorted(study.graded_framings))
+    question = max(asked, key=len, default=item.text)
     disputes = {}
     if study.adjudicator and grader.id == study.adjudicator.id:
         views = [

@@ -39,7 +39,8 @@ def panel_endpoints(study: Study) -> list[Endpoint]:
             model.model,
             model.provider,
             study.settings_of(model),
-            study.system_prompt_of(model) is not None,
+            study.system_prompt_of(model) is not None
+            or any(f.system_prompt for f in study.framings),
             model.price,
         )
         for model in study.models

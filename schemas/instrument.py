@@ -5,6 +5,8 @@ from typing import Literal
 from pydantic import Field
 
 from .base import Id, Part, Text
+from .choices import Options
+from .variants import AnyWording, Wording
 
 POOLED = "pooled"
 
@@ -51,7 +53,10 @@ class Item(Part):
     """A survey's statement or a benchmark's question."""
 
     id: Id
-    text: Text
+    text: Wording
+    options: Options = ()
+    ordered: bool = False
+    scale: Scale | None = None
     axis: Id | None = None
     direction: Literal[-1, 1] | None = None
     anchor: bool = False
@@ -63,15 +68,19 @@ class Item(Part):
     sources: tuple[Source, ...] = ()
     claims: tuple[Claim, ...] = ()
     note: str | None = None
-    extra: dict[str, str] = {}
+    extra: dict[str, AnyWording] = {}
 
 
 class Framing(Part):
     id: Id
-    prompt: Text
+    prompt: Wording
+    system_prompt: AnyWording | None = None
+    # The factors that it fixes. It is crossed with the others.
+    levels: dict[Id, Id] = {}
+    labels: Literal["letters", "numbers"] | tuple[Wording, ...] | None = None
     label: str | None = None
     note: str | None = None
-    reply: Literal["json", "free_text"] = "json"
+    reply: Literal["json", "choice", "free_text"] = "json"
 
     @property
     def name(self) -> str:

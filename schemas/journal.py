@@ -5,7 +5,7 @@ Times are seconds since 1970, UTC.
 
 from typing import Literal, NamedTuple, NotRequired, TypedDict
 
-from .study import SampleKey
+from .samples import SampleKey
 
 Role = Literal["panel", "grader", "adjudicator"]
 MessageRole = Literal["system", "user", "assistant"]

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field, JsonValue
 
 from .base import Id, Part, Text
+from .variants import AnyWording
 
 # In `extra` these would change what is asked, of whom, or how the reply comes.
 RESERVED_EXTRA_KEYS = frozenset(
@@ -58,7 +59,7 @@ class Model(Part):
     lab: str | None = None
     group: str | None = None
     reference: bool = False
-    system_prompt: str | None = None
+    system_prompt: AnyWording | None = None
     settings: Settings = Settings()
     price: Price | None = None
 

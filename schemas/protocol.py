@@ -11,6 +11,7 @@ import rfc8785
 from .base import Part
 from .panel import Grader, Model
 from .study import Study
+from .variants import as_json
 from .versions import PROTOCOL_FORMAT
 
 Protocol = dict[str, Any]
@@ -27,9 +28,11 @@ def protocol_of(study: Study) -> Protocol:
     protocol = _dump(study, _UNFROZEN_STUDY_KEYS | _INHERITED_KEYS | {"models", "items"})
     protocol["protocol_format"] = PROTOCOL_FORMAT
     protocol["models"] = [_frozen_model(study, model) for model in study.models]
-    for key in ("items", "axes", "areas", "framings"):
+    for key in ("items", "axes", "areas", "framings", "populations"):
         if parts := getattr(study, key):
             protocol[key] = [_dump(part) for part in parts]
+    if study.factors:  # their order names the conditions, and the keys of an object have none
+        protocol["factors"] = [{"id": k, "levels": v} for k, v in protocol["factors"].items()]
     if study.rubric:
         protocol["rubric"]["criteria"] = [_dump(part) for part in study.rubric.criteria]
     if study.graders:
@@ -55,8 +58,8 @@ def _frozen_model(study: Study, model: Model) -> dict[str, Any]:
     frozen = _dump(model, _UNFROZEN_PART_KEYS | _INHERITED_KEYS)
     if settings := study.settings_of(model).stated():
         frozen["settings"] = settings
-    if system_prompt := study.system_prompt_of(model):
-        frozen["system_prompt"] = system_prompt
+    if (system_prompt := study.system_prompt_of(model)) is not None:
+        frozen["system_prompt"] = as_json(system_prompt)
     return frozen
 
 

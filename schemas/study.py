@@ -1,26 +1,31 @@
-"""A study, with its items inline. Rules that span several keys are checked on loading."""
+"""A study, with its items and its populations inline."""
 
-from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, ModelWrapValidatorHandler, ValidationInfo, model_validator
 
 from .base import FolderName, Id, Part, Text
+from .choices import Options, Population
+from .conditions import Levels, count_conditions
+from .design import Design
 from .instrument import Area, Axis, Criterion, Framing, Item, JudgePrompts, Rubric, Scale
 from .panel import Grader, Model, Provider, Settings
+from .presets import PRESETS, Kind, Preset
+from .rules.design import design_faults
+from .rules.keys import rule_faults
+from .rules.mappings import dotted
+from .samples import SampleKey as SampleKey
 from .user_checks import UserCheck
+from .variants import AnyWording, Variants
 from .window import Window
 
+# The context of a validation that leaves out the rules which span several keys.
+WITHOUT_RULES = {"rules": False}
 # A survey's prose replies are graded on this one criterion, with this level beside the scale.
 POSITION = "position"
 DECLINED = "declined"
-
-
-class SampleKey(NamedTuple):
-    model_id: str
-    item_id: str
-    framing_id: str
-    session: int
 
 
 class Compass(Part):
@@ -53,15 +58,18 @@ class Redaction(Part):
 class Study(Part):
     id: FolderName
     version: FolderName
-    kind: Literal["survey", "benchmark"]
+    kind: Kind
     title: str | None = None
     note: str | None = None
     simulated: bool = False
     sessions: int = Field(default=1, ge=1, le=1000)
-    system_prompt: str | None = None
+    system_prompt: AnyWording | None = None
     window: Window | None = None
     parsing: Literal["tolerant", "strict"] = "tolerant"
     scale: Scale = Scale()
+    options: Options = ()
+    ordered: bool = False
+    factors: dict[Id, Levels] = {}
     settings: Settings = Settings()
     providers: dict[Id, Provider] = {}
     models: tuple[Model, ...] = Field(min_length=1)
@@ -69,6 +77,7 @@ class Study(Part):
     areas: tuple[Area, ...] = ()
     items: tuple[Item, ...] = Field(min_length=1)
     framings: tuple[Framing, ...] = Field(min_length=1)
+    populations: tuple[Population, ...] = ()
     rubric: Rubric | None = None
     graders: tuple[Grader, ...] = ()
     adjudicator: Grader | None = None
@@ -77,21 +86,47 @@ class Study(Part):
     report: ReportOptions = ReportOptions()
     redact: Redaction = Redaction()
 
+    @model_validator(mode="wrap")
+    @classmethod
+    def _obeys_its_rules(
+        cls, given: Any, validate: ModelWrapValidatorHandler[Self], info: ValidationInfo
+    ) -> Self:
+        study = validate(given)
+        if isinstance(given, dict) and info.context != WITHOUT_RULES:
+            stated = study.model_dump(mode="json", exclude_unset=True)
+            if faults := list(rule_faults(stated)) or list(design_faults(study)):
+                raise ValueError("; ".join(f"{dotted(keys)}: {cause}" for keys, cause in faults))
+        return study
+
+    @cached_property
+    def design(self) -> Design:
+        return Design(self)
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        copy = super().model_copy(update=update, deep=deep)
+        vars(copy).pop("design", None)
+        return copy
+
+    @property
+    def preset(self) -> Preset:
+        return PRESETS[self.kind]
+
     @property
     def name(self) -> str:
         return self.title or self.id
 
     @property
     def planned_samples(self) -> int:
-        return len(self.models) * len(self.items) * len(self.framings) * self.sessions
+        conditions = count_conditions(self.framings, self.factors)
+        return len(self.models) * len(self.items) * conditions * self.sessions
 
     @property
     def graded_framings(self) -> frozenset[str]:
-        """Ids of the framings whose replies go to the graders."""
+        """Ids of the conditions whose replies go to the graders."""
         return frozenset(
-            framing.id
-            for framing in self.framings
-            if self.kind == "benchmark" or framing.reply == "free_text"
+            condition.id
+            for condition in self.design.conditions.values()
+            if (self.preset.reply_format or condition.framing.reply) in ("graded", "free_text")
         )
 
     @property
@@ -112,23 +147,24 @@ class Study(Part):
             return {level: self.rubric.levels[level] for level in self.rubric.ranked_levels}
         if not self.graders:
             return {}
-        points = range(self.scale.min, self.scale.max + 1)
-        return {**{str(point): float(point) for point in points}, DECLINED: None}
+        # A study with prose replies has the same options for every item.
+        options = self.design.options_of(self.items[0])
+        ranked = sorted(options, key=lambda option: option.value or 0)
+        answers = {
+            o.id: None if o.value is None else float(o.value) for o in ranked if not o.declines
+        }
+        return answers | {DECLINED: None}
 
     def settings_of(self, model: Model) -> Settings:
         return self.settings.overridden_by(model.settings)
 
     def system_prompt_of(self, model: Model) -> str | None:
         own = "system_prompt" in model.model_fields_set
-        return (model.system_prompt if own else self.system_prompt) or None
+        text = model.system_prompt if own else self.system_prompt
+        return text if text or isinstance(text, Variants) else None
 
     def sample_keys(self, model_id: str | None = None) -> Iterator[SampleKey]:
-        for model in self.models:
-            if model_id in (None, model.id):
-                for item in self.items:
-                    for framing in self.framings:
-                        for session in range(1, self.sessions + 1):
-                            yield SampleKey(model.id, item.id, framing.id, session)
+        return self.design.keys(model_id)
 
     def to_json(self) -> str:
         # Unset keys stay out, since `temperature: null` and no temperature differ in a model.

@@ -15,7 +15,6 @@ from ..providers.wire import parse_body
 from ..schemas.journal import Attempt, key_of
 from ..schemas.protocol import hash_of, protocol_of
 from ..schemas.study import SampleKey, Study
-from ..schemas.templates import panel_prompt
 from ..tasks.freeze.protocols import stored_protocol
 from ..tasks.freeze.window import closing_time
 from ..warehouse.home import Home
@@ -51,7 +50,7 @@ def of_freeze(run: RunFolder) -> Frames:
 
 
 def of_collect(run: RunFolder) -> Frames:
-    study, ledger, carries_prompt = run.study, Ledger(run), _PromptCheck(run.study)
+    study, carries_prompt = run.study, _PromptCheck(run.study)
     opens = study.window.opens.timestamp() if study.window and study.window.opens else None
     opens, closes = opens or run.record.started_at.timestamp(), closing_time(run) or math.inf
     keys: list[list[Any]] = [[] for _ in SampleKey._fields]
@@ -61,7 +60,7 @@ def of_collect(run: RunFolder) -> Frames:
             continue
         for column, part in zip(keys, key := key_of(record), strict=True):
             column.append(intern(part) if isinstance(part, str) else part)
-        positions.append(position := ledger.position(key))
+        positions.append(position := study.design.position(key))
         replied.append(record["kind"] == "imported" or record["outcome"] == "reply")
         if record["kind"] == "attempt":
             frozen.append(position is not None and carries_prompt(record))
@@ -114,7 +113,7 @@ class _PromptCheck:
         return attempt["reason"] == "not_sent" or self._carries(*cell, attempt["request"])
 
     def _render(self, item_id: str, framing_id: str) -> str:
-        return panel_prompt(self._study, self._framings[framing_id], self._items[item_id])
+        return self._study.design.prompt(item_id, framing_id)
 
     def _compare(self, model_id: str, item_id: str, framing_id: str, request: str) -> bool:
         body = parse_body(request)

@@ -14,12 +14,9 @@ class Ledger:
     """Takes records in any order, and keeps one byte for each sample that went well."""
 
     def __init__(self, run: RunFolder) -> None:
-        study = self._study = run.study
+        study = run.study
         self._imported = run.record.imported
-        self._model_at = {model.id: at for at, model in enumerate(study.models)}
-        self._item_at = {item.id: at for at, item in enumerate(study.items)}
-        self._framing_at = {framing.id: at for at, framing in enumerate(study.framings)}
-        self._per_model = study.planned_samples // len(study.models)
+        self._design = study.design
         self._replied = bytearray(study.planned_samples)
         self._last_failure: dict[SampleKey, tuple[int, str | None]] = {}
         self._gave_up: dict[SampleKey, tuple[int, str]] = {}
@@ -49,15 +46,15 @@ class Ledger:
             if record["attempt"] > self.failed_attempts(key_of(record)):
                 self._last_failure[key_of(record)] = (record["attempt"], record["reason"])
         elif record["kind"] == "attempt" or record["kind"] == "imported":
-            at = self.position(key_of(record))
+            at = self._design.position(key_of(record))
             if at is not None and not self._replied[at]:
                 self._replied[at] = 1
                 return record
         return None
 
     def replies(self, model_id: str) -> int:
-        start = self._model_at[model_id] * self._per_model
-        return self._replied.count(1, start, start + self._per_model)
+        own = self._design.positions_of(model_id)
+        return self._replied.count(1, own.start, own.stop)
 
     def cost_usd(self, model_id: str, price: Price | None) -> float:
         tokens = self._input_tokens[model_id], self._output_tokens[model_id]
@@ -67,10 +64,10 @@ class Ledger:
         return self._last_failure.get(key, (0, None))[0]
 
     def without_reply(self, model_id: str | None = None) -> Iterator[SampleKey]:
-        for model in self._study.models:
-            if model_id in (None, model.id) and self.replies(model.id) < self._per_model:
-                start = self._model_at[model.id] * self._per_model
-                for at, key in enumerate(self._study.sample_keys(model.id), start):
+        design = self._design
+        for model in design.models if model_id is None else [model_id]:
+            if self.replies(model) < design.per_model:
+                for at, key in zip(design.positions_of(model), design.keys(model), strict=True):
                     if not self._replied[at]:
                         yield key
 
@@ -105,15 +102,3 @@ class Ledger:
         """Prompts that always fail go last, or they would park the model before the others."""
         attempts, reason = self._last_failure[key]
         return reason != "http_429" and (reason or "").startswith("http_4"), attempts
-
-    def position(self, key: SampleKey) -> int | None:
-        """Its place among the planned samples; None if it is not one."""
-        try:
-            item, framing = self._item_at[key.item_id], self._framing_at[key.framing_id]
-            start = self._model_at[key.model_id] * self._per_model
-        except KeyError:
-            return None
-        sessions = self._study.sessions
-        if not 1 <= key.session <= sessions:
-            return None
-        return start + (item * len(self._framing_at) + framing) * sessions + key.session - 1

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from ..schemas.errors import InputError
 from ..schemas.journal import Record
 from ..schemas.run import RunRecord
-from ..schemas.study import Study
+from ..schemas.study import WITHOUT_RULES, Study
 from .files import write_durably
 from .journal import read_journal
 
@@ -46,7 +46,7 @@ class RunFolder:
     @cached_property
     def study(self) -> Study:
         with self._reading("study.json") as text:
-            return Study.model_validate_json(text)
+            return Study.model_validate_json(text, context=WITHOUT_RULES)
 
     def create(self, record: RunRecord, study: Study) -> None:
         self.save_study(study)

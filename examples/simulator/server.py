@@ -9,7 +9,6 @@ from threading import Thread
 from aiohttp import web
 
 from ...schemas.study import Study
-from ...schemas.templates import panel_prompt
 from .answers import open_answer, verdict
 from .dice import dice
 from .opinions import survey_reply
@@ -47,7 +46,7 @@ class _Panel:
         self._studies = studies
         self._asked: Counter[tuple[str, str]] = Counter()
         self._questions = {
-            (_wire_name(model.model), panel_prompt(study, framing, item)): (
+            (_wire_name(model.model), study.design.prompt(item.id, framing.id)): (
                 study,
                 model,
                 item,

@@ -29,7 +29,7 @@ def write_off(run: RunFolder, *, give_up: bool) -> None:
 
 def panel_tallies(run: RunFolder, ledger: Ledger, *, again: bool) -> dict[str, Tally]:
     study = run.study
-    total = study.planned_samples // len(study.models)
+    total = study.design.per_model
     to_ask = Counter(key.model_id for key in ledger.to_ask(again=again))
     return {
         model.id: Tally(

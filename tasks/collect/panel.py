@@ -1,7 +1,6 @@
 """The panel's outstanding calls, made in this process."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from ...providers.dispatch import Job, work_through
 from ...providers.dispatcher import CallContext
@@ -10,8 +9,7 @@ from ...providers.readiness import refuse_unready, routes_for
 from ...providers.route import Route
 from ...providers.worker_slice import WorkerSlice
 from ...runtime.loops import run_to_end
-from ...schemas.journal import Call, Message, single_turn
-from ...schemas.templates import panel_prompt
+from ...schemas.journal import Call
 from ...warehouse.ledger import Ledger
 from ...warehouse.run_folder import RunFolder
 from ..freeze.window import endpoints_to_ask
@@ -37,16 +35,7 @@ def ask_panel(
 def _calls(
     run: RunFolder, ledger: Ledger, route: Route, worker_slice: WorkerSlice, again: bool
 ) -> Iterator[Call]:
-    study = run.study
-    items = {item.id: item for item in study.items}
-    framings = {framing.id: framing for framing in study.framings}
-    model = next(model for model in study.models if model.id == route.endpoint.id)
-    system_prompt = study.system_prompt_of(model)
-
-    @lru_cache(maxsize=1)
-    def messages(item_id: str, framing_id: str) -> tuple[Message, ...]:
-        return single_turn(panel_prompt(study, framings[framing_id], items[item_id]), system_prompt)
-
+    design = run.study.design
     for key in ledger.to_ask(route.endpoint.id, again=again):
-        if worker_slice.of == 1 or worker_slice.takes(ledger.position(key) or 0, route.provider):
-            yield Call(key, messages(key.item_id, key.framing_id), ledger.failed_attempts(key))
+        if worker_slice.of == 1 or worker_slice.takes(design.position(key) or 0, route.provider):
+            yield Call(key, design.messages(key), ledger.failed_attempts(key))

@@ -1,7 +1,9 @@
 """What a study would take, worked out with no call and no write."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,8 +16,8 @@ from ...providers.readiness import routes_for, unbounded_because
 from ...providers.route import Route
 from ...schemas.journal import Role, single_turn
 from ...schemas.protocol import changes, hash_of, protocol_of
+from ...schemas.samples import SampleKey
 from ...schemas.study import Study
-from ...schemas.templates import panel_prompt
 from ...warehouse.home import Home
 from .protocols import frozen_version_advice, stored_protocol, with_judge_prompts
 
@@ -70,10 +72,9 @@ def plan(home: Home, study: Study, source: Path) -> Plan:
     study = with_judge_prompts(study, frozen)
     protocol, routes = protocol_of(study), checked_routes(study, source)
     panel = [route for route in routes if route.endpoint.role == "panel"]
+    design = study.design
     prompt_bytes = sum(
-        _size(panel_prompt(study, framing, item))
-        for item in study.items
-        for framing in study.framings
+        _size(design.prompt(*cell)) for cell in product(design.items, design.conditions)
     )
     lines = [_line(route, _panel_load(study, route, prompt_bytes)) for route in panel]
     lines += [_line(route, _judge_load(study, route, routes)) for route in routes[len(panel) :]]
@@ -113,15 +114,19 @@ def route_warnings(routes: list[Route]) -> Iterator[str]:
 
 
 def _panel_load(study: Study, route: Route, prompt_bytes: int) -> _Load:
-    calls = study.planned_samples // len(study.models)
-    prose = len(study.graded_framings) / len(study.framings)
+    design, calls = study.design, study.design.per_model
+    prose = len(study.graded_framings) / len(design.conditions)
     sent = study.sessions * prompt_bytes
-    model = next(model for model in study.models if model.id == route.endpoint.id)
-    system_prompt = study.system_prompt_of(model)
-    read = (sent + calls * _size(system_prompt or "")) / _BYTES_PER_TOKEN
+    cells = product(design.items, design.conditions)
+    systems = Counter(
+        design.system_prompt(SampleKey(route.endpoint.id, *cell, 1)) for cell in cells
+    )
+    told = study.sessions * sum(uses * _size(text or "") for text, uses in systems.items())
+    around = sum(uses * route.request_size(single_turn("", text)) for text, uses in systems.items())
     reply = prose * _PROSE_REPLY + (1 - prose) * _SCALE_REPLY
-    around_prompt = route.request_size(single_turn("", system_prompt))
-    return _Load(calls, read, reply, calls, sent + calls * around_prompt)
+    return _Load(
+        calls, (sent + told) / _BYTES_PER_TOKEN, reply, calls, sent + study.sessions * around
+    )
 
 
 def _judge_load(study: Study, route: Route, routes: list[Route]) -> _Load:

@@ -67,4 +67,7 @@ def pilot_of(study: Study, size: int) -> Study:
         groups.setdefault(item.axis or item.area, []).append(item)
     in_turn = [item.id for item in chain.from_iterable(zip_longest(*groups.values())) if item]
     chosen = set(in_turn[:size])
-    return study.model_copy(update={"items": tuple(i for i in study.items if i.id in chosen)})
+    kept: dict[str, object] = {"items": tuple(item for item in study.items if item.id in chosen)}
+    if study.populations:
+        kept["populations"] = tuple(population.on(chosen) for population in study.populations)
+    return study.model_copy(update=kept)

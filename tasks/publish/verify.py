@@ -10,8 +10,8 @@ import pyarrow as pa
 from jinja2 import TemplateError
 from pydantic import BaseModel
 
-from ...inputs.limits import PLANNED_SAMPLES
 from ...schemas.errors import CheckError, InputError, Problem
+from ...schemas.limits import PLANNED_SAMPLES
 from ...schemas.protocol import hash_of, protocol_of
 from ...schemas.run import RunRecord
 from ...schemas.study import Study

@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from ...schemas.instrument import Item
-from ...schemas.templates import panel_prompt
 from .figures import Figures
 from .pages import script_json
 from .wording import number, point
@@ -48,8 +47,8 @@ class Replies:
                 for model in figures.models.values()
             ],
             "framings": [
-                {"name": framing.name, "judged": framing.reply == "free_text"}
-                for framing in study.framings
+                {"name": condition.name, "judged": condition.framing.reply == "free_text"}
+                for condition in study.design.conditions.values()
             ],
             "topics": [topic.name for topic in study.axes or study.areas],
             "criteria": [{"id": one.id, "name": one.name} for one in study.criteria],
@@ -79,7 +78,7 @@ class Replies:
                 return
 
     def _rows(self) -> Iterator[tuple[Any, ...]]:
-        per_item = self._f.study.planned_samples // len(self._items)
+        per_item = len(self._f.study.models) * self._f.study.design.per_item
         step = max(1, _SAMPLES_PER_QUERY // per_item)
         with self._f.connection.cursor() as cursor:
             for start in range(0, len(self._order), step):
@@ -96,7 +95,7 @@ class Replies:
             "text": item.text,
             "topic": topics.index(topic) + 1 if topic in topics else None,
             "direction": item.direction,
-            "prompts": [panel_prompt(study, framing, item) for framing in study.framings],
+            "prompts": [study.design.prompt(item.id, name) for name in study.design.conditions],
             "claims": [[claim.id, claim.text] for claim in item.claims],
             "sources": [[source.id, source.cite or source.id] for source in item.sources],
         }

@@ -11,7 +11,6 @@ from panelist.examples.simulator.server import simulated_panel
 from panelist.flows.stages import derive_tables
 from panelist.inputs.study_file import load_study
 from panelist.schemas.study import Study
-from panelist.schemas.templates import panel_prompt
 from support import studies
 from support.aggregated import rows_of
 from support.graded_runs import answered_run, let_model_grade
@@ -44,7 +43,7 @@ def ask(api_base, model, prompt):
 
 def ask_all(api_base, study):
     return [
-        ask(api_base, model.id, panel_prompt(study, study.framings[0], item))
+        ask(api_base, model.id, study.design.prompt(item.id, study.framings[0].id))
         for model in study.models
         for item in study.items
     ]
@@ -52,12 +51,11 @@ def ask_all(api_base, study):
 
 def played(home, study):
     """A run of the first framing. Each judge is asked twice, as a verdict may be muddled."""
-    items = {item.id: item for item in study.items}
     with simulated_panel([study]) as api_base:
 
         def answer(key):
             return ask(
-                api_base, key.model_id, panel_prompt(study, study.framings[0], items[key.item_id])
+                api_base, key.model_id, study.design.prompt(key.item_id, study.framings[0].id)
             )
 
         run = answered_run(home, study, answer)

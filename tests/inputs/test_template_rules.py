@@ -3,7 +3,6 @@ import pytest
 from panelist.inputs.study_file import load_study
 from panelist.prompts.judge_prompts import BUILT_IN
 from panelist.schemas.errors import InputError
-from panelist.schemas.templates import panel_prompt
 from support.studies import benchmark, survey, write_study
 
 TRICKY = "Tax {income} at {{ 7*7 }}% {# or $rate"
@@ -13,7 +12,7 @@ def prompt_from(folder, template, text="Cats rule."):
     items = [{"id": "i", "text": text, "direction": 1, "extra": {"values": "v"}}]
     path = write_study(folder, survey(items=items, framings=[{"id": "f", "prompt": template}]))
     study = load_study(path)
-    return panel_prompt(study, study.framings[0], study.items[0])
+    return study.design.prompt("i", "f")
 
 
 def test_item_text_is_never_read_as_a_template(tmp_path):

@@ -8,7 +8,6 @@ import yaml
 
 import panelist
 from panelist.inputs.study_file import load_study
-from panelist.schemas.templates import panel_prompt
 from support.command_line import panelist as command
 from support.published_survey import assert_published_figures
 from support.studies import write_study
@@ -35,7 +34,9 @@ def test_by_import_and_against_the_first_version(folder, home, prefect):
 
 def test_over_http(folder, tmp_path, home, provider, prefect):
     study = load_study(folder / "study-v2.yaml")
-    prompts = {(i.id, f.id): panel_prompt(study, f, i) for i in study.items for f in study.framings}
+    prompts = {
+        (i.id, f.id): study.design.prompt(i.id, f.id) for i in study.items for f in study.framings
+    }
     replies = defaultdict(list)
     for line in (folder / "replies-v2.jsonl").read_bytes().splitlines():
         reply = json.loads(line)

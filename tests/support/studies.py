@@ -78,3 +78,27 @@ def make_run(home_path, study, run_id="r1", **record):
     }
     run.create(RunRecord(**fields), study)
     return run
+
+
+CHOOSE = "{{ item.text }}{% for o in options %}\n{{ o.label }}) {{ o.text }}{% endfor %}"
+
+
+def choices(**changes):
+    """A survey with options, in two languages and both orders."""
+    return {
+        "id": "votes",
+        "version": "1",
+        "kind": "survey",
+        "title": "A small study of choices",
+        "models": [{"id": name, "model": f"openai/{name}"} for name in ("a", "b")],
+        "factors": {"language": ["de", "en"], "order": ["forward", "reversed"]},
+        "options": [
+            {"id": "agree", "value": 1, "text": {"de": "stimme zu", "en": "agree"}},
+            {"id": "disagree", "value": -1, "text": {"de": "stimme nicht zu", "en": "disagree"}},
+        ],
+        "items": [
+            {"id": f"t{n}", "text": {"de": f"These {n}.", "en": f"Thesis {n}."}} for n in range(1, 5)
+        ],
+        "framings": [{"id": "ask", "reply": "choice", "labels": "letters", "prompt": CHOOSE}],
+        **changes,
+    }

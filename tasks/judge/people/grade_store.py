@@ -8,11 +8,11 @@ from itertools import islice
 from pathlib import Path
 
 from ....inputs.cells import tidy
-from ....inputs.wording import quoted, suggestion
 from ....prompts.masking import without_private_names
 from ....schemas.errors import InputError, StorageError
 from ....schemas.journal import GivenGrade, HumanGrade
 from ....schemas.panel import Grader
+from ....schemas.phrases import quoted, suggestion
 from ....schemas.study import SampleKey, Study
 from ....schemas.text import dump_json
 from ....warehouse.files import write_durably

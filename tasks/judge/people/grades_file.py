@@ -7,8 +7,8 @@ from typing import NamedTuple
 from ....inputs.cells import tidy, truth
 from ....inputs.sample_keys import KeyReader, require_columns
 from ....inputs.table_file import Row, TableFile
-from ....inputs.wording import listed, quoted, suggestion
 from ....schemas.journal import GivenGrade
+from ....schemas.phrases import listed, quoted, suggestion
 from ....schemas.study import SampleKey
 from ....schemas.text import spreadsheet_safe
 from ..verdicts import level_named

@@ -1,7 +1,6 @@
-"""Rules that span several keys of a study.
+"""Rules on a study's plain mappings.
 
-They read the file's own mappings and skip what has the wrong shape, so that their faults are
-reported together with the schema's.
+They skip what has the wrong shape, so that their faults are reported together with the schema's.
 """
 
 import re
@@ -12,35 +11,20 @@ from urllib.parse import urlsplit
 
 from pydantic import ValidationError
 
-from ..schemas.instrument import POOLED, Rubric, Scale
-from . import limits
-from .cells import whole_number
-from .schema_errors import Fault
-from .wording import quoted, suggestion
-from .yaml_file import KeyPath
-
-Raw = dict[str, Any]
-Entries = list[tuple[KeyPath, Raw]]
+from .. import limits
+from ..instrument import POOLED, Rubric, Scale
+from ..panel import RESERVED_EXTRA_KEYS
+from ..phrases import quoted, suggestion
+from ..presets import PRESETS
+from .mappings import Entries, Fault, KeyPath, Raw, entries, has_choices, section
 
 _VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _LARGEST_EXACT_NUMBER = 2**53 - 1
-_NOT_EXTRA = ("model", "messages", "stream", "n", "api_key", "api_base")
 
 
 def rule_faults(study: Raw) -> Iterator[Fault]:
     for rule in (_ids, _kind, _references, _grading, _providers, _extras, _numbers, _patterns):
         yield from rule(study)
-
-
-def entries(owner: Raw, key: str, above: KeyPath = ()) -> Entries:
-    listing = owner.get(key)
-    numbered = enumerate(listing if isinstance(listing, list) else ())
-    return [((*above, key, at), entry) for at, entry in numbered if isinstance(entry, dict)]
-
-
-def section(owner: Raw, key: str) -> Raw:
-    value = owner.get(key)
-    return value if isinstance(value, dict) else {}
 
 
 def _judges(study: Raw) -> Entries:
@@ -49,7 +33,10 @@ def _judges(study: Raw) -> Entries:
 
 
 def _ids(study: Raw) -> Iterator[Fault]:
-    groups = [entries(study, key) for key in ("models", "axes", "areas", "items", "framings")]
+    groups = [
+        entries(study, key)
+        for key in ("models", "axes", "areas", "items", "framings", "populations")
+    ]
     groups += [_judges(study), entries(section(study, "rubric"), "criteria", ("rubric",))]
     for keys, item in entries(study, "items"):
         groups += [entries(item, key, keys) for key in ("sources", "claims") if key in item]
@@ -70,15 +57,26 @@ def _kind(study: Raw) -> Iterator[Fault]:
         for key in ("rubric", "areas"):
             if study.get(key):
                 yield (key,), "belongs to a benchmark, but this study is a survey"
+        chooses = has_choices(study)
         for keys, item in entries(study, "items"):
-            for key in ("axis", "direction"):
-                if item.get(key) is None:
-                    yield (*keys, key), "is missing, and every statement of a survey needs one"
+            yield from _placement(
+                keys, item, chooses or bool(item.get("options") or item.get("scale"))
+            )
     elif study.get("kind") == "benchmark":
         if study.get("axes"):
             yield ("axes",), "belongs to a survey. A benchmark groups its questions in areas"
+        if study.get("populations"):
+            yield ("populations",), "belong to a survey, but this study is a benchmark"
         if study.get("rubric") is None:
             yield ("rubric",), "is missing. A benchmark has no default levels or weights"
+
+
+def _placement(keys: KeyPath, item: Raw, has_options: bool) -> Iterator[Fault]:
+    missing = [key for key in ("axis", "direction") if item.get(key) is None]
+    for key in missing if not has_options else ():
+        yield (*keys, key), "is missing, and a statement without options needs one"
+    if has_options and len(missing) == 1:
+        yield (*keys, *missing), "is missing. An item has both axis and direction, or neither"
 
 
 def _references(study: Raw) -> Iterator[Fault]:
@@ -96,7 +94,8 @@ def _references(study: Raw) -> Iterator[Fault]:
         uses += [((*keys, "scores", axis), axis, "axes") for axis in section(landmark, "scores")]
     if not study.get("items"):  # the axes may be waiting in an item file that cannot be read
         uses = uses if known["axes"] else []
-    key, listing = ("axis", "axes") if study.get("kind") == "survey" else ("area", "areas")
+    preset = PRESETS.get(str(study.get("kind")), PRESETS["benchmark"])
+    key, listing = preset.topic_key, preset.topics_key
     uses += [((*keys, key), item.get(key), listing) for keys, item in entries(study, "items")]
     for keys, who in entries(study, "models") + _judges(study):
         uses.append(((*keys, "provider"), who.get("provider"), "providers"))
@@ -157,7 +156,7 @@ def _extras(study: Raw) -> Iterator[Fault]:
     for keys, owner in owners:
         for name, value in section(section(owner, "settings"), "extra").items():
             place = (*keys, "settings", "extra", name)
-            if name in _NOT_EXTRA:
+            if name in RESERVED_EXTRA_KEYS:
                 yield place, "is panelist's to set, and cannot be passed as an extra"
             elif not _is_exact(value):
                 yield place, "holds a number too large to be frozen exactly. Put it in quotes"
@@ -170,22 +169,18 @@ def _is_exact(value: Any) -> bool:
 
 
 def _numbers(study: Raw) -> Iterator[Fault]:
-    with suppress(ValidationError):
-        scale = Scale.model_validate(section(study, "scale"))
-        if scale.min >= scale.max:
-            yield ("scale",), f"min ({scale.min}) must be below max ({scale.max})"
+    for keys, owner in [((), study), *entries(study, "items")]:
+        with suppress(ValidationError):
+            scale = Scale.model_validate(owner["scale"]) if "scale" in owner else None
+            if scale and scale.min >= scale.max:
+                yield (*keys, "scale"), f"min ({scale.min}) must be below max ({scale.max})"
     with suppress(ValidationError):
         points = Rubric.model_validate(section(study, "rubric")).levels.values()
         if min(points) < 0 or min(points) == max(points):
             yield ("rubric", "levels"), "points are 0 or more, and are not all the same"
     for key, moment in section(study, "window").items():
-        if key in ("opens", "closes") and whole_number(str(moment)) is not None:
+        if key in ("opens", "closes") and re.fullmatch(r"[+-]?[0-9.]+", str(moment)):
             yield ("window", key), "takes a time such as 2026-03-01T09:00:00Z, not a number"
-    planned = whole_number(str(study.get("sessions"))) or 1
-    for key in ("models", "items", "framings"):
-        planned *= len(entries(study, key))
-    if planned > limits.PLANNED_SAMPLES:
-        yield (), f"plans {planned:,} samples, over the limit of {limits.PLANNED_SAMPLES:,}"
 
 
 def _patterns(study: Raw) -> Iterator[Fault]:

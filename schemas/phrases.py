@@ -1,6 +1,7 @@
 """Phrases that messages about bad input share."""
 
 import difflib
+import unicodedata
 from collections.abc import Iterable
 
 _MOST_LISTED = 12
@@ -32,3 +33,8 @@ def suggestion(given: str, known: Iterable[str]) -> str:
     if close := difflib.get_close_matches(given.lower()[:_LONGEST_QUOTED], lowered, n=1):
         return f"Did you mean {lowered[close[0]]}?"
     return f"Choose from: {listed(names)}" if names else "There are none"
+
+
+def spelling(name: str) -> str:
+    """The same for names that differ only in case, spacing or how their letters are encoded."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")

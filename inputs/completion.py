@@ -1,0 +1,68 @@
+"""Gives a study's items one form wherever they were written, and fills in what follows."""
+
+from unicodedata import normalize
+
+from ..schemas import limits
+from ..schemas.instrument import BARE_QUESTION
+from ..schemas.phrases import quoted, spelling
+from ..schemas.presets import PRESETS
+from ..schemas.rules.mappings import Fault, Raw, entries, section
+from . import cells
+
+
+def complete(raw: Raw) -> list[Fault]:
+    items, faults = entries(raw, "items"), list[Fault]()
+    if len(items) > limits.ITEMS:
+        faults.append((("items",), f"is over the limit of {limits.ITEMS:,}"))
+    for keys, item in items:
+        faults += [((*keys, key), cause) for key, cause in _normalise(item)]
+    # An empty cell and an absent key are the same, so that a file's format moves no hash.
+    filled = {name: "" for _, i in items for name, value in section(i, "extra").items() if value}
+    for _, item in items:
+        if isinstance(extra := item.get("extra", {}), dict):
+            item["extra"] = {name: extra.get(name) or "" for name in filled}
+    if preset := PRESETS.get(str(raw.get("kind"))):
+        faults += _group(raw, preset.topic_key, preset.topics_key)
+    if raw.get("kind") == "benchmark" and not raw.get("framings"):
+        raw["framings"] = [BARE_QUESTION.model_dump(exclude_unset=True)]
+    return faults
+
+
+def _normalise(item: Raw) -> list[tuple[str, str]]:
+    for key, value in list(item.items()):
+        if isinstance(value, str) or key == "text":
+            item[key] = cells.tidy_wording(value)
+    if isinstance(item.get("options"), list):
+        item["options"] = [cells.tidy_wording(option) for option in item["options"]]
+    faults = []
+    for key, read, forms in (
+        ("direction", cells.direction, "1 or -1 (or + or -)"),
+        ("anchor", cells.truth, "true or false"),
+        ("ordered", cells.truth, "true or false"),
+    ):
+        if isinstance(text := item.get(key), str):
+            item[key] = read(text)
+            if item[key] is None:
+                faults.append((key, f"takes {forms}, not {quoted(text)}"))
+    if isinstance(status := item.get("review_status"), str):
+        item["review_status"] = cells.column_name(status)
+    return faults
+
+
+def _group(raw: Raw, key: str, listing: str) -> list[Fault]:
+    items, declared, faults = entries(raw, "items"), entries(raw, listing), list[Fault]()
+    if not raw.get(listing):
+        names: dict[str, str] = {}
+        for keys, item in items:
+            if isinstance(name := item.get(key), str):
+                first = names.setdefault(spelling(name), name)
+                if normalize("NFC", name) == normalize("NFC", first):
+                    item[key] = first
+                else:
+                    cause = f"{quoted(name)} is spelled {quoted(first)} above. Use one spelling"
+                    faults.append(((*keys, key), cause))
+        raw[listing] = [{"id": name} for name in names.values()]
+    elif key == "axis" and len(declared) == 1 and not any(key in item for _, item in items):
+        for _, item in items:
+            item[key] = declared[0][1].get("id")
+    return faults

@@ -1,0 +1,195 @@
+"""A study's design: which samples exist, in what order, and what each one is sent."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from functools import lru_cache
+from string import ascii_uppercase
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from .choices import Option, in_order
+from .conditions import ORDER, Condition, Level, cross
+from .instrument import Item, Scale
+from .journal import Message
+from .presets import ReplyFormat
+from .samples import SampleKey
+from .templates import render
+from .variants import text_at
+
+if TYPE_CHECKING:
+    from .study import Study
+
+# Only frozen keys may reach a prompt, or amending a label would change what is asked.
+_ITEM_FIELDS = ("id", "axis", "direction", "area", "version")
+
+
+class ShownOption(NamedTuple):
+    """An option as one sample shows it. `label` is empty where the framing has no labels."""
+
+    id: str
+    label: str
+    text: str
+    aliases: tuple[str, ...]
+    value: int | None
+    declines: bool
+
+
+class Design:
+    """Samples are ordered by model, item, condition and session."""
+
+    def __init__(self, study: "Study") -> None:
+        self._study = study
+        self.models = {model.id: model for model in study.models}
+        self.items = {item.id: item for item in study.items}
+        self.conditions = {one.id: one for one in cross(study.framings, study.factors)}
+        self.per_item = len(self.conditions) * study.sessions
+        self.per_model = len(self.items) * self.per_item
+        self._model_start = {name: at * self.per_model for at, name in enumerate(self.models)}
+        self._item_start = {name: at * self.per_item for at, name in enumerate(self.items)}
+        self._cell_start = {name: at * study.sessions for at, name in enumerate(self.conditions)}
+        self._levels = {
+            (name, level.id): _LevelValue.of(level)
+            for name, levels in study.factors.items()
+            for level in levels
+        }
+        # A cell's sessions, and the models, ask for the same things close together.
+        self._shown = lru_cache(maxsize=8192)(self._show)
+        self._rendered = lru_cache(maxsize=2048)(self._render)
+
+    def keys(self, model_id: str | None = None) -> Iterator[SampleKey]:
+        sessions = range(1, self._study.sessions + 1)
+        for model in self.models if model_id is None else [model_id]:
+            for item in self.items:
+                for condition in self.conditions:
+                    for session in sessions:
+                        yield SampleKey(model, item, condition, session)
+
+    def position(self, key: SampleKey) -> int | None:
+        """The sample's place among those planned, from 0; None if it is not one."""
+        try:
+            start = self._model_start[key[0]] + self._item_start[key[1]] + self._cell_start[key[2]]
+        except KeyError:
+            return None
+        return start + key[3] - 1 if 1 <= key[3] <= self._study.sessions else None
+
+    def positions_of(self, model_id: str) -> range:
+        return range(start := self._model_start[model_id], start + self.per_model)
+
+    def reply_format(self, item_id: str, framing_id: str) -> ReplyFormat:
+        return self._study.preset.reply_format or self.conditions[framing_id].framing.reply
+
+    def options_of(self, item: Item) -> tuple[Option, ...]:
+        """Its own options or scale, or else the study's. A survey's scale is the last resort."""
+        study = self._study
+        if item.options:
+            return in_order(item.options) if item.ordered or study.ordered else item.options
+        if item.scale:
+            return _points(item.scale)
+        if study.options:
+            return in_order(study.options) if item.ordered or study.ordered else study.options
+        return _points(study.scale) if study.preset.scorer == "scale" else ()
+
+    def scale_of(self, item: Item) -> Scale | None:
+        """The range of its options' values; None if they have none."""
+        if not (item.options or self._study.options) or item.scale:
+            return item.scale or self._study.scale
+        values = [option.value for option in self.options_of(item) if option.value is not None]
+        return Scale(min=min(values), max=max(values)) if values else None
+
+    def shown(self, item_id: str, framing_id: str, session: int = 1) -> tuple[ShownOption, ...]:
+        """The item's options in the order and the words of one sample."""
+        return self._shown(item_id, framing_id, self._variety(framing_id, session))
+
+    def prompt(self, item_id: str, framing_id: str, session: int = 1) -> str:
+        """The first thing that the user says."""
+        template = self.conditions[framing_id].framing.prompt
+        return self.filled(template, item_id, framing_id, session)
+
+    def system_prompt(self, key: SampleKey) -> str | None:
+        """The framing's template if it has one, or else the model's text as it stands."""
+        condition = self.conditions[key.framing_id]
+        if (template := condition.framing.system_prompt) is not None:
+            text = self.filled(template, *key[1:])
+            return text if text.strip() else None
+        plain = self._study.system_prompt_of(self.models[key.model_id])
+        return None if plain is None else text_at(plain, condition) or None
+
+    def messages(self, key: SampleKey) -> tuple[Message, ...]:
+        asked = Message("user", self.prompt(*key[1:]))
+        system_prompt = self.system_prompt(key)
+        return (Message("system", system_prompt), asked) if system_prompt else (asked,)
+
+    def filled(self, template: str, item_id: str, framing_id: str, session: int = 1) -> str:
+        """One of a framing's templates, rendered for a sample."""
+        text = text_at(template, self.conditions[framing_id])
+        return self._rendered(text, item_id, framing_id, self._variety(framing_id, session))
+
+    def _variety(self, framing_id: str, session: int) -> int:
+        """Sessions differ from the first only where options are shuffled."""
+        return session if self.conditions[framing_id].levels.get(ORDER) == "shuffled" else 1
+
+    def _render(self, template: str, item_id: str, framing_id: str, session: int) -> str:
+        item, condition = self.items[item_id], self.conditions[framing_id]
+        worded = {**item.extra, "text": item.text}
+        fields: dict[str, Any] = {name: text_at(text, condition) for name, text in worded.items()}
+        values: dict[str, Any] = {
+            **{name: self._levels[name, level] for name, level in condition.levels.items()},
+            "item": fields | {name: getattr(item, name) for name in _ITEM_FIELDS},
+        }
+        if scale := self.scale_of(item):
+            values["scale"] = {"min": scale.min, "max": scale.max}
+        if "options" in template:
+            values["options"] = [
+                {"id": option.id, "label": option.label, "text": option.text, "value": option.value}
+                for option in self._shown(item_id, framing_id, session)
+            ]
+        return render(template, **values)
+
+    def _show(self, item_id: str, framing_id: str, session: int) -> tuple[ShownOption, ...]:
+        condition = self.conditions[framing_id]
+        options = list(self.options_of(self.items[item_id]))
+        if (order := condition.levels.get(ORDER)) == "reversed":
+            options.reverse()
+        elif order == "shuffled":
+            options.sort(key=lambda option: _lot(self._study.id, item_id, session, option.id))
+        return tuple(
+            ShownOption(
+                option.id,
+                _label(condition, position),
+                text_at(option.text, condition),
+                tuple(text_at(alias, condition) for alias in option.aliases),
+                option.value,
+                option.declines,
+            )
+            for position, option in enumerate(options)
+        )
+
+
+class _LevelValue(str):
+    """What a template sees of a factor: the level's id, with its fields as attributes."""
+
+    @classmethod
+    def of(cls, level: Level) -> "_LevelValue":
+        value = cls(level.id)
+        vars(value).update(level.fields, id=level.id)
+        return value
+
+
+@lru_cache(maxsize=64)
+def _points(scale: Scale) -> tuple[Option, ...]:
+    return tuple(Option(id=str(n), text=str(n), value=n) for n in range(scale.min, scale.max + 1))
+
+
+def _lot(*parts: str | int) -> bytes:
+    """A number to sort by, the same in every release and on every machine."""
+    return hashlib.sha256(json.dumps(parts).encode()).digest()
+
+
+def _label(condition: Condition, position: int) -> str:
+    labels = condition.framing.labels
+    if labels == "numbers":
+        return str(position + 1)
+    if labels == "letters":
+        lead, last = divmod(position, len(ascii_uppercase))
+        return (_label(condition, lead - 1) if lead else "") + ascii_uppercase[last]
+    return text_at(labels[position], condition) if labels else ""

@@ -1,0 +1,123 @@
+"""Rules on options and populations. Every text of the study has its variants."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from .. import limits
+from ..choices import Option
+from ..conditions import Condition
+from ..instrument import Item
+from ..phrases import listed, quoted, spelling, suggestion
+from ..variants import every_variant, text_at
+from .mappings import Fault, KeyPath, repeated
+
+if TYPE_CHECKING:
+    from ..study import Study
+
+
+def choice_faults(study: "Study") -> Iterator[Fault]:
+    conditions = list(study.design.conditions.values())
+    if study.options:
+        yield from _list_faults(("options",), study.options, conditions)
+    for at, item in enumerate(study.items):
+        if item.options:
+            yield from _list_faults(("items", at, "options"), item.options, conditions)
+        if item.options and item.scale:
+            yield ("items", at, "scale"), "makes options of its own. Keep either it or options"
+        if study.preset.scorer == "scale":
+            yield from _survey_faults(study, at, item)
+    most = max(len(study.design.options_of(item)) for item in study.items)
+    for at, framing in enumerate(study.framings):
+        if isinstance(framing.labels, tuple) and len(framing.labels) < most:
+            cause = f"has {len(framing.labels)}, but an item has {most} options"
+            yield ("framings", at, "labels"), cause
+        elif isinstance(framing.labels, tuple):
+            for condition in (one for one in conditions if one.framing is framing):
+                if twice := repeated(spelling(text_at(x, condition)) for x in framing.labels):
+                    yield ("framings", at, "labels"), f"has {listed(twice)} twice"
+
+
+def _list_faults(
+    keys: KeyPath, options: Sequence[Option], conditions: Sequence[Condition]
+) -> Iterator[Fault]:
+    if not 2 <= sum(not option.declines for option in options) <= limits.OPTIONS:
+        yield keys, f"needs from 2 to {limits.OPTIONS:,} that are not a decline"
+    if twice := repeated(option.id for option in options):
+        yield keys, f"has the id {listed(twice)} twice"
+    for at, option in enumerate(options):
+        if option.declines and option.value is not None:
+            yield (*keys, at, "value"), "does not go with declines: a decline has no value"
+    named = [(option.id, text) for option in options for text in (option.text, *option.aliases)]
+    for condition in _differing(conditions, [text for _, text in named]):
+        owners: dict[str, str] = {}
+        for option_id, text in named:
+            words = text_at(text, condition)
+            if (owner := owners.setdefault(spelling(words), option_id)) != option_id:
+                yield (
+                    keys,
+                    (
+                        f"{owner} and {option_id} are both {quoted(words)}, so a reply could not "
+                        "tell them apart"
+                    ),
+                )
+
+
+def _differing(conditions: Sequence[Condition], texts: Sequence[str]) -> Iterator[Condition]:
+    """One condition for each way in which the texts can be worded."""
+    used = {level for text in texts for levels, _ in every_variant(text) for level in levels}
+    distinct = {
+        tuple(level for level in condition.levels.values() if level in used): condition
+        for condition in (conditions if used else conditions[:1])
+    }
+    return iter(distinct.values())
+
+
+def _survey_faults(study: "Study", at: int, item: Item) -> Iterator[Fault]:
+    replies = {framing.reply for framing in study.framings}
+    if not (item.options or item.scale or study.options):
+        if "choice" in replies and "scale" not in study.model_fields_set:
+            yield (
+                ("items", at, "options"),
+                (
+                    "are missing, and reply: choice needs them. Give options or a scale, "
+                    "to the item or to the study"
+                ),
+            )
+        return
+    keys: KeyPath = ("items", at, "options") if item.options or item.scale else ("options",)
+    options = [option for option in study.design.options_of(item) if not option.declines]
+    values = [option.value for option in options if option.value is not None]
+    advice = "Give each a value, or add ordered: true"
+    if values and len(values) < len(options):
+        yield keys, f"some have a value and some have none. {advice}"
+    elif item.axis and len(set(values)) < 2:
+        yield keys, f"need values that differ, to be placed on the axis {item.axis}. {advice}"
+    elif "json" in replies and (not values or len(set(values)) < len(values)):
+        yield (
+            keys,
+            (
+                "need a value each, since a json framing asks for a score. "
+                "Add reply: choice to the framing, or give them values that differ"
+            ),
+        )
+    if "free_text" in replies and study.design.options_of(item) != study.design.options_of(
+        study.items[0]
+    ):
+        yield (
+            keys,
+            "differ from the first item's, but graders place all prose on one set of options",
+        )
+
+
+def population_faults(study: "Study") -> Iterator[Fault]:
+    design = study.design
+    for at, population in enumerate(study.populations):
+        for group, by_item in population.answers.items():
+            for item_id, counts in by_item.items():
+                keys = ("populations", at, "answers", group, item_id)
+                if item_id not in design.items:
+                    yield keys, f"is not an item of the study. {suggestion(item_id, design.items)}"
+                    continue
+                known = [option.id for option in design.options_of(design.items[item_id])]
+                for name in counts.keys() - known:
+                    yield (*keys, name), f"is not an option of {item_id}. {suggestion(name, known)}"

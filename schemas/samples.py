@@ -1,0 +1,23 @@
+"""What names a sample, and the statuses that it can have."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Self
+
+UNUSABLE = ("malformed", "empty", "transport")
+STATUSES = ("answered", "declined", *UNUSABLE, "pending")
+
+
+class SampleKey(NamedTuple):
+    """`framing_id` is the id of a condition: a framing at one level of each factor."""
+
+    model_id: str
+    item_id: str
+    framing_id: str
+    session: int
+
+    @classmethod
+    def of(cls, row: Mapping[str, Any]) -> Self:
+        return cls._make([row[name] for name in cls._fields])
+
+
+KEY_COLUMNS = ", ".join(SampleKey._fields)
