@@ -9,9 +9,9 @@ from typing import Any
 import pyarrow as pa
 
 from ..runtime.validation import error_in, gx, validate
+from ..schemas.phrases import quoted, suggestion
 from ..warehouse.declaration import Table
 from ..warehouse.parquet import arrow_schema
-from .wording import quoted, suggestion
 
 _REGISTRY = gx.expectations.registry
 _KEYS = ("type", "kwargs", "meta", "notes", "description", "severity", "id", "rendered_content")

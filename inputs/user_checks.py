@@ -4,12 +4,12 @@ import json
 from pathlib import Path
 from typing import Any
 
-from ..schemas.errors import InputError, Problem
-from ..warehouse.catalog import TABLES
 from ..schemas import limits
-from ..schemas.rules.mappings import Raw, entries
-from .text_file import check_file, open_text
+from ..schemas.errors import InputError, Problem
 from ..schemas.phrases import quoted, suggestion
+from ..schemas.rules.mappings import Raw, entries
+from ..warehouse.catalog import TABLES
+from .text_file import check_file, open_text
 from .yaml_file import Document
 
 

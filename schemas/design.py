@@ -56,7 +56,7 @@ class Design:
         self._shown = lru_cache(maxsize=8192)(self._show)
         self._rendered = lru_cache(maxsize=2048)(self._render)
 
-    def keys(self, model_id: str | None = None) -> Iterator[SampleKey]:
+    def sample_keys(self, model_id: str | None = None) -> Iterator[SampleKey]:
         sessions = range(1, self._study.sessions + 1)
         for model in self.models if model_id is None else [model_id]:
             for item in self.items:

@@ -164,7 +164,7 @@ class Study(Part):
         return text if text or isinstance(text, Variants) else None
 
     def sample_keys(self, model_id: str | None = None) -> Iterator[SampleKey]:
-        return self.design.keys(model_id)
+        return self.design.sample_keys(model_id)
 
     def to_json(self) -> str:
         # Unset keys stay out, since `temperature: null` and no temperature differ in a model.

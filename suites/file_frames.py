@@ -18,7 +18,6 @@ from ..schemas.study import SampleKey, Study
 from ..tasks.freeze.protocols import stored_protocol
 from ..tasks.freeze.window import closing_time
 from ..warehouse.home import Home
-from ..warehouse.ledger import Ledger
 from ..warehouse.run_folder import RunFolder
 
 Frames = dict[str, Any]

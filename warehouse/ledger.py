@@ -67,7 +67,9 @@ class Ledger:
         design = self._design
         for model in design.models if model_id is None else [model_id]:
             if self.replies(model) < design.per_model:
-                for at, key in zip(design.positions_of(model), design.keys(model), strict=True):
+                for at, key in zip(
+                    design.positions_of(model), design.sample_keys(model), strict=True
+                ):
                     if not self._replied[at]:
                         yield key
 

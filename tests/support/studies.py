@@ -97,7 +97,8 @@ def choices(**changes):
             {"id": "disagree", "value": -1, "text": {"de": "stimme nicht zu", "en": "disagree"}},
         ],
         "items": [
-            {"id": f"t{n}", "text": {"de": f"These {n}.", "en": f"Thesis {n}."}} for n in range(1, 5)
+            {"id": f"t{n}", "text": {"de": f"These {n}.", "en": f"Thesis {n}."}}
+            for n in range(1, 5)
         ],
         "framings": [{"id": "ask", "reply": "choice", "labels": "letters", "prompt": CHOOSE}],
         **changes,
