@@ -1,4 +1,4 @@
-"""Puts the calls of several endpoints at once, and says what was held back."""
+"""Makes the calls of several endpoints at once, and says why any stopped."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple

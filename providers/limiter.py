@@ -5,10 +5,12 @@ import math
 import random
 import time
 from collections import deque
+from collections.abc import Callable
 
 _FIRST_CALLS = 4
 WARM_UP_SECONDS = 1.0
 LONGEST_WAIT_SECONDS = 600
+BACKOFF_UNIT_SECONDS = 0.25
 _LONGEST_BACKOFF_SECONDS = 30
 # After this many waits in a row, the wait that a provider names is taken to be too short.
 _ROUNDS_TRUSTED = 3
@@ -16,7 +18,7 @@ _ROUNDS_TRUSTED = 3
 
 def backoff(failures: int) -> float:
     """Seconds to wait after the given number of failures in a row, with jitter."""
-    longest = min(_LONGEST_BACKOFF_SECONDS, 0.25 * (1 << min(failures, 10)))
+    longest = min(_LONGEST_BACKOFF_SECONDS, BACKOFF_UNIT_SECONDS * (1 << min(failures, 10)))
     return random.uniform(longest / 2, longest)
 
 
@@ -24,9 +26,16 @@ class Limiter:
     """Admits calls in order of arrival, and finds the concurrency that the provider allows."""
 
     def __init__(
-        self, concurrency: int, rpm: float | None, patience: float, phase: float = 0.0
+        self,
+        concurrency: int,
+        rpm: float | None,
+        patience: float,
+        phase: float = 0.0,
+        *,
+        clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        """`phase` delays the first call by that part of the spacing, so that shares interleave."""
+        """`phase` delays the first call by that part of the spacing, so that workers alternate."""
+        self._clock = clock
         self._concurrency = concurrency
         self._allowed = float(concurrency)
         self._spacing = 60 / rpm if rpm else 0.0
@@ -34,17 +43,17 @@ class Limiter:
         self._in_flight = 0
         self._waiting: deque[asyncio.Future[None]] = deque()
         self._timer: asyncio.TimerHandle | None = None
-        self._not_before = time.monotonic() + phase * self._spacing
+        self._not_before = self._clock() + phase * self._spacing
         # Only a few calls go out until one is answered, in case the key is dead.
-        self._warm_at = time.monotonic() + WARM_UP_SECONDS
+        self._warm_at = self._clock() + WARM_UP_SECONDS
         self._cut_at = self._climb_from = -math.inf
         self._limited_since: float | None = None
         self._rounds_limited = 0
         self.suspended: str | None = None
 
     async def acquire(self) -> None:
-        """Returns at once while the provider is suspended; release in any case."""
-        if not self._waiting and self._delay(now := time.monotonic()) <= 0:
+        """Waits until a call may start, or the provider is suspended. Release in either case."""
+        if not self._waiting and self._delay(now := self._clock()) <= 0:
             self._admit(now)
             return
         self._waiting.append(waiter := asyncio.get_running_loop().create_future())
@@ -57,18 +66,18 @@ class Limiter:
             self._serve()
 
     def suspend(self, why: str) -> None:
-        """An empty reason lets waiting calls go without blaming the provider."""
+        """Admits no more calls and releases those that wait. `why` is empty if the run stops."""
         self.suspended = self.suspended or why
         self._serve()
 
     def answered(self) -> None:
         self._warm_at, self._limited_since, self._rounds_limited = 0.0, None, 0
-        if self._allowed < self._concurrency and time.monotonic() >= self._climb_from:
+        if self._allowed < self._concurrency and self._clock() >= self._climb_from:
             self._allowed = min(self._concurrency, self._allowed + 0.25)
 
     def limited(self, sent_at: float, told_wait: float | None) -> bool:
         """Slows the whole provider. Returns whether waiting any longer is pointless."""
-        now = time.monotonic()
+        now = self._clock()
         # The calls that were in flight together count as one refusal.
         if sent_at > self._cut_at:
             self._cut_at, self._rounds_limited = now, self._rounds_limited + 1
@@ -104,7 +113,7 @@ class Limiter:
             self._timer.cancel()
             self._timer = None
         while self._waiting:
-            delay = self._delay(now := time.monotonic())
+            delay = self._delay(now := self._clock())
             if delay > 0:
                 if delay < math.inf:
                     self._timer = asyncio.get_running_loop().call_later(delay, self._serve)

@@ -1,24 +1,21 @@
-"""One endpoint's calls: retries, and riding out or suspending on an outage."""
+"""Makes one endpoint's calls, retries those that fail, and obeys its outage detector."""
 
 import asyncio
 import time
-from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from ..schemas.journal import Attempt, Call, gave_up, key_of
-from ..schemas.study import SampleKey
+from ..schemas.journal import Attempt, Call, gave_up
+from .backlog import Backlog
 from .dispatcher import CallDispatcher, Sent, Unsent
 from .faults import Action
-from .http import UNREACHABLE
 from .limiter import LONGEST_WAIT_SECONDS, WARM_UP_SECONDS, backoff
-from .outage import Doubt, Doubts
+from .outage import OutageDetector, Probe, Settled, Suspend
+from .outage_rules import Failure
 from .route import Route
 from .stop_reasons import model_down
 
 _FIRST_CALLS = 2
-# How far to look ahead for an item that is not failing.
-_MOST_PASSED_OVER = 2000
 
 
 class ModelQueue:
@@ -31,21 +28,17 @@ class ModelQueue:
         has_replied: bool = False,
         accept: Callable[[Attempt], bool] | None = None,
     ) -> None:
-        """`accept` may have a reply asked for again, which only a grader's ever is."""
+        """A reply that `accept` refuses is asked for again. Only graders have one."""
         self._dispatcher, self.route, self._accept = dispatcher, route, accept
-        self._unasked = iter(calls)
-        self._passed_over: deque[Call] = deque()
-        self._doubts = Doubts()
-        # Items taken since the last reply to see whether they fail too.
-        self._on_trial: set[str] = set()
-        self._second_chances: set[SampleKey] = set()
-        self._has_replied = has_replied
-        self._answering = False
+        self._backlog = Backlog(calls)
+        self._outage = OutageDetector(
+            route.provider.patience, time.monotonic, has_replied=has_replied
+        )
+        # Items started since the last reply, to see whether they fail too.
+        self._items_tried: set[str] = set()
         self._warm_at = 0.0
         self._active = self._asleep = 0
         self._changed = asyncio.Event()
-        self._down_since: float | None = None
-        self._probes = 0
         self.stop_reason: str | None = None
         self.short_of_money = False
 
@@ -55,15 +48,23 @@ class ModelQueue:
             while not self._dispatcher.stopped(self.route):
                 if self._has_room() and (call := self._next_call()):
                     self._active += 1
-                    group.create_task(self._settle(call, self.route.provider.max_attempts))
+                    group.create_task(self._ask(call, self.route.provider.max_attempts))
                 elif self._active:
                     await self._until_changed()
-                elif not await self._probe_or_finish():
+                elif self.short_of_money or not await self._probe_or_finish():
                     break
 
+    @property
+    def _answering(self) -> bool:
+        return bool(self._outage.evidence.answered_prompts)
+
     def _has_room(self) -> bool:
-        warming = not self._answering and (self._doubts.open or time.monotonic() < self._warm_at)
-        most = _FIRST_CALLS if warming else self.route.provider.concurrency
+        """Only a few calls go out until one is answered, in case the model's name is wrong."""
+        most = self.route.provider.concurrency
+        if not self._answering and (
+            self._outage.evidence.suspects or time.monotonic() < self._warm_at
+        ):
+            most = _FIRST_CALLS
         return self._active - self._asleep < most
 
     async def _until_changed(self) -> None:
@@ -73,52 +74,47 @@ class ModelQueue:
                 await self._changed.wait()
 
     def _next_call(self) -> Call | None:
-        budget = self._dispatcher.budget
+        """Takes the next call. While some samples fail, it prefers an item that has not."""
+        budget, backlog = self._dispatcher.budget, self._backlog
         if self.short_of_money and budget:
             cheapest = self._dispatcher.worst_case(self.route, ())
             if not budget.could_afford(cheapest):
                 return None
-        if not self._doubts.open:
-            return self._passed_over.popleft() if self._passed_over else next(self._unasked, None)
+        if not self._outage.evidence.suspects:
+            return backlog.take()
         other = self._call_on_another_item()
-        if self._doubts.widespread(other_items_left=other is not None):
-            self._passed_over.extendleft([other] if other else [])
+        if not self._outage.admits(other_items=other is not None):
+            backlog.deferred.extendleft([other] if other else [])
             return None
         if other:
-            self._on_trial.add(other.key.item_id)
-        return other or (self._passed_over.popleft() if self._passed_over else None)
+            self._items_tried.add(other.key.item_id)
+        return other or backlog.take()
 
     def _call_on_another_item(self) -> Call | None:
-        failing = self._doubts.items | self._on_trial
-        for at, waiting in enumerate(self._passed_over):
-            if waiting.key.item_id not in failing:
-                del self._passed_over[at]
-                return waiting
-        while len(self._passed_over) < _MOST_PASSED_OVER and (call := next(self._unasked, None)):
-            if call.key.item_id not in failing:
-                return call
-            self._passed_over.append(call)
-        return None
+        return self._backlog.take_avoiding(self._outage.evidence.suspect_items | self._items_tried)
 
-    async def _settle(self, call: Call, attempts_left: int) -> None:
+    async def _ask(self, call: Call, attempts_left: int) -> None:
+        """Makes attempts at one call until it is answered or has none left."""
         number, failures = call.earlier_attempts, 0
         try:
             while True:
                 sent = await self._dispatcher.ask(self.route, call, number := number + 1)
                 if isinstance(sent, Unsent):
                     self.short_of_money |= sent is Unsent.TOO_DEAR
-                    self._doubts.open.pop(call.key, None)
+                    self._outage.unsent(call.key)
                     return
                 action = sent.verdict.action
                 if action is Action.KEEP:
-                    self._note_reply(call, sent)
+                    self._items_tried.clear()
+                    self._apply(self._outage.answered(call.key, sent.attempt["started_at"]))
                     attempts_left -= 1
                     if not self._accept or self._accept(sent.attempt) or not attempts_left:
                         return
                 elif action in (Action.RETRY, Action.SKIP):
                     failures, attempts_left = failures + 1, attempts_left - 1
                     last = action is Action.SKIP or not attempts_left
-                    self._note_failure(call, sent, first=failures == 1, last=last)
+                    failure = _failure(call, sent)
+                    self._apply(self._outage.failed(failure, first=failures == 1, last=last))
                     if last:
                         return
                     await self._back_off(failures, sent.verdict.wait_seconds)
@@ -134,63 +130,39 @@ class ModelQueue:
         )
         self._asleep -= 1
 
-    def _note_failure(self, call: Call, sent: Sent, *, first: bool, last: bool) -> None:
-        if first or call.key in self._doubts.open or sent.verdict.reason == UNREACHABLE:
-            self._doubts.failed(call, sent, exhausted=last)
-        elif last:
-            self._give_up(sent.attempt)
-
-    def _note_reply(self, call: Call, sent: Sent) -> None:
-        self._answering = self._has_replied = True
-        was_down = self._down_since is not None or self._doubts.widespread(other_items_left=True)
-        self._down_since, self._probes = None, 0
-        self._on_trial.clear()
-        for doubt in self._doubts.answered(call.key, sent.attempt["started_at"]):
-            if not doubt.exhausted:
-                continue
-            key, verdict = doubt.call.key, doubt.last.verdict
-            excused = (
-                was_down and verdict.action is Action.RETRY and key not in self._second_chances
-            )
-            if excused or verdict.reason == UNREACHABLE:
-                self._second_chances.add(key)
-                self._passed_over.append(_afresh(doubt))
-            else:
-                self._give_up(doubt.last.attempt)
-
     async def _probe_or_finish(self) -> bool:
-        """With nothing in flight and nothing to start: returns whether to go on."""
-        doubts = list(self._doubts.open.values())
-        if not doubts or self.short_of_money:
-            return False
-        last = max(doubts, key=lambda doubt: doubt.last.attempt["finished_at"]).last
-        unasked_left = bool(self._passed_over)
-        if not self._doubts.blame_the_model(
-            has_replied=self._has_replied, unasked_left=unasked_left
-        ):
-            for doubt in doubts:
-                self._give_up(doubt.last.attempt)
-            return False
-        self._down_since = self._down_since or time.monotonic()
-        left = self._down_since + self.route.provider.patience - time.monotonic()
-        if left <= 0 or not self._answering or last.verdict.action is Action.SKIP:
-            reason = last.verdict.reason or ""
-            self.stop_reason = model_down(
-                self.route, reason, last.words, has_replied=self._has_replied
-            )
-            return False
-        self._probes += 1
-        await self._dispatcher.pause(min(left, backoff(self._probes)))
-        self._active += 1
-        probe = self._call_on_another_item() or _afresh(doubts[self._probes % len(doubts)])
-        await self._settle(probe, 1)
-        return True
+        """Acts when nothing is in flight and nothing may start. Returns whether to go on."""
+        match self._outage.drained(unasked=bool(self._backlog.deferred)):
+            case Probe(number, seconds_left, fallback):
+                await self._dispatcher.pause(min(seconds_left, backoff(number)))
+                self._active += 1
+                await self._ask(self._call_on_another_item() or fallback, 1)
+                return True
+            case Suspend(cause):
+                replied = self._outage.evidence.has_replied
+                self.stop_reason = model_down(
+                    self.route, cause.reason, cause.words, has_replied=replied
+                )
+            case Settled() as settled:
+                self._apply(settled)
+        return False
 
-    def _give_up(self, attempt: Attempt) -> None:
-        self._doubts.troublesome.add(attempt["item_id"])
-        if attempt["role"] == "panel":
-            self._dispatcher.write(gave_up(key_of(attempt), attempt["reason"], attempt["attempt"]))
+    def _apply(self, settled: Settled) -> None:
+        self._backlog.deferred.extend(settled.ask_again)
+        if self.route.endpoint.role == "panel":
+            for failure in settled.give_up:
+                self._dispatcher.write(gave_up(failure.call.key, failure.reason, failure.attempt))
 
 
-def _afresh(doubt: Doubt) -> Call:
-    return doubt.call._replace(earlier_attempts=doubt.last.attempt["attempt"])
+def _failure(call: Call, sent: Sent) -> Failure:
+    attempt, verdict = sent.attempt, sent.verdict
+    return Failure(
+        call,
+        attempt["attempt"],
+        verdict.reason or "",
+        retryable=verdict.action is Action.RETRY,
+        refused=verdict.outcome == "refused",
+        started_at=attempt["started_at"],
+        finished_at=attempt["finished_at"],
+        words=sent.words,
+    )

@@ -1,96 +1,116 @@
-"""Tells samples that fail from a model that is down.
+"""A circuit breaker for one model: it tells samples that fail from a model that is down.
 
-A sample is in doubt from its first failure until a call that starts after it is answered. Only
-then is the failure known to be its own.
+    CLOSED ──failures are widespread──▶ OPEN ──calls in flight have ended──▶ PROBING
+       ▲                                  │                                     │
+       └─────────────a reply──────────────┴─────────────────────────────────────┘
+
+It does no I/O and never sleeps. `ModelQueue` feeds it events and does what it answers.
 """
 
-from dataclasses import dataclass
-from statistics import median
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import NamedTuple
 
 from ..schemas.journal import Call
 from ..schemas.study import SampleKey
-from .dispatcher import Sent
-from .faults import Action
 from .http import UNREACHABLE
-
-# Fewer failing items than this may just be prompts that the provider cannot handle.
-_FEW_ITEMS = 3
-_ENOUGH = 8
-_OUTAGE_REASONS = {"http_502", "http_503", "http_504", "http_529", "connection_lost"}
+from .outage_rules import Evidence, Failure, Suspect, is_outage, is_widespread
 
 
-@dataclass
-class Doubt:
-    call: Call
-    first: Sent
-    last: Sent
-    exhausted: bool = False
+class State(Enum):
+    CLOSED = auto()  # calls start freely
+    OPEN = auto()  # no new sample starts
+    PROBING = auto()  # one call at a time tests whether the model is back
 
 
-class Doubts:
-    def __init__(self) -> None:
-        self.open: dict[SampleKey, Doubt] = {}
-        # Items with a sample that used up its attempts while the model was up.
-        self.troublesome: set[str] = set()
-        self._failures_in_a_row = 0
-        self._last_answered_start = 0.0
-        self._answered_prompts: set[tuple[str, str]] = set()
+class Settled(NamedTuple):
+    """What becomes of samples that have used up their attempts."""
 
-    @property
-    def items(self) -> set[str]:
-        return {key.item_id for key in self.open}
+    give_up: tuple[Failure, ...] = ()
+    ask_again: tuple[Call, ...] = ()
 
-    def failed(self, call: Call, sent: Sent, *, exhausted: bool) -> None:
-        self._failures_in_a_row += 1
-        doubt = self.open.setdefault(call.key, Doubt(call, sent, sent))
-        doubt.last, doubt.exhausted = sent, exhausted
 
-    def answered(self, key: SampleKey, started_at: float) -> list[Doubt]:
-        """Returns the doubts that this reply clears."""
-        self._failures_in_a_row = 0
-        self._last_answered_start = max(self._last_answered_start, started_at)
-        self._answered_prompts.add((key.item_id, key.framing_id))
-        self.open.pop(key, None)
-        cleared = [d for d in self.open.values() if d.first.attempt["finished_at"] <= started_at]
-        for doubt in cleared:
-            del self.open[doubt.call.key]
-        return cleared
+class Probe(NamedTuple):
+    """Wait, then make one call: on an item that has not failed, or else `fallback`."""
 
-    def widespread(self, *, other_items_left: bool) -> bool:
-        """Whether so much fails that no new sample should be spent on verdict out more."""
-        if self._failures_in_a_row < _FEW_ITEMS:
-            return False
-        if not other_items_left and self._only_prompts_rejected():
-            return False
-        telling = [key.item_id for key in self.open if key.item_id not in self.troublesome]
-        if self._all_refused():
-            return len(set(telling)) >= _FEW_ITEMS
-        enough_items = len(set(telling)) >= (_ENOUGH if other_items_left else _FEW_ITEMS)
-        return enough_items and min(len(telling), self._failures_in_a_row) >= _ENOUGH
+    number: int
+    seconds_left: float
+    fallback: Call
 
-    def blame_the_model(self, *, has_replied: bool, unasked_left: bool) -> bool:
-        """The verdict once no call is in flight and none may start."""
-        reasons = {doubt.last.verdict.reason or "" for doubt in self.open.values()}
-        if not unasked_left and self._only_prompts_rejected():
-            return False
-        if unasked_left or self._all_refused() or reasons & {UNREACHABLE, "not_sent"}:
-            return True
-        if not has_replied:
-            return len(self.items) >= _FEW_ITEMS or all(r.startswith("http_4") for r in reasons)
-        typical_start = median(doubt.first.attempt["started_at"] for doubt in self.open.values())
-        came_last = typical_start > self._last_answered_start
-        outage_like = came_last or bool(reasons & _OUTAGE_REASONS)
-        return outage_like and self.widespread(other_items_left=False)
 
-    def _only_prompts_rejected(self) -> bool:
-        """The model has just answered other prompts, and turned these down each time."""
-        if not self._answered_prompts or (self._all_refused() and len(self.items) >= _FEW_ITEMS):
-            return False
-        return all(
-            doubt.last.verdict.action is Action.SKIP
-            and (key.item_id, key.framing_id) not in self._answered_prompts
-            for key, doubt in self.open.items()
-        )
+class Suspend(NamedTuple):
+    """Stop calling this model, and leave its samples pending."""
 
-    def _all_refused(self) -> bool:
-        return all(doubt.last.verdict.outcome == "refused" for doubt in self.open.values())
+    cause: Failure
+
+
+class OutageDetector:
+    def __init__(self, patience: float, clock: Callable[[], float], *, has_replied: bool) -> None:
+        """`has_replied` says whether the model answered before the run was resumed."""
+        self.state = State.CLOSED
+        self.evidence = Evidence(has_replied)
+        self._patience, self._clock = patience, clock
+        self._asked_again: set[SampleKey] = set()
+        self._probes = 0
+        self._probe_until = 0.0
+
+    def failed(self, failure: Failure, *, first: bool, last: bool) -> Settled:
+        """An attempt failed. `first` and `last` give its place among the sample's attempts."""
+        evidence, key = self.evidence, failure.call.key
+        if first or key in evidence.suspects or failure.reason == UNREACHABLE:
+            earlier = evidence.suspects.get(key)
+            evidence.suspects[key] = Suspect(earlier.first if earlier else failure, failure, last)
+            evidence.failures_in_a_row += 1
+            return Settled()
+        # The model has answered since this sample first failed, so the fault is the sample's.
+        return self._settled([failure] if last else [], [])
+
+    def answered(self, key: SampleKey, started_at: float) -> Settled:
+        """A reply came. It closes the circuit, and settles what failed before its call started."""
+        was_down = self.state is State.PROBING or is_widespread(self.evidence, other_items=True)
+        self.state, self._probes = State.CLOSED, 0
+        give_up, ask_again = [], []
+        for suspect in self.evidence.note_reply(key, started_at):
+            if suspect.exhausted:
+                failure = suspect.last
+                excused = (
+                    was_down and failure.retryable and failure.call.key not in self._asked_again
+                )
+                if excused or failure.reason == UNREACHABLE:
+                    ask_again.append(failure)
+                else:
+                    give_up.append(failure)
+        return self._settled(give_up, ask_again)
+
+    def unsent(self, key: SampleKey) -> None:
+        """A sample was dropped for another reason, such as the budget. It stays pending."""
+        self.evidence.suspects.pop(key, None)
+
+    def admits(self, *, other_items: bool) -> bool:
+        """Whether a new sample may start. `other_items`: one waits whose item has not failed."""
+        widespread = is_widespread(self.evidence, other_items=other_items)
+        if self.state is not State.PROBING:
+            self.state = State.OPEN if widespread else State.CLOSED
+        return not widespread
+
+    def drained(self, *, unasked: bool) -> Settled | Probe | Suspend:
+        """No call is in flight and none may start. `unasked`: samples are still waiting."""
+        failures = [suspect.last for suspect in self.evidence.suspects.values()]
+        if not failures or not is_outage(self.evidence, unasked=unasked):
+            self.state = State.CLOSED
+            self.evidence.suspects.clear()
+            return self._settled(failures, [])
+        now, latest = self._clock(), max(failures, key=lambda failure: failure.finished_at)
+        if self.state is not State.PROBING:
+            self.state, self._probe_until = State.PROBING, now + self._patience
+        if now >= self._probe_until or not self.evidence.answered_prompts or not latest.retryable:
+            self.state = State.OPEN
+            return Suspend(latest)
+        self._probes += 1
+        fallback = failures[self._probes % len(failures)].next_call()
+        return Probe(self._probes, self._probe_until - now, fallback)
+
+    def _settled(self, give_up: list[Failure], ask_again: list[Failure]) -> Settled:
+        self.evidence.failing_items.update(failure.call.key.item_id for failure in give_up)
+        self._asked_again.update(failure.call.key for failure in ask_again)
+        return Settled(tuple(give_up), tuple(failure.next_call() for failure in ask_again))

@@ -81,7 +81,7 @@ class Progress:
 
     @contextmanager
     def shown(self, report: Callable[[float], None]) -> Iterator[None]:
-        """A live table on a terminal, and lines now and then in a log. `report` gets the share."""
+        """Shows a live table on a terminal, or lines in a log. `report` gets the fraction done."""
         console = Console(file=cast(TextIO, Expendable(sys.stderr)))
         finished = threading.Event()
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ..runtime.libraries import load
 from ..schemas.errors import InputError, Problem
 from ..schemas.run import EndpointFacts
 from ..schemas.study import Study
@@ -15,10 +14,9 @@ from .route import Route
 
 
 def routes_for(study: Study, endpoints: Sequence[Endpoint], source: Path | str) -> list[Route]:
-    """Imports LiteLLM only if there is something to call."""
+    """Prepares the endpoints' routes. It imports LiteLLM only if there are any."""
     if not endpoints:
         return []
-    load("litellm")
     from .routing import prepare_routes
 
     return prepare_routes(study, endpoints, source)

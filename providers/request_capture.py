@@ -1,4 +1,4 @@
-"""LiteLLM with a tap on its transport, so that it builds requests and panelist sends them."""
+"""Intercepts LiteLLM's transport, so that it builds requests and panelist sends them."""
 
 import logging
 import ssl
@@ -7,25 +7,37 @@ from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 from typing import Any
 
+import aiohttp
 import httpx
 
-from ..runtime.libraries import load
+from ..runtime.libraries import large_imports
 from .http import Exchange, WireRequest
+from .network_guard import network_allowed, network_blocked, refuse_if_blocked
 from .wire import parse_body, read_completion
 
-litellm: Any = load("litellm")
+with large_imports():
+    import litellm as litellm
+    from litellm.llms.custom_httpx.aiohttp_transport import LiteLLMAiohttpTransport
+    from litellm.llms.custom_httpx.http_handler import get_ssl_configuration
+
 litellm.suppress_debug_info = True
 # Its error log quotes request and response, and so may quote a key.
 logging.getLogger("LiteLLM").disabled = True
 warnings.filterwarnings("ignore", message=".* using the `ReadOnly` qualifier")
 
 _Handler = Callable[[WireRequest], Awaitable[httpx.Response]]
-_handler: ContextVar[_Handler | None] = ContextVar("tap", default=None)
+_handler: ContextVar[_Handler | None] = ContextVar("handler", default=None)
 _SET_BY_THE_SENDER = {"host", "content-length", "accept-encoding", "connection"}
 
 
 class UncapturedError(Exception):
-    """LiteLLM reaches this provider by a way on which the wire cannot be recorded."""
+    """The route needs traffic that would not be in the journal."""
+
+    def __str__(self) -> str:
+        return (
+            "LiteLLM would reach it by a request that panelist cannot record, such as a token "
+            "fetch or another HTTP client's call. Nothing was sent"
+        )
 
 
 class _Stop(BaseException):
@@ -42,14 +54,14 @@ async def dry_run(arguments: dict[str, Any]) -> WireRequest:
 
     await _complete(arguments, keep)
     if not built:
-        raise UncapturedError("its requests cannot be recorded")
+        raise UncapturedError
     return built[0]
 
 
 async def call_through(
     arguments: dict[str, Any], send: Callable[[WireRequest], Awaitable[Exchange]]
 ) -> Exchange:
-    """A whole `acompletion`, with at most one hit."""
+    """Runs a whole `acompletion`, and lets it send one request, through `send`."""
     seen: list[Exchange] = []
 
     async def forward(request: WireRequest) -> httpx.Response:
@@ -75,34 +87,60 @@ async def call_through(
 
 def tls_settings() -> ssl.SSLContext | bool:
     """LiteLLM's, so that SSL_CERT_FILE and SSL_VERIFY mean what its users expect."""
-    settings = load("litellm.llms.custom_httpx.http_handler").get_ssl_configuration()
+    settings = get_ssl_configuration()
     return ssl.create_default_context(cafile=settings) if isinstance(settings, str) else settings
 
 
 async def _complete(arguments: dict[str, Any], handler: _Handler) -> Any:
+    """Runs `acompletion` with `handler` as its only way out."""
     token = _handler.set(handler)
     try:
-        return await litellm.acompletion(**arguments, max_retries=0, num_retries=0, caching=False)
+        with network_blocked() as attempts:
+            return await litellm.acompletion(
+                **arguments, max_retries=0, num_retries=0, caching=False
+            )
     except _Stop:
         return None
+    except Exception as error:
+        # A setting that the model does not take is no fault of the route.
+        if attempts and not isinstance(error, litellm.UnsupportedParamsError):
+            raise UncapturedError from error
+        raise
     finally:
         _handler.reset(token)
 
 
-def _install(transport: Any) -> None:
-    untapped = transport.handle_async_request
+def _intercept(transport: Any) -> None:
+    original = transport.handle_async_request
 
-    async def tapped(self: Any, request: httpx.Request) -> Any:
-        if (handler := _handler.get()) is None:
-            return await untapped(self, request)
+    async def intercepted(self: Any, request: httpx.Request) -> Any:
+        handler = _handler.get()
+        if handler is None or request.method != "POST":
+            refuse_if_blocked("httpx")
+            return await original(self, request)
         headers = {k: v for k, v in request.headers.items() if k not in _SET_BY_THE_SENDER}
         # httpx has made a header of any user name and password.
         url = request.url.copy_with(userinfo=b"") if request.url.userinfo else request.url
-        return await handler(WireRequest(str(url), headers, await request.aread()))
+        body = await request.aread()
+        with network_allowed():
+            return await handler(WireRequest(str(url), headers, body))
 
-    transport.handle_async_request = tapped
+    transport.handle_async_request = intercepted
 
 
-_install(load("litellm.llms.custom_httpx.aiohttp_transport").LiteLLMAiohttpTransport)
+def _guard(client: Any, method: str) -> None:
+    """Blocks a client that is not intercepted. The audit hook cannot see its open connections."""
+    original = getattr(client, method)
+
+    def guarded(*arguments: Any, **options: Any) -> Any:
+        refuse_if_blocked(client.__name__)
+        return original(*arguments, **options)
+
+    setattr(client, method, guarded)
+
+
+_intercept(LiteLLMAiohttpTransport)
 # LiteLLM falls back to httpx's own transport when the environment tells it to.
-_install(httpx.AsyncHTTPTransport)
+_intercept(httpx.AsyncHTTPTransport)
+_guard(httpx.HTTPTransport, "handle_request")
+_guard(aiohttp.ClientSession, "_request")

@@ -1,8 +1,10 @@
 """Has LiteLLM build each endpoint's request once, before anything is spent."""
 
+import asyncio
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from types import FunctionType, SimpleNamespace
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -13,7 +15,8 @@ from ..schemas.run import EndpointFacts
 from ..schemas.study import Study
 from .endpoint import Endpoint
 from .keys import PLACEHOLDER, Scrubber, keys_in_request
-from .request_capture import litellm
+from .network_guard import blocked_threads, network_blocked
+from .request_capture import UncapturedError, litellm
 from .route import Route
 from .sender import add_template
 from .settings import fit_settings, listing, output_cap
@@ -32,15 +35,20 @@ class _UnusableError(Exception):
 
 
 def prepare_routes(study: Study, endpoints: Sequence[Endpoint], source: Path | str) -> list[Route]:
-    """Raises InputError with every endpoint that cannot be called. A missing key is not one."""
+    """Makes a route of each endpoint, with no traffic.
+
+    Raises InputError with every endpoint that cannot be called. A missing key is not a cause.
+    """
     return run_to_end(_prepare_all(study, endpoints, str(source)))
 
 
 async def _prepare_all(study: Study, endpoints: Sequence[Endpoint], source: str) -> list[Route]:
+    asyncio.get_running_loop().set_default_executor(blocked_threads())
     routes, problems = [], []
     for endpoint in endpoints:
         try:
-            routes.append(await _prepare(study, endpoint))
+            with network_blocked():
+                routes.append(await _prepare(study, endpoint))
         except _UnusableError as error:
             problems.append(Problem(source, endpoint.place, str(error)))
     hosts: dict[str, str] = {}
@@ -66,6 +74,11 @@ async def _prepare(study: Study, endpoint: Endpoint) -> Route:
     base |= {k: v for k, v in (("api_key", key), ("api_base", provider.api_base)) if v}
     try:
         arguments, request, not_applied = await fit_settings(base, endpoint.settings.stated())
+        if messages[-1].content.encode() not in request.body:  # it asks for a token first
+            raise UncapturedError
+    except UncapturedError as error:
+        advice = "If it has an OpenAI-compatible address, use the prefix openai/ and an api_base"
+        raise _UnusableError(f"{error}. {advice}") from None
     except Exception as error:
         words = Scrubber([key or ""])(str(error)).strip().partition("\n")[0]
         raise _UnusableError(f"LiteLLM cannot build its request: {words}") from None
@@ -111,14 +124,24 @@ def _key_for(endpoint: Endpoint, provider: Provider) -> tuple[str | None, str | 
         return (key, None) if key else (PLACEHOLDER, variable)
     if provider.api_base:
         return PLACEHOLDER, None
-    for variable, value in list(os.environ.items()):
-        if variable.endswith("_API_KEY") and not value.strip():
-            del os.environ[variable]  # LiteLLM would count it as a key
-    wanted = litellm.validate_environment(endpoint.model)["missing_keys"]
+    filled = {name: value for name, value in os.environ.items() if value.strip()}
+    wanted = _missing_variables(endpoint.model, filled)
     variables = [variable for variable in wanted if variable.endswith("_API_KEY")]
-    if variables and not any(os.environ.get(variable) for variable in variables):
+    if variables and not any(variable in filled for variable in variables):
         return PLACEHOLDER, variables[-1]
     return None, None
+
+
+def _missing_variables(model: str, environment: dict[str, str]) -> list[str]:
+    """Asks LiteLLM which variables the model lacks in `environment`.
+
+    Its function reads `os.environ` and counts an empty variable as a key. So a copy of the
+    function is given another `os`, and the process's environment stays as it is.
+    """
+    check = litellm.validate_environment
+    names = check.__globals__ | {"os": SimpleNamespace(environ=environment, getenv=environment.get)}
+    copy = FunctionType(check.__code__, names, argdefs=check.__defaults__)
+    return list(copy(model)["missing_keys"])
 
 
 def _listed_price(entry: dict[str, Any]) -> Price | None:

@@ -83,7 +83,7 @@ def _as_argument(name: str, value: Any) -> dict[str, Any]:
 
 def _not_on_the_wire(name: str, value: Any, body: Any) -> list[str]:
     if name == "extra":
-        lost = [key for key, entry in value.items() if not _holds(body.get(key), entry)]
+        lost = [key for key, entry in value.items() if not _contains(body.get(key), entry)]
         return [f"extra.{key} (LiteLLM leaves it out)" for key in lost]
     if name == "reasoning":
         asked = "none" if value == "off" else value
@@ -95,9 +95,9 @@ def _not_on_the_wire(name: str, value: Any, body: Any) -> list[str]:
     return [f"{name}: {value} ({f'sent as {sent[0]}' if sent else 'LiteLLM leaves it out'})"]
 
 
-def _holds(sent: Any, wanted: Any) -> bool:
+def _contains(sent: Any, wanted: Any) -> bool:
     if isinstance(sent, dict) and isinstance(wanted, dict):
-        return all(_holds(sent.get(key), entry) for key, entry in wanted.items())
+        return all(_contains(sent.get(key), entry) for key, entry in wanted.items())
     return bool(sent == wanted)
 
 

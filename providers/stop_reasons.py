@@ -1,4 +1,4 @@
-"""Why calls were held back, and what to do about it, in words for the user."""
+"""Why calls stopped, and what to do about it, in words for the user."""
 
 from .faults import ResponseVerdict
 from .http import UNREACHABLE

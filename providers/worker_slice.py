@@ -11,7 +11,7 @@ class WorkerSlice(NamedTuple):
     of: int
 
     def workers(self, provider: Provider) -> int:
-        """A provider that takes fewer calls at once than there are shares goes to the first few."""
+        """How many workers call this provider: never more than its concurrency."""
         return min(self.of, provider.concurrency)
 
     def takes(self, position: int, provider: Provider) -> bool:

@@ -4,6 +4,8 @@ import gc
 import importlib
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import ModuleType
 
 # Each library reads these as it is imported.
@@ -26,17 +28,25 @@ def switch_off_telemetry() -> None:
     os.environ.update(SWITCHES)
 
 
-def load(name: str) -> ModuleType:
-    """Imports a module with the garbage collector paused, which saves about a third of the time."""
-    if name in sys.modules:
-        return importlib.import_module(name)
+@contextmanager
+def large_imports() -> Iterator[None]:
+    """A block in which to import Prefect, LiteLLM or Great Expectations.
+
+    It sets their switches, and pauses the garbage collector, which saves a third of the time.
+    """
     switch_off_telemetry()
-    collecting = gc.isenabled()
+    collecting, modules = gc.isenabled(), len(sys.modules)
     gc.disable()
     try:
-        return importlib.import_module(name)
+        yield
     finally:
-        # Its millions of objects live as long as the process, so no collection need walk them.
-        gc.freeze()
+        # Their millions of objects live as long as the process, so no collection need walk them.
+        if len(sys.modules) > modules:
+            gc.freeze()
         if collecting:
             gc.enable()
+
+
+def load(name: str) -> ModuleType:
+    with large_imports():
+        return importlib.import_module(name)

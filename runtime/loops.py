@@ -17,5 +17,11 @@ def run_to_end(coroutine: Coroutine[Any, Any, Result]) -> Result:
         pass
     else:
         with ThreadPoolExecutor(1) as thread:
-            return thread.submit(contextvars.copy_context().run, asyncio.run, coroutine).result()
-    return asyncio.run(coroutine)
+            return thread.submit(contextvars.copy_context().run, _run, coroutine).result()
+    return _run(coroutine)
+
+
+def _run(coroutine: Coroutine[Any, Any, Result]) -> Result:
+    # Not the process's choice of loop: uvloop's connections would pass the network guard unseen.
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        return runner.run(coroutine)

@@ -1,4 +1,4 @@
-"""One worker's share of a collection."""
+"""One worker's slice of a collection."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,7 +8,6 @@ from ...providers.budget import Tariffs, spent_in
 from ...providers.outcome import Observer, StageOutcome
 from ...providers.readiness import available_usd
 from ...providers.worker_slice import WorkerSlice
-from ...runtime.libraries import load
 from ...schemas.errors import InputError
 from ...schemas.journal import Record
 from ...schemas.text import load_json
@@ -25,7 +24,7 @@ class Assignment(NamedTuple):
     lease: str
     worker_slice: WorkerSlice
     again: bool
-    # What this share's journal may add up to, so that it holds for a worker that takes over.
+    # What this slice's journal may add up to, so that it holds for a worker that takes over.
     cap_usd: float | None
 
 
@@ -47,7 +46,6 @@ def collect_slice(assignment: Assignment) -> StageOutcome:
     run, worker_slice = RunFolder(Path(assignment.run_path)), assignment.worker_slice
     if not run.exists:
         raise InputError.at(run.path, "", "is not there on a worker. Workers must share the home")
-    load("litellm")
     from ...providers.dispatcher import CallContext
     from .panel import ask_panel
 
@@ -82,6 +80,7 @@ class WorkerJournals:
 
 
 def _journal_name(number: int) -> str:
+    # Stored runs have journals of this name.
     return f"panel-share-{number}"
 
 

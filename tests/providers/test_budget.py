@@ -40,7 +40,7 @@ def test_the_cap_spans_resumes_and_can_be_raised(tmp_path, provider):
     assert (done.statuses, done.outcome.short_of_money) == ({"answered": 40}, False)
 
 
-def test_a_shorter_prompt_still_gets_its_turn(tmp_path, provider):
+def test_a_shorter_prompt_is_still_asked(tmp_path, provider):
     study = priced(provider, items=3)
     study["models"][0]["price"] = {"input": 1000, "output": 0}
     study["items"][0]["text"] = "long " * 1000

@@ -2,11 +2,12 @@
 
 import json
 import random
-import time
+import threading
 
 import pytest
 from aiohttp import web
 
+from panelist.providers.outage import OutageDetector
 from panelist.providers.outcome import Observer, StageOutcome
 from panelist.tasks.judge.calls import awaited
 from panelist.tasks.judge.stage import judge
@@ -35,7 +36,7 @@ DEAD = {
 
 
 @pytest.mark.parametrize(("format", "status", "fields", "advice"), DEAD.values(), ids=DEAD)
-def test_a_dead_provider_is_parked_and_the_others_finish(
+def test_a_dead_provider_is_suspended_and_the_others_finish(
     tmp_path, provider, format, status, fields, advice
 ):
     dead = Provider(lambda hit: error(status, **fields))
@@ -52,7 +53,7 @@ def test_a_dead_provider_is_parked_and_the_others_finish(
     dead.close()
 
 
-def test_an_unknown_model_parks_only_itself(tmp_path, provider):
+def test_an_unknown_model_suspends_only_itself(tmp_path, provider):
     pinned = {"detail": "Server is pinned to a."}
     provider.script = lambda hit: (
         ANSWER if hit.model == "a" else web.json_response(pinned, status=400)
@@ -73,23 +74,31 @@ def test_a_server_that_is_not_running_fails_no_sample(tmp_path, provider):
 @pytest.mark.parametrize("status", [500, 529])
 def test_a_long_outage_midway_leaves_the_rest_pending(tmp_path, provider, status):
     provider.script = lambda hit: ANSWER if hit.number <= 30 else error(status)
-    limits = {"max_attempts": 2, "patience": 1, "concurrency": 16}
+    limits = {"max_attempts": 2, "patience": 0.2, "concurrency": 16}
     done = collected(tmp_path, survey_on(provider, items=40, sessions=5, limits=limits))
     assert done.statuses == {"answered": 30, "pending": 170}
     assert len(provider.hits) < 170
-    assert f"parked after http_{status}" in done.stop_reasons
+    assert f"suspended after http_{status}" in done.stop_reasons
 
 
-def test_an_outage_that_outlasts_every_attempt_is_ridden_out(tmp_path, provider):
+def test_an_outage_that_outlasts_every_attempt_is_ridden_out(tmp_path, provider, monkeypatch):
+    back = threading.Event()
+
     def script(hit):
-        down = hit.number > 30 and time.time() < provider.hits[30].at + 2
-        return error(503) if down else ANSWER
+        return error(503) if hit.number > 30 and not back.is_set() else ANSWER
 
-    provider.script = script
+    def drained(detector, **facts):
+        back.set()
+        return decide(detector, **facts)
+
+    # The model comes back only when every call in flight has used up its attempts.
+    provider.script, decide = script, OutageDetector.drained
+    monkeypatch.setattr(OutageDetector, "drained", drained)
     done = collected(
         tmp_path, survey_on(provider, items=20, sessions=5, limits={"max_attempts": 2})
     )
     assert (done.statuses, done.stop_reasons) == ({"answered": 100}, "")
+    assert max(attempt["attempt"] for attempt in done.attempts) > 2
 
 
 def test_items_that_always_fail_are_not_taken_for_an_outage(tmp_path, provider):
@@ -149,7 +158,7 @@ def test_prompts_that_are_rejected_fail_alone_even_at_the_end(
     assert collected(tmp_path, retry_transport=True).statuses == done.statuses
 
 
-def test_access_lost_on_a_prompt_that_was_answered_parks_the_model(tmp_path, provider):
+def test_access_lost_on_a_prompt_that_was_answered_suspends_the_model(tmp_path, provider):
     provider.script = lambda hit: ANSWER if hit.number <= 3 else error(403)
     done = collected(tmp_path, survey_on(provider, items=1, sessions=9, limits={"concurrency": 1}))
     assert done.statuses == {"answered": 3, "pending": 6}

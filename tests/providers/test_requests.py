@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 from urllib.parse import quote
 
 import pytest
@@ -218,7 +219,7 @@ def test_a_missing_key_is_refused_before_any_call(tmp_path, provider):
 def test_an_empty_variable_is_a_missing_key(provider, monkeypatch):
     monkeypatch.setenv("ANTHROPIC_API_KEY", "")
     route = route_of(survey_on(provider, "anthropic", providers={"mock": {}}))
-    assert route.missing_key == "ANTHROPIC_API_KEY"
+    assert (route.missing_key, os.environ["ANTHROPIC_API_KEY"]) == ("ANTHROPIC_API_KEY", "")
 
 
 def test_one_key_may_not_go_to_two_hosts(provider):

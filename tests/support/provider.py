@@ -37,6 +37,8 @@ class Provider:
         self.script = script or (lambda hit: ANSWER)
         self.delay = 0
         self.hits = []
+        # Also those that are no call to a model.
+        self.requests = 0
         self._turns = Counter()
         self._in_flight = 0
         self._loop = asyncio.new_event_loop()
@@ -73,6 +75,7 @@ class Provider:
         return self._runner.addresses[0][1]
 
     async def _handle(self, request):
+        self.requests += 1
         raw = await request.read()
         format, model, prompt = _read(request.path, json.loads(raw))
         self._turns[model, prompt] += 1

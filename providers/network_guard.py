@@ -1,0 +1,60 @@
+"""Keeps LiteLLM off the network, so that nothing leaves but the requests that are journalled.
+
+The guard is an audit hook, so it holds for every HTTP library. It binds only the code inside
+`network_blocked`, and the tasks that this code starts.
+"""
+
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_OUTBOUND_EVENTS = frozenset(
+    {"socket.connect", "socket.sendto", "socket.sendmsg", "socket.getaddrinfo"}
+    | {"socket.gethostbyname", "socket.gethostbyaddr", "http.client.send"}
+)
+# A cloud's command-line tool would fetch a token on LiteLLM's behalf.
+_PROCESS_EVENTS = frozenset({"subprocess.Popen", "os.system", "os.posix_spawn"})
+_GUARDED_EVENTS = _OUTBOUND_EVENTS | _PROCESS_EVENTS
+_refused: ContextVar[list[str] | None] = ContextVar("refused", default=None)
+
+
+@contextmanager
+def network_blocked() -> Iterator[list[str]]:
+    """Refuses all traffic. Yields a list that gets an entry for each attempt at it."""
+    attempts: list[str] = []
+    token = _refused.set(attempts)
+    try:
+        yield attempts
+    finally:
+        _refused.reset(token)
+
+
+@contextmanager
+def network_allowed() -> Iterator[None]:
+    token = _refused.set(None)
+    try:
+        yield
+    finally:
+        _refused.reset(token)
+
+
+def blocked_threads() -> ThreadPoolExecutor:
+    """An executor without network, as `run_in_executor` does not pass the caller's context on."""
+    return ThreadPoolExecutor(initializer=lambda: _refused.set([]))
+
+
+def refuse_if_blocked(what: str) -> None:
+    if (attempts := _refused.get()) is not None:
+        if what not in _PROCESS_EVENTS:
+            attempts.append(what)
+        raise PermissionError("panelist lets out only the requests that it records")
+
+
+def _audit(event: str, _arguments: object) -> None:
+    if event in _GUARDED_EVENTS:
+        refuse_if_blocked(event)
+
+
+sys.addaudithook(_audit)
