@@ -120,8 +120,8 @@ INLINE = {
 
 @pytest.mark.parametrize("texts", ["text.de.a,text.de.b,text.en", "Text DE A,text_de_b,Text (en)"])
 def test_an_item_file_has_a_column_for_each_level(tmp_path, texts):
-    table = f"id,{texts},options.de,options.en,brief.de,brief.en\n'
-    table += 't,DA,DB,E,\"Ja\nNein\",\"['Yes', 'No']\",Kurz,\n"
+    table = f"id,{texts},options.de,options.en,brief.de,brief.en\n"
+    table += """t,DA,DB,E,"Ja\nNein","['Yes', 'No']",Kurz,\n"""
     from_file = loaded(tmp_path, choices(factors=FACTORS, items="items.csv"), items_csv=table)
     assert digest(from_file) == digest(loaded(tmp_path, choices(factors=FACTORS, items=[INLINE])))
 
