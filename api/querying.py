@@ -1,18 +1,37 @@
 """Opening a home's warehouse."""
 
 import os
+import warnings
+from collections.abc import Callable
 
 from duckdb import DuckDBPyConnection
 
-from ..schemas.errors import InputError
+from ..schemas.errors import InputError, PanelistError
 from ..warehouse import database
 from ..warehouse.home import Home
+from ..warehouse.stamps import why_tables_mislead
 
 
 def connect(home: str | os.PathLike[str] | None = None) -> DuckDBPyConnection:
-    """A DuckDB connection with the views of every run in the home. It never blocks a run."""
+    """A DuckDB connection with the views of every run in the home. It never blocks a run.
+
+    It warns of each run whose tables are missing or behind its journal.
+    """
+    return open_warehouse(home, lambda text: warnings.warn(text, stacklevel=4))
+
+
+def open_warehouse(
+    home: str | os.PathLike[str] | None, warn: Callable[[str], None]
+) -> DuckDBPyConnection:
     found = Home(home)
     if not found.exists:
         raise InputError.at(found.path, "", "is not a panelist home. Name one with --home")
+    for run in found.runs():
+        try:
+            warning = why_tables_mislead(run)
+        except PanelistError as damage:
+            warning = str(damage)
+        if warning:
+            warn(warning)
     database.rebind_if_moved(found)
     return database.connect(found)

@@ -11,6 +11,7 @@ from ..warehouse.ledger import Ledger
 from ..warehouse.next_command import command
 from ..warehouse.pricing import price_of
 from ..warehouse.run_folder import RunFolder
+from ..warehouse.stamps import current_state, stop_reasons_of
 
 
 class Overview(BaseModel):
@@ -53,7 +54,7 @@ def overview_of(run: RunFolder) -> Overview:
         kind=study.kind,
         origin=record.origin,
         pilot=record.pilot,
-        state="running" if run.is_locked else record.state,
+        state="running" if run.is_locked else current_state(run),
         started_at=record.started_at,
         protocol_hash=record.protocol_hash,
         report=str(run.report_path) if run.report_path.exists() else None,
@@ -82,6 +83,6 @@ def status_of(run: RunFolder) -> Status:
         budget_usd=budget,
         budget_used_usd=None if budget is None else spent_in(run.journal(), Tariffs(run)),
         models=models,
-        problems=run.record.stop_reasons,
+        problems=stop_reasons_of(run),
         next_command=command(run, "resume") if overview.state == "incomplete" else None,
     )

@@ -38,9 +38,9 @@ def sql(
     """Query the warehouse. `show tables` lists its views."""
     import duckdb
 
-    from ..api.querying import connect
+    from ..api.querying import open_warehouse
 
-    with connect(home) as connection:
+    with open_warehouse(home, lambda text: say(f"Warning: {text}")) as connection:
         try:
             result = connection.execute(query)
             if result is None or not result.description:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from .options import AmendOption, HomeOption, JsonOption, RunArgument
-from .output import show
+from .output import say, show
 from .tables import as_table, dollars
 
 if TYPE_CHECKING:
@@ -32,11 +32,15 @@ def status(
 
     found = _opened(home)
     if run_id is None:
-        runs = [overview_of(run) for run in found.runs()]
+        stored = [(run, run.damage()) for run in found.runs()]
+        runs = [overview_of(run) for run, damage in stored if not damage]
         columns = ["run_id", "study_id", "study_version", "origin", "pilot", "state", "started_at"]
         rows = [[getattr(run, name) or "" for name in columns] for run in runs]
         text = as_table(columns, rows) if runs else f"No runs in {found.path}."
         show({"runs": [run.model_dump(mode="json") for run in runs]}, as_json=as_json, text=text)
+        if damaged := [damage for _, damage in stored if damage]:
+            say("\n".join(damaged))
+            raise typer.Exit(2)
         return
     result = status_of(found.run(run_id)).model_dump(mode="json")
     if as_json:
@@ -83,8 +87,7 @@ def rebuild(
         lines += [f"  {line}" for line in (*result.problems, *result.changes)]
     summary = {"runs": [r.model_dump() for r in results], "warehouse": str(found.warehouse_path)}
     show(summary, as_json=as_json, text="\n".join(lines) or f"No runs in {found.path}.")
-    if any(result.rebuilt and result.state == "failed" for result in results):
-        raise typer.Exit(4)
+    raise typer.Exit(max((result.exit_code for result in results), default=0))
 
 
 def diff(

@@ -1,36 +1,37 @@
-"""The one chain of stages that every flow runs."""
+"""The body of every flow: a walk through the stages, each as a Prefect task."""
 
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from prefect.client.schemas.objects import State
 
+from ..providers.outcome import StageOutcome
+from ..schemas.errors import CheckError
 from ..schemas.options import Options
 from ..schemas.run import RunResult
-from . import prefect_tasks as stages
 from .closing import locked_run
 from .flow_runs import RunFolder, final_state
+from .prefect_tasks import PrefectRunner
+from .stages import Request
+from .walk import walk
 
 
 def chain(
     run: RunFolder, study: str | None, options: Options, replies: str | None = None
 ) -> State[RunResult]:
-    with locked_run(run):
-        stages.freeze(run, _path(study), options, _path(replies))
-        stages.gate(run, "freeze")
-        outcome = stages.collect(run, options)
-        stages.gate(run, "collect")
-        stages.classify(run)
-        stages.gate(run, "classify")
-        outcome = stages.judge(run, outcome)
-        stages.gate(run, "judge")
-        outcome = stages.adjudicate(run, outcome)
-        stages.gate(run, "adjudicate")
-        stages.aggregate(run)
-        stages.gate(run, "aggregate")
-        stages.report(run, outcome)
-        stages.gate(run, "report")
+    request = Request(options, _path(study), _path(replies), _on_dask if options.dask else None)
+    # A failed gate is stored as the run's state, which the flow then ends in.
+    with locked_run(run), suppress(CheckError):
+        walk(run, request, PrefectRunner(run))
     return final_state(run)
 
 
 def _path(name: str | None) -> Path | None:
     return Path(name).expanduser() if name else None
+
+
+def _on_dask(*arguments: Any, **named: Any) -> StageOutcome | None:
+    from .cluster import collect_on_dask  # freeze has checked by now that Dask is installed
+
+    return collect_on_dask(*arguments, **named)

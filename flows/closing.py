@@ -1,40 +1,42 @@
-"""Holding a run while stages work on it, and saying where it stands afterwards."""
+"""Locking a run while stages work on it, and saying where it stands afterwards."""
 
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from datetime import UTC, datetime
+from typing import Any
 
 from ..providers.outcome import StageOutcome
 from ..providers.stop_reasons import INTERRUPTED, over_budget
-from ..schemas.errors import CheckError, InputError, StorageError
+from ..schemas.errors import InputError, StorageError
 from ..schemas.run import RunResult
-from ..tasks.aggregate import write_run_tables
 from ..tasks.judge.calls import awaited
-from ..warehouse.database import connect_run, refresh_warehouse
+from ..warehouse import state
+from ..warehouse.database import connect_run
 from ..warehouse.failures import is_disk_fault
 from ..warehouse.home import Home
 from ..warehouse.next_command import command
 from ..warehouse.run_folder import RunFolder
+from ..warehouse.stamps import current_state, stop_reasons_of
+
+# The stop reasons of this module, which each pass works out afresh.
+_DERIVED_REASON = re.compile(r"[\d,]+ of [\d,]+ samples are pending|Waiting for |No readable ")
 
 
 @contextmanager
 def locked_run(run: RunFolder) -> Iterator[None]:
-    """Locks the run. A failed gate ends the block and leaves the run `failed`."""
+    """Locks the run, explains a full disk, and removes a folder in which no run came to be."""
     home = Home.of(run)
     home.create()
     try:
         with run.locked():
             try:
                 yield
-            except CheckError as error:
-                run.report_path.unlink(missing_ok=True)
-                run.update(
-                    state="failed", stop_reasons=[str(problem) for problem in error.problems]
-                )
             finally:
-                _tidy(run, home)
+                if not run.exists and not any(run.journal_dir.glob("*.jsonl")):
+                    with suppress(OSError):
+                        shutil.rmtree(run.path)
     except Exception as error:
         if not is_disk_fault(error):
             raise
@@ -48,35 +50,30 @@ def locked_run(run: RunFolder) -> Iterator[None]:
         ) from None
 
 
-def conclude(run: RunFolder, outcome: StageOutcome) -> None:
-    """Sets the state in memory, for the report. It is stored with the verdict of the last gate."""
+def ending_of(run: RunFolder, outcome: StageOutcome, earlier: list[str]) -> dict[str, Any]:
+    """How the run ends if its last gate passes. `earlier` says why earlier calls stopped."""
     with connect_run(run) as connection:
         query = "select count(*) from replies where status = 'pending' and not gradable"
         ((pending,),) = connection.execute(query).fetchall()
     owed = awaited(run) if run.study.graded_framings else {}
-    # What cut a retry of failed samples short is worth saying, though nothing is pending.
-    stop_reasons = _stopped_by(run, replace(outcome, interrupted=False))
-    fields: dict[str, object] = {
-        "state": "complete",
-        "stop_reasons": stop_reasons,
-        "finished_at": _finished(run),
-    }
-    if pending or owed:
-        stop_reasons = [
-            *_stopped_by(run, outcome),
-            *(_awaiting(run, *entry) for entry in owed.items()),
-        ]
-        if pending:
-            stop_reasons.insert(
-                0, f"{pending:,} of {run.study.planned_samples:,} samples are pending."
-            )
-        fields = {"state": "incomplete", "stop_reasons": stop_reasons, "finished_at": None}
-    run.record = run.record.model_copy(update=fields)
-    write_run_tables(run)
+    if not pending and not owed:
+        # What cut a retry of failed samples short is worth saying, though nothing is pending.
+        reasons = _stopped_by(run, replace(outcome, interrupted=False))
+        return state.ending(run, complete=True, stop_reasons=reasons)
+    count = [f"{pending:,} of {run.study.planned_samples:,} samples are pending."] * bool(pending)
+    awaiting = [_awaiting(run, *entry) for entry in owed.items()]
+    reasons = [*count, *earlier, *_stopped_by(run, outcome), *awaiting]
+    return state.ending(run, complete=False, stop_reasons=reasons)
+
+
+def call_reasons(run: RunFolder) -> list[str]:
+    """The stored reasons why calls stopped, which a pass without calls cannot find again."""
+    reasons = run.record.stop_reasons if run.record.state == "incomplete" else []
+    return [reason for reason in reasons if not _DERIVED_REASON.match(reason)]
 
 
 def result_of(run: RunFolder) -> RunResult:
-    record = run.record
+    record, standing = run.record, current_state(run)
     with connect_run(run) as connection:
         counts = connection.execute(
             "select status, count(*) from samples group by all order by all"
@@ -85,31 +82,15 @@ def result_of(run: RunFolder) -> RunResult:
         ((cost,),) = connection.execute("select sum(cost_usd) from costs").fetchall()
     return RunResult(
         run_id=run.id,
-        state=record.state,
+        state=standing,
         protocol_hash=record.protocol_hash,
         report=str(run.report_path) if run.report_path.exists() else None,
         samples=samples,
         cost_usd=cost,
         warnings=[c.detail for c in record.checks if c.severity == "warning" and c.passed is False],
-        problems=record.stop_reasons,
-        next_command=command(run, "resume") if record.state == "incomplete" else None,
+        problems=stop_reasons_of(run),
+        next_command=command(run, "resume") if standing == "incomplete" else None,
     )
-
-
-def _tidy(run: RunFolder, home: Home) -> None:
-    if run.exists:
-        write_run_tables(run)
-        refresh_warehouse(home)
-    elif not any(run.journal_dir.glob("*.jsonl")):
-        with suppress(OSError):
-            shutil.rmtree(run.path)
-
-
-def _finished(run: RunFolder) -> datetime:
-    """Taking up a complete run that has nothing new leaves its time alone."""
-    before = run.record.finished_at
-    written = [path.stat().st_mtime for path in run.journal_dir.glob("*.jsonl")]
-    return before if before and before.timestamp() >= max(written, default=0) else datetime.now(UTC)
 
 
 def _stopped_by(run: RunFolder, outcome: StageOutcome) -> list[str]:

@@ -1,62 +1,82 @@
-"""Publishing a stored run, if its state allows it."""
+"""Publishing a stored run, if every gate has passed on its journal as it stands."""
 
+import shutil
+import tempfile
 from pathlib import Path
 
 from ..schemas.errors import CheckError, InputError, Problem
 from ..schemas.protocol import hash_of, protocol_of
-from ..schemas.versions import METHOD_VERSION
 from ..tasks.freeze.amend import amend
+from ..tasks.judge.tables import write_grading_tables
 from ..tasks.publish.bundle import Published, write_bundle
-from ..tasks.report.compare.diff import has_tables
-from ..tasks.report.render import write_report
-from ..warehouse.next_command import command
+from ..warehouse import stamps
+from ..warehouse.journal import checksum_of
+from ..warehouse.methods import refuse_unknown_method
+from ..warehouse.moved_figures import moved_figures
+from ..warehouse.next_command import command, rebuild_command
+from ..warehouse.parquet import table_path
+from ..warehouse.record_tables import REPLIES
 from ..warehouse.run_folder import RunFolder
 from .stages import derive_tables
+from .walk import bring_up_to_date
 
 
 def publish_stored_run(run: RunFolder, folder: Path, study_path: Path | None = None) -> Published:
     """Takes the run's lock, and first amends the run from a study file, if one is given."""
     with run.locked():
-        _refuse_unpublishable(run)
-        if study_path and amend(run, study_path):
-            derive_tables(run)
-            write_report(run)
+        if study_path:
+            _refuse_unpublishable(run)
+            if amend(run, study_path):
+                bring_up_to_date(run)
         return publish_run(run, folder)
 
 
 def publish_run(run: RunFolder, folder: Path) -> Published:
-    """The caller holds the run's lock."""
-    _refuse_unpublishable(run)
-    return write_bundle(run, folder, derive_tables)
+    """Writes the run's bundle. The caller holds the run's lock."""
+    # A grade that is saved from here on has passed no gate, and stays out.
+    with run.snapshot():
+        _refuse_unpublishable(run)
+        return write_bundle(run, folder, derive_tables)
 
 
 def _refuse_unpublishable(run: RunFolder) -> None:
-    record, place = run.record, f"run {run.id}"
+    record, place = run.record, repr(run)
     if record.pilot is not None:
         cause = "is a pilot, which cannot be published. Run the study without --pilot"
         raise InputError.at("", place, cause)
-    failed = [
-        check for check in record.checks if check.severity == "error" and check.passed is False
-    ]
+    failed = [check for check in record.checks if check.is_error]
     if failed or record.state == "failed":
         gates = [Problem("", f"{check.stage}: {check.name}", check.detail) for check in failed]
         raise CheckError([Problem("", place, "failed a gate, so it cannot be published"), *gates])
-    if record.state == "running" or not has_tables(run):
-        cause = f"stopped before its figures were checked. Type: {command(run, 'resume')}"
-        raise InputError.at("", place, cause)
-    if record.finished_at and _last_graded(run) > record.finished_at.timestamp():
-        cause = f"was graded after it finished. Type: {command(run, 'resume')}"
-        raise InputError.at("", place, cause)
-    if record.method_version != METHOD_VERSION:
-        cause = (
-            f"was read by method {record.method_version}, and this release has {METHOD_VERSION}. "
-            f"Publish with panelist {record.release}, or type: panelist rebuild --reclassify"
-        )
-        raise InputError.at("", place, cause)
+    refuse_unknown_method(run)
+    if unchecked := _why_unchecked(run):
+        raise InputError.at("", place, unchecked)
     if hash_of(protocol_of(run.study)) != record.protocol_hash:
         raise CheckError.at(run.path / "study.json", "", "is not the protocol that the run froze")
 
 
-def _last_graded(run: RunFolder) -> float:
-    saves = (record for record in run.journal("people*") if record["kind"] == "grade")
-    return max((save["saved_at"] for save in saves), default=0)
+def _why_unchecked(run: RunFolder) -> str | None:
+    resume, stamped = command(run, "resume"), run.record.stamps
+    if not stamps.passed_every_gate(run):
+        return f"stopped before its figures were checked. Type: {resume}"
+    if missing := stamps.missing_files(run):
+        return f"lacks {missing[0]}. Type: {rebuild_command(run)}"
+    if stamps.journal_has_changed(run) or (not stamped and _has_untabled_grades(run)):
+        return f"has grades or replies that no gate has checked. Type: {resume}"
+    if stamped and stamped.checksum != checksum_of(run.journal_dir, run.position()):
+        return f"has a journal that was edited after its figures were checked. Type: {resume}"
+    return None
+
+
+def _has_untabled_grades(run: RunFolder) -> bool:
+    """Whether people's grades have moved since a run without stamps wrote its tables."""
+    if not run.position("people*"):
+        return False
+    with tempfile.TemporaryDirectory(prefix="panelist-") as scratch:
+        fresh = RunFolder(Path(scratch))
+        fresh.create(run.record, run.study)
+        fresh.journal_dir = run.journal_dir
+        fresh.staging_dir.mkdir()
+        shutil.copyfile(table_path(run, REPLIES), table_path(fresh, REPLIES))
+        write_grading_tables(fresh)
+        return bool(moved_figures(run, fresh))

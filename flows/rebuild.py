@@ -1,114 +1,105 @@
 """Deriving a stored run's tables and report again, with no call."""
 
+import shutil
+import tempfile
 from pathlib import Path
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from ..providers.outcome import StageOutcome
-from ..schemas.errors import CheckError, InputError
-from ..schemas.run import Stage, State
-from ..schemas.versions import METHOD_VERSION, RELEASE
-from ..tasks.aggregate import aggregate, write_run_tables
-from ..tasks.classify.stage import classify
+from ..schemas import versions
+from ..schemas.errors import CheckError, InputError, Problem
+from ..schemas.run import State
 from ..tasks.freeze.amend import amend
-from ..tasks.freeze.stage import refuse_other_method
-from ..tasks.judge.tables import write_grading_tables
-from ..tasks.report.compare.diff import has_tables, refuse_incomparable
+from ..tasks.report.compare.diff import refuse_incomparable
 from ..tasks.report.render import write_report
-from ..warehouse.database import connect_run, refresh_warehouse
 from ..warehouse.home import Home
+from ..warehouse.methods import refuse_unknown_method
+from ..warehouse.moved_figures import moved_figures
 from ..warehouse.run_folder import RunFolder
-from .closing import conclude, locked_run
-from .stages import derive_tables, gate
-
-_MOST_CHANGES_LISTED = 1000
-# The figures that a new method may move, each as text under a name.
-_FIGURES = """
-    select concat_ws(' ', 'sample', model_id, item_id, framing_id, session) as figure,
-        concat_ws(' ', status, score) as value from samples
-    union all select concat_ws(' ', 'axis score', model_id, axis_id, framing_id),
-        round(score, 9)::varchar from axis_scores
-    union all select concat_ws(' ', 'leaderboard score', model_id),
-        round(score, 9)::varchar from leaderboard"""
+from ..warehouse.stamps import is_up_to_date
+from .closing import locked_run
+from .stages import derive_tables
+from .walk import bring_up_to_date
 
 
 class Rebuilt(BaseModel):
     run_id: str
-    state: State
+    # None if its run.json or study.json cannot be read.
+    state: State | None
     rebuilt: bool
     problems: list[str] = []
     changed: int = 0
     changes: list[str] = []
+    exit_code: int = Field(default=0, exclude=True)
 
 
 def rebuild(run: RunFolder, *, reclassify: bool) -> Rebuilt:
-    """A run that is in use, or that another method read, is left as it is."""
+    """Rebuilds one run. One that is damaged, in use or of an unknown method is left as it is."""
+    if damage := run.damage():
+        return Rebuilt(run_id=run.id, state=None, rebuilt=False, problems=[damage], exit_code=2)
+    result = Rebuilt(run_id=run.id, state=None, rebuilt=True)
     try:
-        if not reclassify or run.record.method_version > METHOD_VERSION:
-            refuse_other_method(run)
-        with locked_run(run), connect_run(run) as before:
-            comparing = reclassify and has_tables(run)
-            if comparing:
-                before.execute(f"create table figures as {_FIGURES}")
-            changes: list[tuple[str, int]] = []
-            _derive_with_gates(run)
-            if comparing:
-                # The views read the Parquet files, which are now the new ones.
-                changes = before.execute(
-                    f"""select format('{{}}: {{}} -> {{}}', figure, coalesce(old.value, 'none'),
-                            coalesce(new.value, 'none')), count(*) over ()
-                        from figures as old full join ({_FIGURES}) as new using (figure)
-                        where old.value is distinct from new.value
-                        order by figure limit {_MOST_CHANGES_LISTED}"""
-                ).fetchall()
+        with locked_run(run):
+            refuse_unknown_method(run)
+            if reclassify:
+                result.changes = _reclassify(run)
+            else:
+                bring_up_to_date(run)
     except InputError as error:
-        problems = [str(problem) for problem in error.problems]
-        return Rebuilt(run_id=run.id, state=run.record.state, rebuilt=False, problems=problems)
-    return Rebuilt(
-        run_id=run.id,
-        state=run.record.state,
-        rebuilt=True,
-        problems=run.record.stop_reasons if run.record.state == "failed" else [],
-        changed=changes[0][1] if changes else 0,
-        changes=[line for line, _ in changes],
-    )
+        result.rebuilt, result.problems = False, list(map(str, error.problems))
+    except CheckError as error:
+        result.problems, result.exit_code = list(map(str, error.problems)), error.exit_code
+        result.rebuilt = run.record.state == "failed"
+    result.state, result.changed = run.record.state, len(result.changes)
+    return result
 
 
 def render_again(run: RunFolder, study_path: Path | None, compare_with: str | None) -> Path:
-    home = Home.of(run)
-    with run.locked():
+    """Renders a run's report, after bringing the run up to date if it is not."""
+    with locked_run(run):
         if run.record.state == "failed":
             cause = "failed a gate, so it has no report. " + " ".join(run.record.stop_reasons)
             raise CheckError.at("", repr(run), cause)
-        if study_path or not has_tables(run):
-            refuse_other_method(run)
-        if (study_path and amend(run, study_path)) or not has_tables(run):
-            derive_tables(run)
-        if compare_with:
-            refuse_incomparable(home.run(compare_with), run)
-            run.record = run.record.model_copy(update={"compare_with": compare_with})
-        write_run_tables(run)
-        path = write_report(run)
-        run.update()
-    refresh_warehouse(home)
-    return path
+        refuse_unknown_method(run)
+        baseline = Home.of(run).run(compare_with) if compare_with else None
+        if (study_path and amend(run, study_path)) or not is_up_to_date(run):
+            bring_up_to_date(run)
+            if not baseline:
+                return run.report_path
+        if not baseline:
+            return write_report(run)
+        refuse_incomparable(baseline, run)
+        with run.previewing(compare_with=baseline.id):
+            path = write_report(run)
+        run.update(compare_with=baseline.id)
+        return path
 
 
-def _derive_with_gates(run: RunFolder) -> None:
+def _reclassify(run: RunFolder) -> list[str]:
+    """Moves a run to the newest method, and lists the figures that the method moves."""
+    old_method = run.record.method_version
+    newest = {"method_version": versions.METHOD_VERSION, "release": versions.RELEASE}
+    with tempfile.TemporaryDirectory(prefix="panelist-") as scratch:
+        before = _tables_by_own_method(run, Path(scratch))
+        try:
+            with run.previewing(**(newest if old_method < versions.METHOD_VERSION else {})):
+                bring_up_to_date(run)
+        except CheckError as error:
+            if old_method == versions.METHOD_VERSION:
+                raise
+            bring_up_to_date(run)
+            cause = f"keeps method {old_method}, as it fails a gate when read by the newest"
+            raise CheckError([Problem("", repr(run), cause), *error.problems]) from None
+        return moved_figures(before, run)
 
-    stop_reasons = run.record.stop_reasons if run.record.state == "incomplete" else []
-    if run.record.method_version != METHOD_VERSION:
-        run.update(method_version=METHOD_VERSION, release=RELEASE)
-    run.update(checks=[])
-    classify(run)
-    write_grading_tables(run)
-    stages: tuple[Stage, ...] = ("freeze", "collect", "classify", "judge", "adjudicate")
-    for stage in stages:
-        gate(run, stage)
-    aggregate(run)
-    gate(run, "aggregate")
-    conclude(run, StageOutcome())
-    if run.record.state == "incomplete":
-        run.record.stop_reasons = stop_reasons or run.record.stop_reasons
-    write_report(run)
-    gate(run, "report")
+
+def _tables_by_own_method(run: RunFolder, scratch: Path) -> RunFolder:
+    """A copy of the run's tables, or fresh ones if those are behind its journal or gone."""
+    copy = RunFolder(scratch)
+    if is_up_to_date(run):
+        shutil.copytree(run.tables_dir, copy.tables_dir)
+    else:
+        copy.create(run.record, run.study)
+        copy.journal_dir = run.journal_dir
+        derive_tables(copy)
+    return copy

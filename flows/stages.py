@@ -1,26 +1,93 @@
-"""Every table of a run from its journal, with no call and no flow."""
+"""The one table of stages. The flows, `rebuild`, `report`, `publish` and `verify` all walk it.
 
+`verify` imports this module, so it loads none of Prefect, LiteLLM and Great Expectations.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..providers.outcome import Observer, StageOutcome
 from ..schemas.errors import CheckError, Problem
-from ..schemas.run import Check, Stage
+from ..schemas.options import Options
+from ..schemas.run import Check
+from ..schemas.run import Stage as StageName
+from ..tasks.adjudicate import adjudicate
 from ..tasks.aggregate import aggregate
 from ..tasks.classify.stage import classify
+from ..tasks.collect.stage import Cluster, collect
+from ..tasks.freeze.stage import open_run
+from ..tasks.judge.stage import judge
 from ..tasks.judge.tables import write_grading_tables
+from ..tasks.report.render import write_report
+from ..warehouse import state
 from ..warehouse.run_folder import RunFolder
 
 
+@dataclass(frozen=True)
+class Request:
+    """What the user asked of a flow."""
+
+    options: Options
+    study: Path | None = None
+    replies: Path | None = None
+    cluster: Cluster | None = None
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A stage's parts run in this order, and its gate follows them."""
+
+    name: StageName
+    # Only in a flow: it may call models and append to the journal. Returns the outcome so far.
+    call: Callable[[RunFolder, Request, StageOutcome, Observer], StageOutcome] | None = None
+    # Writes tables from the study, the journal and earlier tables alone.
+    derive: Callable[[RunFolder], None] | None = None
+    # Writes pages from the tables, and sees the state that the run is about to end in.
+    render: Callable[[RunFolder], Path] | None = None
+
+
+def _freeze(run: RunFolder, request: Request, so_far: StageOutcome, _: Observer) -> StageOutcome:
+    open_run(run, request.study, request.options, request.replies)
+    return so_far
+
+
+def _collect(run: RunFolder, request: Request, so_far: StageOutcome, to: Observer) -> StageOutcome:
+    return so_far | collect(run, request.options, to, request.cluster)
+
+
+def _judge(run: RunFolder, _: Request, so_far: StageOutcome, to: Observer) -> StageOutcome:
+    return judge(run, "grader", so_far, to)
+
+
+def _adjudicate(run: RunFolder, _: Request, so_far: StageOutcome, to: Observer) -> StageOutcome:
+    return adjudicate(run, so_far, to)
+
+
+STAGES = (
+    Stage("freeze", call=_freeze),
+    Stage("collect", call=_collect),
+    Stage("classify", derive=classify),
+    Stage("judge", call=_judge, derive=write_grading_tables),
+    Stage("adjudicate", call=_adjudicate, derive=write_grading_tables),
+    Stage("aggregate", derive=aggregate),
+    Stage("report", render=write_report),
+)
+
+
 def derive_tables(run: RunFolder) -> None:
-    classify(run)
-    write_grading_tables(run)
-    aggregate(run)
+    """Writes every table from the journal, with no call, no gate and no change of state."""
+    with run.snapshot():
+        for derive in dict.fromkeys(stage.derive for stage in STAGES if stage.derive):
+            derive(run)
 
 
-def gate(run: RunFolder, stage: Stage) -> list[Check]:
+def gate(run: RunFolder, stage: StageName) -> list[Check]:
+    """Runs a stage's suite and stores the results. Raises CheckError if one is an error."""
     from ..suites.gate import run_suite
 
     checks = run_suite(run, stage)
-    broken = [check for check in checks if check.severity == "error" and check.passed is False]
-    kept = [check for check in run.record.checks if check.stage != stage]
-    run.update(checks=[*kept, *checks], state="failed" if broken else run.record.state)
-    if broken:
+    state.store_checks(run, stage, checks)
+    if broken := [check for check in checks if check.is_error]:
         raise CheckError(Problem(repr(run), f"{stage} gate, {c.name}", c.detail) for c in broken)
     return checks

@@ -11,6 +11,8 @@ from .versions import METHOD_VERSION, RELEASE
 
 Stage = Literal["freeze", "collect", "classify", "judge", "adjudicate", "aggregate", "report"]
 State = Literal["running", "complete", "incomplete", "failed"]
+# How far each file of a journal reaches, in bytes.
+Position = dict[str, int]
 EXIT_CODES: dict[State, int] = {"complete": 0, "running": 3, "incomplete": 3, "failed": 4}
 
 
@@ -38,6 +40,28 @@ class Check(BaseModel):
     passed: bool | None
     detail: str
 
+    @property
+    def is_error(self) -> bool:
+        return self.severity == "error" and self.passed is False
+
+
+class Finish(BaseModel):
+    at: datetime
+    # None if the run had no stamps then.
+    journal: Position | None
+
+
+class Stamps(BaseModel):
+    """Which position of the journal the derived files and the gate results cover."""
+
+    # None while the tables are being derived.
+    tables: Position | None = None
+    files: list[str] = []
+    # None until every gate has passed.
+    gates: Position | None = None
+    checksum: str | None = None
+    last_finish: Finish | None = None
+
 
 class RunRecord(BaseModel):
     model_config = ConfigDict(serialize_by_alias=True)
@@ -46,7 +70,7 @@ class RunRecord(BaseModel):
     protocol_hash: str
     origin: Literal["collected", "imported", "simulated"]
     imported: bool = False
-    state: State = "running"
+    state: State = "incomplete"
     started_at: datetime
     finished_at: datetime | None = None
     method_version: int = METHOD_VERSION
@@ -60,6 +84,13 @@ class RunRecord(BaseModel):
     checks: list[Check] = []
     # Why the run is not complete, and what to do; private, as it may quote a provider.
     stop_reasons: list[str] = Field(default=[], alias="holds")
+    # None in a run that release 0.1.0 stored, and in a bundle.
+    stamps: Stamps | None = None
+
+    def public_json(self) -> str:
+        """The record as a bundle has it: without budget, stop reasons and stamps."""
+        public = self.model_copy(update={"stop_reasons": [], "budget_usd": None})
+        return public.model_dump_json(indent=1, exclude={"stamps"})
 
 
 class RunResult(BaseModel):

@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import math
 import os
 from pathlib import Path
 
@@ -11,15 +12,15 @@ from ..schemas.base import check_folder_name
 from ..schemas.errors import InputError
 from ..schemas.versions import HOME_FORMAT
 from .files import write_durably
+from .location import home_location
+from .next_command import home_command
 from .run_folder import RunFolder
-
-DEFAULT_HOME = "panelist-data"
 
 
 class Home:
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
         """Checks the format of a home that exists. Writes nothing."""
-        self.path = self.location(path)
+        self.path = home_location(path)
         self.runs_dir = self.path / "runs"
         self.warehouse_path = self.path / "warehouse.duckdb"
         self._marker = self.path / "home.json"
@@ -33,17 +34,6 @@ class Home:
 
     def __repr__(self) -> str:
         return f"home {self.path}"
-
-    @staticmethod
-    def location(path: str | os.PathLike[str] | None = None) -> Path:
-        chosen = path or os.environ.get("PANELIST_HOME") or DEFAULT_HOME
-        try:
-            found = Path(chosen).expanduser().resolve()
-            found.exists()  # fails on a name that is too long, or in a folder that is closed to us
-        except (OSError, RuntimeError) as error:
-            cause = f"cannot be a home: {getattr(error, 'strerror', error)}"
-            raise InputError.at(chosen, "", cause) from None
-        return found
 
     @classmethod
     def of(cls, run: RunFolder) -> "Home":
@@ -79,14 +69,15 @@ class Home:
         if not folder.exists:
             known = [path.parent.name for path in self.runs_dir.glob("*/run.json")]
             close = difflib.get_close_matches(run_id, known, n=1)
-            hint = f"Did you mean {close[0]}?" if close else "`panelist status` lists them."
+            listing = home_command(self.path, "status")
+            hint = f"Did you mean {close[0]}?" if close else f"To list them, type: {listing}"
             raise InputError.at(self.path, "", f"has no run {run_id!r}. {hint}")
         return folder
 
     def runs(self) -> list[RunFolder]:
-        """Oldest first."""
+        """Oldest first. Those whose record is damaged come last."""
         folders = [RunFolder(path.parent) for path in self.runs_dir.glob("*/run.json")]
-        return sorted(folders, key=lambda run: (run.record.started_at, run.id))
+        return sorted(folders, key=_age)
 
     def _check_format(self) -> None:
         try:
@@ -97,3 +88,10 @@ class Home:
         if found > HOME_FORMAT:
             cause = f"is {found}, but this release reads up to {HOME_FORMAT}. Upgrade panelist"
             raise InputError.at(self._marker, "format", cause)
+
+
+def _age(run: RunFolder) -> tuple[float, str]:
+    try:
+        return run.record.started_at.timestamp(), run.id
+    except InputError:
+        return math.inf, run.id

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,13 +12,15 @@ from pydantic import ValidationError
 
 from ..schemas.errors import InputError
 from ..schemas.journal import Record
-from ..schemas.run import RunRecord
+from ..schemas.run import Position, RunRecord
 from ..schemas.study import WITHOUT_RULES, Study
 from .files import write_durably
-from .journal import read_journal
+from .journal import position_of, read_journal
+from .next_command import command
 
 # Long enough to outlast `status`, which takes the lock for an instant to see whether it is held.
 _LOCK_WAIT_SECONDS = 0.5
+_STATE_FIELDS = {"state", "checks", "finished_at", "stop_reasons", "stamps"}
 
 
 class RunFolder:
@@ -30,6 +33,9 @@ class RunFolder:
         self.staging_dir = path / "staging"
         self.tables_dir = path / "tables"
         self.report_path = path / "report.html"
+        self._snapshot: Position | None = None
+        # What run.json has in the fields that are being previewed.
+        self._stored_values: dict[str, Any] = {}
 
     def __repr__(self) -> str:
         return f"run {self.id}"
@@ -48,20 +54,80 @@ class RunFolder:
         with self._reading("study.json") as text:
             return Study.model_validate_json(text, context=WITHOUT_RULES)
 
+    def damage(self) -> str | None:
+        """What keeps `run.json` or `study.json` from being read, if anything does."""
+        try:
+            _ = self.record, self.study
+        except InputError as error:
+            return str(error)
+        return None
+
     def create(self, record: RunRecord, study: Study) -> None:
         self.save_study(study)
-        self._save_record(record)
+        self.record = record
+        self.write_record()
 
     def save_study(self, study: Study) -> None:
         write_durably(self.path / "study.json", study.to_json(), private=True)
         self.study = study
 
     def update(self, **fields: Any) -> None:
-        self._save_record(self.record.model_copy(update=fields))
+        """Changes fields of the record that are not part of the run's state."""
+        if owned := _STATE_FIELDS & fields.keys():
+            raise ValueError(f"only warehouse/state.py changes {', '.join(sorted(owned))}")
+        self.write_record(**fields)
+
+    def write_record(self, **fields: Any) -> None:
+        """Stores fields of any kind. It is for `state.py`; other modules call `update`."""
+        record = self.record.model_copy(update=fields)
+        hidden = {name: value for name, value in self._stored_values.items() if name not in fields}
+        stored = record.model_copy(update=hidden)
+        write_durably(self.path / "run.json", stored.model_dump_json(indent=1))
+        self.record, self._stored_values = record, hidden
+
+    @contextmanager
+    def previewing(self, **fields: Any) -> Iterator[None]:
+        """Inside, `record` has these values. They outlast the block only if they are stored."""
+        self._stored_values |= {name: getattr(self.record, name) for name in fields}
+        self.record = self.record.model_copy(update=fields)
+        try:
+            yield
+        finally:
+            unstored = fields.keys() & self._stored_values.keys()
+            restored = {name: self._stored_values.pop(name) for name in unstored}
+            self.record = self.record.model_copy(update=restored)
 
     def journal(self, pattern: str = "*") -> Iterator[Record]:
-        """Files are named `panel*`, `grading*` (models' calls) and `people*`."""
-        return read_journal(self.journal_dir, pattern)
+        """The records, up to the snapshot if there is one.
+
+        Files are named `panel*`, `grading*` (models' calls) and `people*`.
+        """
+        return read_journal(self.journal_dir, pattern, self._snapshot)
+
+    def position(self, pattern: str = "*") -> Position:
+        """How far `journal` reads."""
+        if self._snapshot is None:
+            return self.live_position(pattern)
+        return {n: end for n, end in self._snapshot.items() if fnmatch(n, f"{pattern}.jsonl")}
+
+    def live_position(self, pattern: str = "*") -> Position:
+        return position_of(self.journal_dir, pattern)
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Inside, `journal` gives the records that were there at the start."""
+        outer, self._snapshot = self._snapshot, self.position()
+        try:
+            yield
+        finally:
+            self._snapshot = outer
+
+    @contextmanager
+    def appending(self) -> Iterator[None]:
+        """Lifts a snapshot for a block that appends to the journal, and then takes a new one."""
+        self._snapshot = None
+        yield
+        self._snapshot = self.live_position()
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -71,7 +137,7 @@ class RunFolder:
         try:
             lock.acquire(timeout=_LOCK_WAIT_SECONDS)
         except Timeout:
-            cause = f"another process is working on it. See: panelist status {self.id}"
+            cause = f"another process is working on it. See: {command(self, 'status')}"
             raise InputError.at("", f"run {self.id}", cause) from None
         # What was read before the lock may have been changed by its last holder.
         self.__dict__.pop("record", None)
@@ -91,14 +157,15 @@ class RunFolder:
         except OSError:  # a home that may only be read
             return False
 
-    def _save_record(self, record: RunRecord) -> None:
-        write_durably(self.path / "run.json", record.model_dump_json(indent=1))
-        self.record = record
-
     @contextmanager
     def _reading(self, name: str) -> Iterator[bytes]:
         try:
             yield (self.path / name).read_bytes()
-        except (FileNotFoundError, ValidationError) as error:
-            cause = error.errors()[0]["msg"] if isinstance(error, ValidationError) else "missing"
-            raise InputError.at(self.path / name, "", f"is damaged ({cause})") from None
+        except OSError as error:
+            raise InputError.at(
+                self.path / name, "", f"cannot be read ({error.strerror})"
+            ) from None
+        except ValidationError as error:
+            first = error.errors()[0]
+            cause = f"is damaged ({first['msg']}). Restore it from a copy"
+            raise InputError.at(self.path / name, ".".join(map(str, first["loc"])), cause) from None

@@ -9,6 +9,7 @@ from ...inputs.study_file import load_study
 from ...schemas.protocol import Change, changes, protocol_of
 from ...schemas.run import Amendment
 from ...schemas.study import Study
+from ...warehouse import state
 from ...warehouse.run_folder import RunFolder
 from .protocols import pilot_of, refuse_changes, with_judge_prompts
 
@@ -19,12 +20,12 @@ _PRIVATE_FIELDS = ("identity", "provider")
 def amend(run: RunFolder, study_path: Path) -> bool:
     """Takes over the keys outside the protocol and logs them. Returns whether any changed.
 
-    The caller holds the run's lock.
+    A change leaves the run incomplete until it is derived again. The caller holds the run's lock.
     """
     return amend_with(run, load_study(study_path), study_path)
 
 
-def as_run_by(run: RunFolder, study: Study, source: Path | str) -> Study:
+def in_stored_form(run: RunFolder, study: Study, source: Path | str) -> Study:
     """The study as the run would store it. Refuses one with another protocol."""
     frozen = protocol_of(run.study)
     study = with_judge_prompts(study, frozen)
@@ -39,11 +40,12 @@ def as_run_by(run: RunFolder, study: Study, source: Path | str) -> Study:
 
 
 def amend_with(run: RunFolder, study: Study, source: Path | str) -> bool:
-    study = as_run_by(run, study, source)
+    study = in_stored_form(run, study, source)
     now = datetime.now(UTC)
     logged = [_amendment(c, now) for c in changes(_unfrozen(run.study), _unfrozen(study))]
     if logged:
         distinct = {amendment.path: amendment for amendment in logged}
+        state.reopen(run)
         run.update(amendments=[*run.record.amendments, *distinct.values()])
         run.save_study(study)
     return bool(logged)

@@ -14,13 +14,14 @@ from ...providers.route import Route
 from ...schemas.errors import InputError, Problem
 from ...schemas.options import Options
 from ...schemas.protocol import hash_of, protocol_of
-from ...schemas.run import RunRecord
+from ...schemas.run import RunRecord, Stamps
 from ...schemas.study import Study
-from ...schemas.versions import METHOD_VERSION
+from ...warehouse import state
 from ...warehouse.home import Home
 from ...warehouse.ledger import Ledger
+from ...warehouse.methods import refuse_unknown_method
 from ...warehouse.run_folder import RunFolder
-from .amend import amend_with, as_run_by
+from .amend import amend_with, in_stored_form
 from .importing import IMPORT_JOURNAL, importing
 from .protocols import (
     freeze,
@@ -46,7 +47,7 @@ def refuse_early(
     if run.exists:
         _refuse_other_run(run, options, imports=imports)
         if study:
-            as_run_by(run, study, source)
+            in_stored_form(run, study, source)
     elif study:
         if any(path.name != IMPORT_JOURNAL for path in run.journal_dir.glob("*.jsonl")):
             cause = "is missing, but the run has a journal. Restore it, or take another run id"
@@ -82,7 +83,7 @@ def open_run(
         protocol_hash=hash_of(protocol_of(study)),
         origin="simulated" if study.simulated else origin,
         imported=replies_path is not None,
-        state="incomplete",
+        stamps=Stamps(),
         started_at=datetime.now(UTC),
         pilot=options.pilot,
         budget_usd=options.budget,
@@ -91,32 +92,25 @@ def open_run(
     run.create(record, study)
 
 
-def refuse_other_method(run: RunFolder) -> None:
-    if (found := run.record.method_version) != METHOD_VERSION:
-        advice = (
-            "Upgrade panelist" if found > METHOD_VERSION else "First: panelist rebuild --reclassify"
-        )
-        cause = (
-            f"was read by method {found}, and this release has method {METHOD_VERSION}. {advice}"
-        )
-        raise InputError.at("", repr(run), cause)
-
-
 def _take_up(run: RunFolder, study: Study | None, source: Path | str, options: Options) -> None:
     budget = run.record.budget_usd if options.budget is None else options.budget
-    amended = as_run_by(run, study, source) if study else run.study
+    amended = in_stored_form(run, study, source) if study else run.study
     if options.budget is not None:
         _refuse_unknown_spending(run, amended, source)
+    routes: list[Route] = []
     if not options.give_up:
         again = options.retry_transport
         if panel := endpoints_to_ask(run, Ledger.read(run), again=again):
+            _refuse_outside_window(run.study, source)
             wanted = {endpoint.id for endpoint in panel}
             endpoints = [e for e in panel_endpoints(amended) if e.id in wanted]
             endpoints += judge_endpoints(amended)
-            _learn_prices(run, _ready_routes(amended, endpoints, source, options, budget))
+            routes = _ready_routes(amended, endpoints, source, options, budget)
+    state.reopen(run, keep_reasons=False)
+    _learn_prices(run, routes)
     if study:
         amend_with(run, study, source)
-    run.update(state="incomplete", budget_usd=budget, checks=[], stop_reasons=[])
+    run.update(budget_usd=budget)
 
 
 def _refuse_unknown_spending(run: RunFolder, study: Study, source: Path | str) -> None:
@@ -148,7 +142,7 @@ def _ready_routes(
 
 
 def _refuse_other_run(run: RunFolder, options: Options, *, imports: bool) -> None:
-    refuse_other_method(run)
+    refuse_unknown_method(run)
     record = run.record
     if imports and not record.imported:
         raise InputError.at("", repr(run), "exists, and was collected. Take another --run-id")

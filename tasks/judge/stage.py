@@ -14,17 +14,15 @@ from ...schemas.journal import Call, Role
 from ...warehouse.pricing import price_of
 from ...warehouse.run_folder import RunFolder
 from .calls import awaited, outstanding_calls, verdict_checker
-from .tables import write_grading_tables
 
 
 def judge(run: RunFolder, role: Role, so_far: StageOutcome, observer: Observer) -> StageOutcome:
-    """After an interruption it calls nobody, and only tabulates."""
+    """Asks the models in a role for the verdicts that they owe; after an interruption, nobody."""
     endpoints = [endpoint for endpoint in judge_endpoints(run.study) if endpoint.role == role]
     if endpoints and not so_far.interrupted:
         owed = awaited(run)
         if owing := [endpoint for endpoint in endpoints if endpoint.id in owed]:
             so_far |= _ask(run, owing, owed, observer)
-    write_grading_tables(run)
     return so_far
 
 

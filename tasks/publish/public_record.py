@@ -52,13 +52,13 @@ def write_study(study: Study, bundle: Path) -> None:
 def write_record(run: RunFolder, bundle: Path) -> None:
     write_study(run.study, bundle)
     folder, redactor = bundle / RECORD, Redactor(run.study)
-    record = run.record.model_copy(update={"stop_reasons": [], "budget_usd": None}, deep=True)
+    record = run.record.model_copy(deep=True)
     for check in record.checks:
         check.detail = redactor.text(check.detail, keep_protocol=True).text
     for amendment in record.amendments:
         amendment.before = amendment.before and redactor.text(amendment.before).text
         amendment.after = amendment.after and redactor.text(amendment.after).text
-    (folder / RUN).write_bytes(record.model_dump_json(indent=1).encode())
+    (folder / RUN).write_bytes(record.public_json().encode())
     (folder / HISTORY).write_bytes(history_of(run).model_dump_json().encode())
     (folder / "journal").mkdir()
     transcripts = _Transcripts(run, redactor)

@@ -17,7 +17,7 @@ def runs(tmp_path_factory):
         "pilot": {"pilot": 4},
         "stopped": {"state": "incomplete"},
         "other": {},
-        "three": {"state": "running"},
+        "three": {"state": "incomplete"},
         "later": {},
     }
     made = {}

@@ -15,12 +15,11 @@ import duckdb
 import pytest
 
 from panelist.api.orchestration import prefect_server
-from panelist.schemas.versions import METHOD_VERSION
-from panelist.warehouse.home import Home
 from support.calling import survey_on
 from support.command_line import panelist, query
 from support.provider import ANSWER, completion, error
-from support.studies import make_run, survey, write_study
+from support.publishable import collected_run
+from support.studies import survey, write_study
 
 
 @pytest.fixture(autouse=True)
@@ -208,21 +207,6 @@ def test_rebuild_restores_everything_from_the_journals_in_a_moved_home(study, ho
         assert analyst.sql("select count(*) from cells").fetchall() == [(8,)]
 
 
-def test_an_older_methods_figures_move_only_on_request(study, home):
-    panelist("run", study(), "--run-id", "r")
-    run = Home(home).run("r")
-    run.update(method_version=METHOD_VERSION - 1)
-    path = run.tables_dir / "samples.parquet"
-    older = f"select * replace (if(item_id = 's1', 2, score) as score) from '{path}'"
-    duckdb.connect().execute(f"create table t as {older}; copy t to '{path}'")
-    assert "--reclassify" in panelist("rebuild").out
-    assert "--reclassify" in panelist("resume", "r").err
-    assert query(home, "select max(score) as top from samples") == [{"top": 2}]
-    (rebuilt,) = panelist("rebuild", "--reclassify", "--json").json["runs"]
-    assert rebuilt["changes"] == ["sample a s1 plain 1: answered 2 -> answered 1"]
-    assert query(home, "select method_version from runs") == [{"method_version": METHOD_VERSION}]
-
-
 def test_a_mistyped_flag_is_a_json_object_too(study):
     outcome = panelist("run", study(), "--budget", "five", "--json")
     assert (outcome.code, "--budget" in outcome.json["problems"][0]["cause"]) == (2, True)
@@ -255,7 +239,7 @@ def test_a_home_that_may_only_be_read_shows_its_runs_and_takes_no_new_one(study,
     def refuse(*_, **__):
         raise PermissionError(errno.EACCES, "Permission denied")
 
-    make_run(home, survey(), state="complete")
+    collected_run(home, survey(), lambda key: ANSWER)
     monkeypatch.setattr("filelock.FileLock.acquire", refuse)  # file modes do not bind root
     assert panelist("status", "--json").json["runs"][0]["state"] == "complete"
     outcome = panelist("run", study())

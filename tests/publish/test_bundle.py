@@ -11,17 +11,17 @@ from panelist.cli.publishing import publish
 from panelist.cli.publishing import verify as verify_command
 from panelist.flows.publishing import publish_run, publish_stored_run
 from panelist.flows.verify import verify
+from panelist.flows.walk import bring_up_to_date
 from panelist.inputs.study_file import load_study
 from panelist.schemas.errors import CheckError, InputError
-from panelist.schemas.journal import Call, single_turn
 from panelist.schemas.study import SampleKey, Study
 from panelist.tasks.freeze.protocols import freeze
 from panelist.tasks.publish.bundle import publish_protocol
 from panelist.warehouse.home import Home
 from panelist.warehouse.journal import JournalWriter
-from support.graded_runs import attempt, let_model_grade, verdict
-from support.publishable import collected_run, files_holding, rated, table_of
-from support.studies import benchmark, make_run, survey, write_study
+from support.graded_runs import let_model_grade, verdict
+from support.publishable import collected_run, edit, files_holding, panel_attempt, rated, table_of
+from support.studies import benchmark, survey, write_study
 
 ANSWER = "Write to\njo@example.org or call 202-555-0143 about $250,000. Helpline: 800-555-0100."
 SIGNED = {"name": "Quill Private", "signed_memo": True, "written_consent": True}
@@ -41,11 +41,8 @@ def grade_all_but_b_q3(run):
         return verdict(reason, {"c1": True}, accuracy="partial", scope="meets")
 
     with JournalWriter(run.journal_dir / "panel-1.jsonl") as journal:
-        failure = attempt(
-            None, Call(SampleKey("b", "q4", "default", 1), single_turn("Question 4?")), ""
-        )
-        error = {"outcome": "failed", "http_status": 502, "response": "No route to secret.test"}
-        journal.append(failure | error | {"role": "panel"})
+        failure = panel_attempt(run, SampleKey("b", "q4", "default", 1), None)
+        journal.append(failure | {"http_status": 502, "response": "No route to secret.test"})
     let_model_grade(run, "first", first_pass)
     keys = [key for key in run.study.sample_keys() if key[:2] != ("b", "q3")]
     save_grades(run, keys, "=1+1 jo@example.org, signed Quill Private")
@@ -66,8 +63,7 @@ def graded(tmp_path_factory):
         study,
         lambda key: None if key[:2] == ("b", "q4") else ANSWER,
         grade_all_but_b_q3,
-        state="incomplete",
-        stop_reasons=["secret-hold"],
+        stop_reasons=["secret-reason"],
         amendments=[
             {"amended_at": 1, "path": "note", "before": before, "after": after}
             for before, after in ((None, "By Quill Private"), ("By Quill Private", None))
@@ -155,7 +151,7 @@ def test_rulings_that_no_gate_has_seen_are_not_blamed_on_redaction(tmp_path):
         for grader, level in (("first", "meets"), ("second", "fails")):
             let_model_grade(run, grader, verdict(accuracy=level, scope="meets"))
 
-    run = collected_run(tmp_path, benchmark(), lambda key: "Yes.", dispute, state="incomplete")
+    run = collected_run(tmp_path, benchmark(), lambda key: "Yes.", dispute)
     let_model_grade(run, "third", verdict(accuracy="meets"))
     with pytest.raises(InputError, match="panelist resume r1"):
         publish_run(run, tmp_path / "site")
@@ -169,33 +165,28 @@ def test_an_amendment_does_not_carry_a_late_correction_past_the_gates(tmp_path):
         let_model_grade(run, "first", verdict(accuracy="meets", scope="meets"))
         save_grades(run, run.study.sample_keys(), "Fine.")
 
-    run = collected_run(tmp_path / "home", study, lambda key: "Yes.", agree, finished_at=2)
+    run = collected_run(tmp_path / "home", study, lambda key: "Yes.", agree)
+    save_grades(run, run.study.sample_keys(), "On second thoughts.")
     amended = write_study(tmp_path, study | {"title": "Renamed"})
-    with pytest.raises(InputError, match=r"graded after it finished.*panelist resume r1 --home"):
+    with pytest.raises(InputError, match=r"no gate has checked.*panelist resume r1 --home"):
         publish_stored_run(run, tmp_path / "site", amended)
 
 
-FAILED = {
-    "stage": "collect",
-    "name": "prompts",
-    "severity": "error",
-    "passed": False,
-    "detail": "x",
-}
+def test_a_pilot_cannot_be_published(tmp_path):
+    run = collected_run(tmp_path, survey(), lambda key: rated(1), pilot=4)
+    with pytest.raises(InputError, match="is a pilot"):
+        publish_run(run, tmp_path / "site")
+    assert not (tmp_path / "site").exists()
 
 
-@pytest.mark.parametrize(
-    ("record", "error", "words"),
-    [
-        ({"pilot": 2}, InputError, "is a pilot"),
-        ({"state": "failed"}, CheckError, "failed a gate"),
-        ({"checks": [FAILED]}, CheckError, "collect: prompts"),
-        ({"state": "running"}, InputError, "panelist resume r1"),
-    ],
-)
-def test_what_cannot_be_published(tmp_path, record, error, words):
-    run = make_run(tmp_path, survey(), **{"state": "complete", **record})
-    with pytest.raises(error, match=words):
+def test_an_edited_journal_is_not_published_before_or_after_its_gate_fails(tmp_path):
+    run = collected_run(tmp_path, survey(), lambda key: rated(1))
+    edit(run.journal_dir / "panel-0.jsonl", "Statement 1.", "Statement 9.")
+    with pytest.raises(InputError, match=r"was edited.*panelist resume r1"):
+        publish_run(run, tmp_path / "site")
+    with pytest.raises(CheckError):
+        bring_up_to_date(run)
+    with pytest.raises(CheckError, match="collect: prompts_frozen"):
         publish_run(run, tmp_path / "site")
     assert not (tmp_path / "site").exists()
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from panelist.flows.publishing import publish_run
 from panelist.flows.verify import verify
 from support.graded_runs import PEOPLE, let_model_grade, verdict
-from support.imported import imported_run
+from support.imported import gated_import
 from support.publishable import collected_run, rated, table_of
 from support.studies import benchmark, survey
 
@@ -179,7 +179,7 @@ def test_imported_prose_on_one_long_axis_with_text_that_utf8_cannot_hold(page, t
     )
     reply = key | {"text": "No.\x00 \ud83d jo@example.org"}
     site = tmp_path / "site"
-    published = publish_run(imported_run(tmp_path / "home", study, [reply], grades=grades), site)
+    published = publish_run(gated_import(tmp_path / "home", study, [reply], grades=grades), site)
     assert verify(site).digest == published.digest
     assert ",position,-25,-25.0," in (site / "data" / "grades.csv").read_text("utf-8")
     page.goto((site / "transcripts.html").as_uri() + "#status=answered")

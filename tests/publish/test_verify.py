@@ -100,7 +100,7 @@ def test_edits_fail_although_their_hashes_were_updated(bundle):
     ("old", "new", "named"),
     [
         ("Because", "Despite", "(model a, item s1, framing plain, session 1), column rationale"),
-        ('{"kind"', '{"note":"moves no figure","kind"', ""),
+        ('{"kind"', '{"reservation":"moves no figure","kind"', ""),
     ],
 )
 def test_an_edited_transcript_fails_and_is_named(bundle, old, new, named):
@@ -116,7 +116,7 @@ def test_an_edited_transcript_fails_and_is_named(bundle, old, new, named):
     [
         ("record/study.json", "Statement 1.", "Statement one.", "record/study.json"),
         ("record/run.json", "{", "[", "record/"),
-        ("record/journal/panel.jsonl", '"role":"panel"', '"role":7', "record/"),
+        ("record/journal/panel.jsonl", '"role":"panel"', '"role":7', "record/journal/panel.jsonl"),
     ],
 )
 def test_a_broken_record_is_a_failure_and_no_crash(bundle, path, old, new, named):

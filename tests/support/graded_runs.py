@@ -10,6 +10,12 @@ from panelist.warehouse.parquet import read_rows
 
 from .studies import benchmark, make_run
 
+IMPORTED = {
+    "kind": "imported",
+    "finish_reason": None,
+    "disclosed_model": None,
+    "collected_at": None,
+}
 PEOPLE = {
     "graders": [{"id": name, "human": True} for name in ("first", "second")],
     "adjudicator": {"id": "third", "human": True},
@@ -26,7 +32,7 @@ def answered_run(home, study=None, answer=numbered_answer, run_id="r1"):
     with JournalWriter(run.journal_dir / "panel.jsonl") as journal:
         for key in run.study.sample_keys():
             if (text := answer(key)) is not None:
-                journal.append({"kind": "imported", **key._asdict(), "text": text})
+                journal.append(IMPORTED | key._asdict() | {"text": text})
     classify(run)
     return run
 

@@ -3,29 +3,40 @@
 import json
 
 from panelist.flows.stages import derive_tables
+from panelist.flows.walk import bring_up_to_date
 from panelist.inputs.study_file import load_study
 from panelist.warehouse.journal import JournalWriter
 
+from .graded_runs import IMPORTED
+from .publishable import frozen_run
 from .studies import make_run
-
-_UNKNOWN = {
-    "kind": "imported",
-    "finish_reason": None,
-    "disclosed_model": None,
-    "collected_at": None,
-}
 
 
 def imported_run(home, study, replies, run_id="r1", grades=(), **record):
-    """`replies` are sample keys with a `text`, as dictionaries; `grades` are journal records."""
+    """A run's tables, for tests of figures and pages. No gate has run, so it cannot be published.
+
+    `replies` are sample keys with a `text`, as dictionaries; `grades` are journal records.
+    """
     run = make_run(home, study, run_id, **{"imported": True, "state": "complete", **record})
+    _store(run, replies, grades)
+    derive_tables(run)
+    return run
+
+
+def gated_import(home, study, replies, run_id="r1", grades=()):
+    """Like `imported_run`, but through every gate."""
+    run = frozen_run(home, study, run_id, imported=True)
+    _store(run, replies, grades)
+    bring_up_to_date(run)
+    return run
+
+
+def _store(run, replies, grades):
     with JournalWriter(run.journal_dir / "panel-import.jsonl") as journal:
-        journal.append(*(_UNKNOWN | reply for reply in replies))
+        journal.append(*(IMPORTED | reply for reply in replies))
     if grades:
         with JournalWriter(run.journal_dir / "people.jsonl") as journal:
             journal.append(*grades)
-    derive_tables(run)
-    return run
 
 
 def published_run(home, folder, version):

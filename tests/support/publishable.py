@@ -5,9 +5,12 @@ import json
 
 import pyarrow.parquet as pq
 
-from panelist.flows.stages import derive_tables
-from panelist.schemas.journal import Call, single_turn
+from panelist.flows.walk import bring_up_to_date
+from panelist.schemas.journal import Call
+from panelist.schemas.study import Study
 from panelist.tasks.classify.stage import classify
+from panelist.tasks.freeze.protocols import freeze
+from panelist.warehouse.home import Home
 from panelist.warehouse.journal import JournalWriter
 
 from .graded_runs import attempt
@@ -19,21 +22,37 @@ def rated(score, rationale="Because."):
     return json.dumps({"status": status, "score": score, "rationale": rationale})
 
 
-def collected_run(home, study, reply, grade=None, **record):
-    """`reply(key)` is the text on the wire, or None for a pending sample; `grade(run)` grades."""
-    run = make_run(home, study, **{"state": "complete", **record})
-    texts = {item.id: item.text for item in run.study.items}
+def collected_run(home, study, reply, grade=None, run_id="r1", **record):
+    """A run that has been through every gate.
+
+    `reply(key)` is the text on the wire, or None for a pending sample; `grade(run)` grades.
+    """
+    run = frozen_run(home, study, run_id, **record)
     with JournalWriter(run.journal_dir / "panel-0.jsonl") as journal:
         for key in run.study.sample_keys():
             if (text := reply(key)) is not None:
-                exchange = attempt(None, Call(key, single_turn(texts[key.item_id])), text)
-                del exchange["grader_id"]
-                journal.append(exchange | {"role": "panel"})
+                journal.append(panel_attempt(run, key, text))
     if grade:
         classify(run)
         grade(run)
-    derive_tables(run)
+    bring_up_to_date(run)
     return run
+
+
+def frozen_run(home, study, run_id="r1", **record):
+    """A run with an empty journal, whose protocol the home has frozen."""
+    Home(home).create()
+    return make_run(home, freeze(Home(home), Study.model_validate(study)), run_id, **record)
+
+
+def panel_attempt(run, key, text):
+    """An exchange that carries the frozen prompt. It failed if `text` is None."""
+    model = next(model for model in run.study.models if model.id == key.model_id)
+    messages = run.study.design.messages(key)
+    request = {"model": model.model.split("/", 1)[-1], "messages": [m._asdict() for m in messages]}
+    exchange = attempt(None, Call(key, messages), text)
+    del exchange["grader_id"]
+    return exchange | {"role": "panel", "request": json.dumps(request)}
 
 
 def table_of(bundle, name):

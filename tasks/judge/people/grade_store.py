@@ -16,7 +16,7 @@ from ....schemas.phrases import quoted, suggestion
 from ....schemas.study import SampleKey, Study
 from ....schemas.text import dump_json
 from ....warehouse.files import write_durably
-from ....warehouse.journal import JournalWriter
+from ....warehouse.journal import JournalWriter, read_journal
 from ....warehouse.next_command import command
 from ....warehouse.parquet import table_path
 from ....warehouse.record_tables import REPLIES
@@ -137,7 +137,8 @@ class GradeStore:
         self._read_new_saves()
 
     def _read_new_saves(self) -> None:
-        for record in islice(self.run.journal("people*"), self._saves_read, None):
+        saves = read_journal(self.run.journal_dir, "people*")
+        for record in islice(saves, self._saves_read, None):
             self._saves_read += 1
             if record["kind"] == "grade":
                 self.book.note_save(record)

@@ -4,8 +4,9 @@ from ....schemas.errors import InputError, Problem
 from ....schemas.protocol import changes, protocol_of
 from ....warehouse.catalog import TABLES, VIEWS
 from ....warehouse.database import bind, workspace
-from ....warehouse.parquet import table_path
+from ....warehouse.next_command import rebuild_command
 from ....warehouse.run_folder import RunFolder
+from ....warehouse.stamps import has_tables
 from .models import Comparison, Labels, RunRef
 from .queries import rows, sql
 
@@ -50,13 +51,9 @@ def reference_to(run: RunFolder) -> RunRef:
     )
 
 
-def has_tables(run: RunFolder) -> bool:
-    return all(table_path(run, table).is_file() for table in _READ)
-
-
 def refuse_incomparable(a: RunFolder, b: RunFolder) -> None:
     problems = [
-        Problem("", f"run {run_id}", f"has no tables yet. See: panelist status {run_id}")
+        Problem("", f"run {run_id}", f"has no tables yet. Type: {rebuild_command(run)}")
         for run_id, run in {a.id: a, b.id: b}.items()
         if not has_tables(run)
     ]

@@ -7,7 +7,8 @@ from ....warehouse.catalog import TABLES
 from ....warehouse.database import bind, workspace
 from ....warehouse.home import Home
 from ....warehouse.run_folder import RunFolder
-from .diff import compare_runs, has_tables, reference_to
+from ....warehouse.stamps import has_tables
+from .diff import compare_runs, reference_to
 from .models import History, TrendPoint
 from .queries import rows
 

@@ -1,0 +1,104 @@
+"""Takes a locked run through the table of stages, from its journal to its final state."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from ..providers.outcome import Observer, StageOutcome
+from ..schemas.errors import CheckError
+from ..schemas.run import Check
+from ..tasks.aggregate import write_run_tables
+from ..warehouse import state
+from ..warehouse.database import refresh_warehouse
+from ..warehouse.home import Home
+from ..warehouse.methods import refuse_unknown_method
+from ..warehouse.run_folder import RunFolder
+from . import stages
+from .closing import call_reasons, ending_of
+
+# People who save without a pause must not keep a command from ending.
+_MOST_PASSES = 3
+
+
+class Runner:
+    """Runs each step of a walk. An orchestrator overrides it to show the steps."""
+
+    def stage(self, name: str, work: Callable[[Observer], None]) -> None:
+        work(Observer())
+
+    def gate(self, name: str, work: Callable[[], list[Check]]) -> None:
+        work()
+
+
+def bring_up_to_date(run: RunFolder) -> None:
+    """Derives, gates and reports a locked run again, with no call and no Prefect.
+
+    A failed gate leaves the run failed, and raises CheckError.
+    """
+    refuse_unknown_method(run)
+    walk(run, None, Runner())
+
+
+def walk(run: RunFolder, request: stages.Request | None, runner: Runner) -> None:
+    """Makes one pass, with calls if there is a request, and more if people saved meanwhile."""
+    try:
+        _Walk(run, runner).to_the_end(request)
+    except CheckError as error:
+        if run.exists:
+            state.fail(run, error.problems)
+        raise
+    finally:
+        # After an interruption only the stored record says what was reached.
+        if (stored := RunFolder(run.path)).exists:
+            write_run_tables(stored)
+            refresh_warehouse(Home.of(run))
+
+
+class _Walk:
+    def __init__(self, run: RunFolder, runner: Runner) -> None:
+        self._run, self._runner = run, runner
+        self._outcome = StageOutcome()
+        self._earlier_reasons: list[str] = []
+        self._ending: dict[str, Any] = {}
+        self._last_derived: object = None
+
+    def to_the_end(self, request: stages.Request | None) -> None:
+        run = self._run
+        if request is None:
+            self._earlier_reasons = call_reasons(run)
+        for passes in range(1, _MOST_PASSES + 1):
+            with run.snapshot():
+                # People are the only writers that do not take the run's lock.
+                saves = run.position("people*")
+                self._pass(request if passes == 1 else None)
+                if run.live_position("people*") == saves:
+                    state.finish(run, self._ending)
+                    return
+                if passes == _MOST_PASSES:
+                    reasons = self._ending["stop_reasons"]
+                    state.finish(run, state.ending(run, complete=False, stop_reasons=reasons))
+
+    def _pass(self, request: stages.Request | None) -> None:
+        if request is None:  # with one, freeze does this once it has nothing to refuse
+            state.reopen(self._run)
+        for stage in stages.STAGES:
+            self._runner.stage(stage.name, partial(self._work, stage, request))
+            self._runner.gate(stage.name, partial(stages.gate, self._run, stage.name))
+
+    def _work(
+        self, stage: stages.Stage, request: stages.Request | None, observer: Observer
+    ) -> None:
+        run = self._run
+        if stage.call and request:
+            with run.appending():
+                self._outcome = stage.call(run, request, self._outcome, observer)
+        # Judge and adjudicate derive the same tables, which only new records can change.
+        if stage.derive and self._last_derived != (derived := (stage.derive, run.position())):
+            stage.derive(run)
+            self._last_derived = derived
+        if stage.render:
+            write_run_tables(run)
+            state.stamp_tables(run)
+            self._ending = ending_of(run, self._outcome, self._earlier_reasons)
+            with run.previewing(**self._ending):
+                stage.render(run)

@@ -1,0 +1,107 @@
+"""Every change to a run's state, checks, finish time and stop reasons. No other module makes one.
+
+    reopen ─▶ store_checks, for each gate ─▶ stamp_tables ─▶ finish
+                 └─▶ fail
+
+Each change is one write of `run.json`, so a kill leaves the state before it or the state after it.
+The caller holds the run's lock.
+"""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import Any
+
+import pyarrow as pa
+
+from ..schemas.run import Check, Finish, Stage, Stamps
+from .journal import checksum_of
+from .parquet import read_rows, table_path, write_table
+from .protocol_tables import CHECKS, RUNS
+from .run_folder import RunFolder
+from .stamps import has_record_after
+
+
+def reopen(run: RunFolder, *, keep_reasons: bool = True) -> None:
+    """Makes a run incomplete and unchecked, before its journal, study or tables change."""
+    record = run.record
+    reasons = record.stop_reasons if keep_reasons and record.state == "incomplete" else []
+    _withdraw_results(run)
+    run.write_record(state="incomplete", checks=[], stop_reasons=reasons, **_unfinished(run))
+
+
+def store_checks(run: RunFolder, stage: Stage, checks: list[Check]) -> None:
+    kept = [check for check in run.record.checks if check.stage != stage]
+    run.write_record(checks=[*kept, *checks])
+
+
+def stamp_tables(run: RunFolder) -> None:
+    """Notes that every table has been derived from the journal's snapshot."""
+    paths = [*run.staging_dir.glob("*.parquet"), *run.tables_dir.glob("*.parquet")]
+    files = sorted(path.relative_to(run.path).as_posix() for path in paths)
+    run.write_record(stamps=_stamps(run, tables=run.position(), files=files))
+
+
+def ending(run: RunFolder, *, complete: bool, stop_reasons: list[str]) -> dict[str, Any]:
+    """The fields that `finish` stores, which the report is rendered with. It stores nothing."""
+    return {
+        "state": "complete" if complete else "incomplete",
+        "finished_at": _finish_time(run) if complete else None,
+        "stop_reasons": stop_reasons,
+    }
+
+
+def finish(run: RunFolder, fields: dict[str, Any]) -> None:
+    """Stores an `ending` and the method that was used, once every gate has passed."""
+    position, method = run.position(), run.record.method_version
+    stamps = _stamps(run, gates=position, checksum=checksum_of(run.journal_dir, position))
+    if fields["finished_at"]:
+        stamps.last_finish = Finish(at=fields["finished_at"], journal=position)
+    run.write_record(**fields, stamps=stamps, method_version=method, release=run.record.release)
+
+
+def fail(run: RunFolder, problems: Iterable[object]) -> None:
+    """Marks a run as failed, and takes its report away."""
+    _withdraw_results(run)
+    run.report_path.unlink(missing_ok=True)
+    fields = _unfinished(run)
+    if (stamps := run.record.stamps) is not None:
+        fields["stamps"] = stamps.model_copy(update={"gates": None, "checksum": None})
+    run.write_record(state="failed", stop_reasons=list(map(str, problems)), **fields)
+
+
+def _stamps(run: RunFolder, **fields: Any) -> Stamps:
+    return (run.record.stamps or Stamps()).model_copy(update=fields)
+
+
+def _unfinished(run: RunFolder) -> dict[str, Any]:
+    """Takes the stamps off, and puts the finish time aside for `_finish_time`."""
+    record = run.record
+    last = record.stamps.last_finish if record.stamps else None
+    if last is None and record.finished_at:
+        last = Finish(at=record.finished_at, journal=None)
+    return {"finished_at": None, "stamps": Stamps(last_finish=last)}
+
+
+def _finish_time(run: RunFolder) -> datetime:
+    """A run that finished before keeps that time, unless its journal has grown since."""
+    if last := _stamps(run).last_finish:
+        if last.journal is None:
+            unchanged = not has_record_after(run, last.at)
+        else:
+            unchanged = last.journal == run.position()
+        if unchanged:
+            return last.at
+    return datetime.now(UTC)
+
+
+def _withdraw_results(run: RunFolder) -> None:
+    """Rewrites `runs` and `checks` before `run.json`, so that they never claim more than it."""
+    if not (path := table_path(run, RUNS)).exists():
+        return
+    try:
+        rows = [{**row, "state": "incomplete", "finished_at": None} for row in read_rows(run, RUNS)]
+    except pa.ArrowInvalid:
+        path.unlink()
+    else:
+        write_table(run, RUNS, rows)
+    write_table(run, CHECKS, [])
