@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..schemas.errors import InputError
+from ..schemas.errors import CheckError, InputError
 from .options import AmendOption, HomeOption, JsonOption
 from .output import say, show
 
@@ -55,17 +55,34 @@ def publish(
 
 def verify(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The bundle.")],
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit 4 if any page could not be checked.")
+    ] = False,
+    render: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Write fresh pages from the checked record there."),
+    ] = None,
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Check a bundle against its own transcripts, and print its digest. Needs no home."""
     from ..flows.verify import verify as check
 
-    _print(check(folder), as_json, verified=True)
+    result = check(folder, render)
+    verified = not (strict and result.unchecked)
+    if as_json:
+        _print(result, as_json, verified=verified)
+    else:
+        checked = [name for name, was in result.checked if was]
+        first = {"unchecked": " ".join(result.warnings) or None, "verified": verified}
+        rest = result.model_dump(exclude={"warnings", "unchecked"})
+        show(first | rest | {"checked": ", ".join(checked)}, as_json=False)
+    if not verified:
+        say("--strict takes no page that was not checked.")
+        raise typer.Exit(CheckError.exit_code)
 
 
 def _print(result: "Published | Verified", as_json: bool, **first: object) -> None:
     for warning in result.warnings:
         say(f"Warning: {warning}")
-    left_out = set() if as_json else {"warnings", "unchecked"}
-    show(first | result.model_dump(exclude=left_out), as_json=as_json)
+    show(first | result.model_dump(exclude=set() if as_json else {"warnings"}), as_json=as_json)

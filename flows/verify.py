@@ -6,5 +6,5 @@ from ..tasks.publish.verify import Verified, check_bundle
 from .stages import derive_tables
 
 
-def verify(folder: Path) -> Verified:
-    return check_bundle(folder, derive_tables)
+def verify(folder: Path, render: Path | None = None) -> Verified:
+    return check_bundle(folder, derive_tables, render)

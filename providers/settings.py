@@ -7,15 +7,8 @@ from typing import Any, NamedTuple
 from .http import WireRequest
 from .request_capture import dry_run, litellm
 from .wire import dig, parse_body
+from .wire_settings import WIRE_NAMES, not_on_the_wire, values_named
 
-_WIRE_NAMES = {
-    "max_tokens": {"max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens"}
-    | {"maxTokens", "num_predict", "max_new_tokens"},
-    "temperature": {"temperature"},
-    "top_p": {"top_p", "topP", "p"},
-    "seed": {"seed", "random_seed"},
-}
-_EFFORT_NAMES = {"reasoning_effort", "effort", "thinkingLevel"}
 _SYSTEM_NAMES = {"system", "system_instruction", "systemInstruction", "instructions", "preamble"}
 # LiteLLM sends these models a switch that their providers reject.
 _ALWAYS_REASONS = re.compile(r"gemini-2\.5-pro|gpt-oss")
@@ -45,14 +38,14 @@ async def fit_settings(base: dict[str, Any], settings: dict[str, Any]) -> Fit:
             settings = {key: kept for key, kept in settings.items() if key != name}
     body = parse_body(request.body)
     for name, value in settings.items():
-        not_applied += _not_on_the_wire(name, value, body)
+        not_applied += not_on_the_wire(name, value, body)
     if base["messages"][0]["role"] == "system" and not _has_system_turn(body):
         not_applied.append("system_prompt (sent as part of the user's turn)")
     return Fit(arguments, request, not_applied)
 
 
 def output_cap(request: WireRequest) -> int | None:
-    caps = _values(parse_body(request.body), _WIRE_NAMES["max_tokens"])
+    caps = values_named(parse_body(request.body), WIRE_NAMES["max_tokens"])
     return max((cap for cap in caps if type(cap) is int and cap > 0), default=None)
 
 
@@ -79,30 +72,3 @@ def _as_argument(name: str, value: Any) -> dict[str, Any]:
     if name == "reasoning":
         return {"reasoning_effort": "none" if value == "off" else value}
     return {"extra_body" if name == "extra" else name: value}
-
-
-def _not_on_the_wire(name: str, value: Any, body: Any) -> list[str]:
-    if name == "extra":
-        lost = [key for key, entry in value.items() if not _contains(body.get(key), entry)]
-        return [f"extra.{key} (LiteLLM leaves it out)" for key in lost]
-    if name == "reasoning":
-        asked = "none" if value == "off" else value
-        other = [effort for effort in _values(body, _EFFORT_NAMES) if effort != asked]
-        return [f"reasoning: {value} (sent as {other[0]})"] if other else []
-    sent = list(_values(body, _WIRE_NAMES[name]))
-    if value in sent:
-        return []
-    return [f"{name}: {value} ({f'sent as {sent[0]}' if sent else 'LiteLLM leaves it out'})"]
-
-
-def _contains(sent: Any, wanted: Any) -> bool:
-    if isinstance(sent, dict) and isinstance(wanted, dict):
-        return all(_contains(sent.get(key), entry) for key, entry in wanted.items())
-    return bool(sent == wanted)
-
-
-def _values(body: Any, names: set[str]) -> Iterator[Any]:
-    for key, value in body.items() if isinstance(body, dict) else ():
-        if key in names:
-            yield value
-        yield from _values(value, names)

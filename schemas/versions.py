@@ -6,3 +6,5 @@ HOME_FORMAT = 1
 BUNDLE_FORMAT = 1
 # Raise it whenever the parser or a view would give a stored run other figures.
 METHOD_VERSION = 1
+# Every method that was released still gives its own figures.
+METHODS = tuple(range(1, METHOD_VERSION + 1))

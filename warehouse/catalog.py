@@ -63,5 +63,5 @@ TABLES = {
 
 def files_of(table: Table) -> list[str]:
     """Where a run keeps the table. Wire bodies are the bulk of a run, so they are not copied."""
-    parts = (PANEL_ATTEMPTS, GRADING_ATTEMPTS) if table is ATTEMPTS else (table,)
+    parts = (PANEL_ATTEMPTS, GRADING_ATTEMPTS) if table.name == ATTEMPTS.name else (table,)
     return [f"{'staging' if part.staged else 'tables'}/{part.name}.parquet" for part in parts]

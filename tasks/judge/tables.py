@@ -1,6 +1,7 @@
 """The grading of a run as tables. They follow from the study, the journal and the replies alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from ...prompts.masking import without_private_names
 from ...schemas.journal import key_of
@@ -44,6 +45,11 @@ def write_grading_tables(run: RunFolder) -> None:
     write_table(run, GRADING_ATTEMPTS, _attempts(run, whole))
 
 
+def may_hold_verdict(attempt: Mapping[str, Any]) -> bool:
+    """Whether a grader's exchange is withheld while it is blind. A 200 that broke off is too."""
+    return bool(attempt["outcome"] == "reply" or attempt["http_status"] == 200)
+
+
 def _grades(sheet: Sheet) -> Iterator[Row]:
     for grader_id in sheet.graders:
         for criterion_id, grade in sheet.grades(grader_id).items():
@@ -76,7 +82,5 @@ def _attempts(run: RunFolder, whole: dict[SampleKey, Sheet]) -> Iterator[Row]:
     for record in run.journal("grading*"):
         if record["kind"] == "attempt":
             row = attempt_row(record, prices.get(record.get("grader_id", "")))
-            # A 200 that broke off may hold part of a verdict too.
-            may_tell = record["outcome"] == "reply" or record["http_status"] == 200
-            is_blind = may_tell and key_of(record) not in whole
+            is_blind = may_hold_verdict(record) and key_of(record) not in whole
             yield row | {"response": None} if is_blind else row

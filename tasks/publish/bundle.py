@@ -19,7 +19,7 @@ from ...warehouse.parquet import read_rows
 from ...warehouse.run_folder import RunFolder
 from ..freeze.protocols import freeze
 from .destination import drafting
-from .manifest import MANIFEST, Manifest, digest_of, files_in, sha256_of
+from .manifest import write_manifest, MANIFEST, Manifest, digest_of, files_in, sha256_of
 from .public_record import REDACTIONS, public_study, write_record, write_study
 from .redactor import private_names
 from .site import Derive, derived_run, write_protocol_site, write_run_site
@@ -51,7 +51,7 @@ def write_bundle(run: RunFolder, folder: Path, derive: Derive) -> Published:
         public = derived_run(draft, Path(scratch) / "public", derive)
         _refuse_other_outcomes(run, public, Path(scratch) / "whole", derive)
         write_run_site(public, draft, draft)
-        published = _seal(run.study, "run", draft, folder)
+        published = _seal(run.study, "run", run.record.method_version, draft, folder)
         places: Counter[str] = Counter()
         for row in read_rows(public, REDACTIONS):
             places[row["kind"]] += row["places"]
@@ -67,7 +67,7 @@ def publish_protocol(home: Home, study: Study, folder: Path, source: Path | str 
         study = freeze(home, study, source)
         write_study(study, draft)
         write_protocol_site(public_study(study), draft, draft)
-        return _seal(study, "protocol", draft, folder)
+        return _seal(study, "protocol", METHOD_VERSION, draft, folder)
 
 
 def _refuse_other_outcomes(
@@ -105,17 +105,9 @@ def _changed_outcomes(one: RunFolder, other: RunFolder) -> list[str]:
 
 
 def _seal(
-    study: Study, contents: Literal["run", "protocol"], draft: Path, folder: Path
+    study: Study, contents: Literal["run", "protocol"], method: int, draft: Path, folder: Path
 ) -> Published:
-    manifest = Manifest(
-        bundle_format=BUNDLE_FORMAT,
-        release=RELEASE,
-        method_version=METHOD_VERSION,
-        holds=contents,
-        protocol_hash=hash_of(protocol_of(study)),
-        files={path: sha256_of(draft / path) for path in files_in(draft)},
-    )
-    (draft / MANIFEST).write_bytes(manifest.as_bytes())
+    manifest = write_manifest(draft, contents, hash_of(protocol_of(study)), method)
     is_named = any(name.search(public_study(study).to_json()) for name in private_names(study))
     warning = "A grader's name is private, but the study's own ids or text spell it out."
     return Published(

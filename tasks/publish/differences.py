@@ -38,10 +38,8 @@ def text_difference(published: Path, derived: Path) -> Difference | None:
     return None
 
 
-def table_difference(
-    published: Path, derived: Path, table: Table, *, older: bool
-) -> Difference | None:
-    """Compares values, since libraries encode them differently. An `older` one may lack columns."""
+def table_difference(published: Path, derived: Path, table: Table) -> Difference | None:
+    """Compares values, since libraries encode them differently."""
     if filecmp.cmp(published, derived, shallow=False):
         return None
     floats = {column.name for column in table.columns if column.type == "double"}
@@ -52,11 +50,10 @@ def table_difference(
                 return Difference(
                     place, *("no row" if r is None else "a row" for r in (found, wanted))
                 )
-            names = [name for name, _ in found]
-            expected = [pair for pair in wanted if not older or pair[0] in names]
-            if names != [name for name, _ in expected]:
-                return Difference(place, *_around_difference(names, [name for name, _ in expected]))
-            for (name, value), (_, right) in zip(found, expected, strict=True):
+            names, expected = ([name for name, _ in row] for row in (found, wanted))
+            if names != expected:
+                return Difference(place, *_around_difference(names, expected))
+            for (name, value), (_, right) in zip(found, wanted, strict=True):
                 if repr(value) != repr(right) and not (name in floats and _close(value, right)):
                     place += _key_of(wanted) if number else ""
                     return Difference(f"{place}, column {name}", *_around_difference(value, right))

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -39,12 +39,12 @@ _FIELD_TYPES = {
 }
 
 
-def export_tables(run: RunFolder, bundle: Path) -> dict[Table, int]:
+def export_tables(run: RunFolder, bundle: Path, tables: Iterable[Table]) -> dict[Table, int]:
     """Returns the rows of each table that was written."""
     (bundle / DATA).mkdir()
     even_if_empty = _ALWAYS + (_IF_GRADED if run.study.graders else ())
     written = {}
-    for table in EXPORTS.values():
+    for table in tables:
         rows = sum(map(len, read_batches(run, table, ["run_id"])))
         if rows or table.name in even_if_empty:
             _export(table, read_batches(run, table), bundle / DATA / table.name)

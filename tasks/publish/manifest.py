@@ -9,6 +9,7 @@ from pydantic import Field, ValidationError
 
 from ...schemas.base import Part
 from ...schemas.errors import CheckError, InputError
+from ...schemas.versions import BUNDLE_FORMAT, RELEASE
 
 MANIFEST = "manifest.json"
 # File managers leave these files in any folder, and no web host serves them as pages.
@@ -17,6 +18,7 @@ _LITTER = (".DS_Store", "Thumbs.db")
 
 class Manifest(Part):
     bundle_format: int
+    # The release that published it, and the method that read its run.
     release: str
     method_version: int
     contents: Literal["run", "protocol"] = Field(alias="holds")
@@ -38,6 +40,21 @@ def read_manifest(bundle: Path) -> Manifest:
     except ValidationError as error:
         first = error.errors()[0]
         raise CheckError.at(MANIFEST, ".".join(map(str, first["loc"])), first["msg"]) from None
+
+
+def write_manifest(
+    bundle: Path, contents: Literal["run", "protocol"], protocol_hash: str, method_version: int
+) -> Manifest:
+    manifest = Manifest(
+        bundle_format=BUNDLE_FORMAT,
+        release=RELEASE,
+        method_version=method_version,
+        holds=contents,
+        protocol_hash=protocol_hash,
+        files={path: sha256_of(bundle / path) for path in files_in(bundle)},
+    )
+    (bundle / MANIFEST).write_bytes(manifest.as_bytes())
+    return manifest
 
 
 def files_in(folder: Path, prefix: str = "") -> list[str]:

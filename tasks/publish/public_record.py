@@ -12,6 +12,7 @@ from ...warehouse.declaration import declare
 from ...warehouse.parquet import Row, read_rows
 from ...warehouse.record_tables import GRADES, REPLIES
 from ...warehouse.run_folder import RunFolder
+from ..judge.tables import may_hold_verdict
 from ..report.compare.history import history_of
 from .redactor import Redacted, Redactor
 
@@ -107,7 +108,7 @@ class _Transcripts:
         if attempt["role"] != "panel":
             request = self._redactor.body(attempt["request"], keep_protocol=True)
             self._change(attempt, attempt, "request", request)
-            if attempt["outcome"] == "reply" and _key(attempt) not in self._graded_twice:
+            if may_hold_verdict(attempt) and _key(attempt) not in self._graded_twice:
                 self._note(attempt, "response", ("blind",))
                 attempt.update(response=None)
                 attempt.pop("normalised", None)

@@ -1,7 +1,7 @@
 """Everything in a bundle that follows from its `record/`. `publish` and `verify` both call it."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,7 @@ from ..report.marks import SIMULATED, marks_of
 from ..report.pages import render_page
 from ..report.render import render_report
 from .browser import query_text, write_browser_data
-from .exports import export_tables, resources_of
+from .exports import EXPORTS, export_tables, resources_of
 from .manifest import files_in, sha256_of
 from .public_record import HISTORY, LOG, RECORD, REDACTIONS, RUN, STUDY
 from .questionnaire import questionnaire_of
@@ -27,6 +27,7 @@ from .questionnaire import questionnaire_of
 # Writes every table of a run from its journal. flows/stages.py has the one way to do that.
 Derive = Callable[[RunFolder], None]
 
+PROTOCOL = "protocol.json"
 PACKAGE = "datapackage.json"
 _MOST_DISPUTES_LISTED = 2000
 
@@ -50,11 +51,13 @@ def write_protocol_site(study: Study, bundle: Path, out: Path) -> None:
     _write_package(study, bundle, out, [])
 
 
-def write_run_site(run: RunFolder, bundle: Path, out: Path) -> None:
+def write_run_site(
+    run: RunFolder, bundle: Path, out: Path, exported: Iterable[Table] = EXPORTS.values()
+) -> None:
     """Reads `record/` in `bundle`, and writes the rest to `out`."""
     study = run.study
     history = History.model_validate_json((bundle / RECORD / HISTORY).read_bytes())
-    tables = export_tables(run, out)
+    tables = export_tables(run, out, exported)
     pages = {
         "index": "Overview",
         "report": "Report",
@@ -111,7 +114,7 @@ def _system_prompts(study: Study) -> dict[str, list[str]]:
 
 def _write_pages(study: Study, pages: dict[str, str], out: Path, **values: Any) -> None:
     protocol = protocol_of(study)
-    (out / "protocol.json").write_bytes(canonical_json(protocol))
+    (out / PROTOCOL).write_bytes(canonical_json(protocol))
     values.update(study=study, pages=pages, protocol_hash=hash_of(protocol))
     values.update(topics=_by_topic(study), system_prompts=_system_prompts(study))
     for page in pages.keys() - {"report"}:

@@ -1,9 +1,10 @@
 """Checks a bundle's hashes, and then every table and page against the bundle's own record."""
 
-import re
+import shutil
 import tempfile
-from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
 
 import duckdb
 import pyarrow as pa
@@ -11,96 +12,107 @@ from jinja2 import TemplateError
 from pydantic import BaseModel
 
 from ...schemas.errors import CheckError, InputError, Problem
-from ...schemas.limits import PLANNED_SAMPLES
+from ...schemas.journal import key_of
+from ...schemas.limits import PLANNED_SAMPLES, PROBLEMS
 from ...schemas.protocol import hash_of, protocol_of
 from ...schemas.run import RunRecord
 from ...schemas.study import Study
-from ...schemas.versions import BUNDLE_FORMAT, METHOD_VERSION, RELEASE
-from .differences import table_difference, text_difference
-from .exports import DATA, EXPORTS
-from .manifest import MANIFEST, Manifest, digest_of, files_in, read_manifest, sha256_of
-from .public_record import HISTORY, JOURNALS, LOG, RECORD, RUN, STUDY
-from .site import PACKAGE, Derive, derived_run, write_protocol_site, write_run_site
+from ...schemas.versions import RELEASE
+from ...warehouse.ledger import Ledger
+from ...warehouse.run_folder import RunFolder
+from ..collect.request_check import RequestCheck
+from .comparison import compare
+from .destination import drafting
+from .manifest import Manifest, digest_of, files_in, read_manifest, sha256_of, write_manifest
+from .provenance import manifest_problems, record_problems
+from .public_record import RECORD, RUN, STUDY
+from .releases import known_releases
+from .site import Derive, derived_run, write_protocol_site, write_run_site
 
-# Were any older number accepted, editing it would switch off the check of the pages.
-_FIRST_RELEASE = "0.1.0"
-_RECORD_FILES = {
-    "protocol": {f"{RECORD}/{STUDY}"},
-    "run": {
-        f"{RECORD}/{name}"
-        for name in (STUDY, RUN, HISTORY, LOG, *(f"journal/{name}.jsonl" for name in JOURNALS))
-    },
-}
+_MOST_NAMED = 12
 # A stranger's record can be broken in any way, and each library has its own word for that.
 _BROKEN = (
     *(InputError, ValueError, LookupError, TypeError, AttributeError, ArithmeticError),
-    *(FileNotFoundError, duckdb.Error, pa.ArrowException, TemplateError),
+    *(FileNotFoundError, RecursionError, duckdb.Error, pa.ArrowException, TemplateError),
 )
 
 
+class Checked(BaseModel):
+    """Wrong hashes or figures raise an error, so only `pages` can be false."""
+
+    hashes: bool = True
+    figures: bool = True
+    pages: bool
+
+
 class Verified(BaseModel):
+    checked: Checked
     digest: str
     protocol_hash: str
     run_id: str | None
+    release: str
+    method_version: int
     files: int
-    # Files whose hash is right, but which this release could not derive again.
+    # Pages whose hash is right, but which this release could not render again.
     unchecked: list[str] = []
+    # The first page of those that `render` asked for.
+    rendered: str | None = None
     warnings: list[str] = []
 
 
-def check_bundle(folder: Path, derive: Derive) -> Verified:
-    """Raises CheckError, naming each place that is wrong."""
+def check_bundle(folder: Path, derive: Derive, render: Path | None = None) -> Verified:
+    """Raises CheckError, naming each place that is wrong. `render` gets a bundle of fresh pages."""
+    if render:
+        _refuse_overlap(folder, render)
+    _refuse(manifest_problems(folder))
     manifest = read_manifest(folder)
-    _refuse(_unknown_versions(manifest))
     _refuse(_wrong_hashes(folder, manifest))
-    derivable = [path for path in manifest.files if path not in _RECORD_FILES[manifest.contents]]
-    run_id, unchecked = None, derivable
-    if manifest.method_version == METHOD_VERSION:
-        with tempfile.TemporaryDirectory(prefix="panelist-") as scratch:
-            again = Path(scratch) / "bundle"
-            again.mkdir()
-            try:
-                run_id = _derive(folder, manifest, again, derive)
-            except _BROKEN as error:
-                cause = f"cannot be read as the record of a {manifest.contents} ({error!r})"
-                raise CheckError.at(f"{RECORD}/", "", cause) from error
-            unchecked = _compare(folder, again, derivable, older=manifest.release != RELEASE)
-    warning = (
-        f"Only the hashes of {len(unchecked)} files were checked, since this release makes them "
-        f"otherwise. To check them too, verify with panelist {manifest.release}."
-    )
+    _refuse(record_problems(folder, manifest))
+    with tempfile.TemporaryDirectory(prefix="panelist-") as scratch:
+        (again := Path(scratch) / "bundle").mkdir()
+        try:
+            study, run = _derive(folder, manifest, again, derive)
+            wrong_requests = list(islice(_wrong_requests(run), PROBLEMS)) if run else []
+        except _BROKEN as error:
+            cause = f"cannot be read as the record of a {manifest.contents} ({error!r})"
+            raise CheckError.at(f"{RECORD}/", "", cause) from error
+        _refuse(wrong_requests)
+        unchecked = compare(folder, manifest, again)
+        if render:
+            _render(folder, manifest, study, run, render)
     return Verified(
+        checked=Checked(pages=not unchecked),
         digest=digest_of(folder),
         protocol_hash=manifest.protocol_hash,
-        run_id=run_id,
+        run_id=run.id if run else None,
+        release=manifest.release,
+        method_version=manifest.method_version,
         files=len(manifest.files) + 1,
         unchecked=unchecked,
-        warnings=[warning] if unchecked else [],
+        rendered=str(render.resolve() / "index.html") if render else None,
+        warnings=[_about_unchecked(unchecked, manifest.release)] if unchecked else [],
     )
 
 
-def _refuse(problems: Iterator[Problem] | list[Problem]) -> None:
+def _about_unchecked(pages: list[str], release: str) -> str:
+    named = ", ".join(pages[:_MOST_NAMED]) + (", ..." if len(pages) > _MOST_NAMED else "")
+    return (
+        f"These pages were not checked, only their hashes: {named}. The bundle names panelist "
+        f"{release}, and {RELEASE} renders them otherwise. For fresh pages from the checked "
+        "record, use --render DIR."
+    )
+
+
+def _refuse(problems: Iterable[Problem]) -> None:
     if found := list(problems):
         raise CheckError(found)
 
 
-def _numbers(release: str) -> list[int]:
-    return [int(number) for number in re.findall(r"[0-9]{1,9}", release)[:3]]
-
-
-def _unknown_versions(manifest: Manifest) -> Iterator[Problem]:
-    release = _numbers(manifest.release)
-    versions = (manifest.bundle_format, manifest.method_version)
-    if release > _numbers(RELEASE):
-        cause = (
-            f"is {manifest.release}, but this is {RELEASE}. Verify with that release or a later one"
-        )
-        yield Problem(MANIFEST, "release", cause)
-    elif manifest.release == RELEASE:
-        if versions != (BUNDLE_FORMAT, METHOD_VERSION):
-            yield Problem(MANIFEST, "", f"has a format or a method that {RELEASE} does not write")
-    elif not _numbers(_FIRST_RELEASE) <= release < _numbers(RELEASE):
-        yield Problem(MANIFEST, "release", f"there is no release {manifest.release!r}")
+def _refuse_overlap(folder: Path, render: Path) -> None:
+    one, other = folder.resolve(), render.resolve()
+    if one.is_relative_to(other) or other.is_relative_to(one):
+        cause = "would change the bundle that is being checked. Name a folder outside it"
+        raise InputError.at(render, "--render", cause)
 
 
 def _wrong_hashes(folder: Path, manifest: Manifest) -> Iterator[Problem]:
@@ -117,14 +129,16 @@ def _wrong_hashes(folder: Path, manifest: Manifest) -> Iterator[Problem]:
             yield Problem(path, "", "was changed: its hash is not the manifest's")
 
 
-def _derive(folder: Path, manifest: Manifest, again: Path, derive: Derive) -> str | None:
-    """Writes what the record gives to `again`. Returns the run's id, if it is a run."""
+def _derive(
+    folder: Path, manifest: Manifest, again: Path, derive: Derive
+) -> tuple[Study, RunFolder | None]:
+    """Writes what the record gives to `again`, with the tables of the bundle's own release."""
     study = Study.model_validate_json((folder / RECORD / STUDY).read_bytes())
     if hash_of(protocol_of(study)) != manifest.protocol_hash:
         raise CheckError.at(f"{RECORD}/{STUDY}", "", "is not the protocol that the manifest names")
     if manifest.contents == "protocol":
         write_protocol_site(study, folder, again)
-        return None
+        return study, None
     if study.planned_samples > PLANNED_SAMPLES:
         raise CheckError.at(f"{RECORD}/{STUDY}", "", "plans more samples than a run can have")
     record = RunRecord.model_validate_json((folder / RECORD / RUN).read_bytes())
@@ -140,53 +154,30 @@ def _derive(folder: Path, manifest: Manifest, again: Path, derive: Derive) -> st
             Problem(f"{RECORD}/journal/{Path(p.file).name}", p.place, "is not a journal record")
             for p in error.problems
         ) from None
-    write_run_site(run, folder, again)
-    return record.run_id
+    write_run_site(run, folder, again, known_releases()[manifest.release].tables)
+    return study, run
 
 
-def _compare(folder: Path, again: Path, published: list[str], *, older: bool) -> list[str]:
-    """Returns the files of an `older` release that this one makes otherwise, tables aside."""
-    derived = set(files_in(again))
-    absent = [] if older else sorted(derived - set(published))
-    problems = [Problem(path, "", "was removed, together with its hash") for path in absent]
-    problems += _changed_record(folder)
-    unchecked = []
-    for path in published:
-        name = PurePosixPath(path)
-        table = EXPORTS.get(name.stem) if str(name.parent) == DATA else None
-        if path not in derived:
-            problem = Problem(path, "", "was added, together with a hash")
-        elif found := (
-            table_difference(folder / path, again / path, table, older=older)
-            if table
-            else text_difference(folder / path, again / path)
-        ):
-            cause = f"has {found.found}, but {_source(path)} {found.derived}"
-            problem = Problem(path, found.place, cause)
+def _wrong_requests(run: RunFolder) -> Iterator[Problem]:
+    """The bundle holds the collect gate's result too, but only as its author's word."""
+    check, ledger = RequestCheck(run), Ledger(run)
+    for number, record in enumerate(run.journal("panel*"), 1):
+        if record["kind"] == "attempt":
+            is_planned = ledger.position(key := key_of(record)) is not None
+            if fault := check.fault_in(record) if is_planned else "is for no planned sample":
+                place = "line {} (model {}, item {}, framing {}, session {})".format(number, *key)
+                yield Problem(f"{RECORD}/journal/panel.jsonl", place, f"the request {fault}")
+
+
+def _render(
+    folder: Path, manifest: Manifest, study: Study, run: RunFolder | None, out: Path
+) -> None:
+    with drafting(out) as draft:
+        for path in files_in(folder / RECORD, f"{RECORD}/"):
+            (draft / path).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(folder / path, draft / path)
+        if run:
+            write_run_site(run, draft, draft)
         else:
-            continue
-        if older and not (table and path in derived):
-            unchecked.append(path)
-        else:
-            problems.append(problem)
-    _refuse(sorted(problems, key=lambda problem: _telling_first(problem.file)))
-    return unchecked
-
-
-def _changed_record(folder: Path) -> Iterator[Problem]:
-    """The data package holds the record's hashes a second time."""
-    package = (folder / PACKAGE).read_bytes() if (folder / PACKAGE).is_file() else b""
-    for path in files_in(folder / RECORD, f"{RECORD}/"):
-        if package and sha256_of(folder / path).encode() not in package:
-            yield Problem(path, "", f"was changed or added: its hash is not in {PACKAGE}")
-
-
-def _source(path: str) -> str:
-    is_protocol = path.startswith(("protocol.", "questions."))
-    return f"{RECORD}/{STUDY} gives" if is_protocol else f"the transcripts in {RECORD}/ give"
-
-
-def _telling_first(path: str) -> tuple[bool, bool, bool, str]:
-    """One edited reply differs in many files, of which these name its sample."""
-    first = (f"{DATA}/{name}.csv" for name in ("samples", "attempts", "grades", "adjudications"))
-    return not path.startswith(RECORD), path not in first, path.startswith("browse/"), path
+            write_protocol_site(study, draft, draft)
+        write_manifest(draft, manifest.contents, manifest.protocol_hash, manifest.method_version)

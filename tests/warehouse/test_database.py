@@ -73,7 +73,6 @@ def test_a_later_releases_columns_are_null_and_its_views_empty(home, monkeypatch
     samples = replace(TABLES["samples"], columns=(*old[:2], *view.columns[1:], *old[2:]))
     monkeypatch.setitem(TABLES, "samples", samples)
     monkeypatch.setitem(TABLES, "later", view)
-    monkeypatch.setattr(exports, "EXPORTS", TABLES)
     run = home.run("normal")
     query = """select count(*), sum(score), count(tags), any_value(typeof(seen_at)),
         (select count(seen_at) from later) from samples where run_id = 'normal'"""
@@ -86,7 +85,7 @@ def test_a_later_releases_columns_are_null_and_its_views_empty(home, monkeypatch
     assert list(read_rows(run, samples, ["tags", "score"])) == [{"tags": None, "score": 1}] * 24
     assert list(read_rows(run, samples, ["seen_at"])) == [{"seen_at": None}] * 24
     assert list(read_rows(run, view)) == []
-    written = exports.export_tables(run, tmp_path)
+    written = exports.export_tables(run, tmp_path, TABLES.values())
     assert written[samples] == 24 and view not in written
     assert (tmp_path / "data/samples.jsonl").read_text().count('"tags":null') == 24
 

@@ -1,0 +1,175 @@
+"""Whether a stored request to the panel is the one that the protocol names.
+
+The collect gate and `verify` both use it, so it needs neither LiteLLM nor Great Expectations.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from ...providers.keys import MARK
+from ...providers.wire import parse_body
+from ...providers.wire_settings import EFFORT_NAMES, WIRE_NAMES, not_on_the_wire, values_named
+from ...schemas.journal import Attempt, Message, key_of, single_turn
+from ...schemas.panel import Model
+from ...schemas.study import SampleKey, Study
+from ...schemas.templates import panel_prompt
+from ...warehouse.run_folder import RunFolder
+
+# A test shows for each that LiteLLM adds nothing to its requests. Other routes may rename the
+# model, add defaults or put the messages inside markup, so there the texts need only be present.
+STRICT_ROUTES = frozenset(
+    {"openai", "anthropic", "gemini", "hosted_vllm", "openrouter", "xai", "deepseek", "mistral"}
+    | {"groq", "together_ai", "moonshot", "dashscope", "minimax", "ollama_chat", "azure"}
+)
+_BARE_NAME = re.compile(r"(gpt-|chatgpt-|o\d|claude-)[^/]*")
+_SYSTEM_KEYS = ("system", "system_instruction", "systemInstruction", "instructions")
+_TURN_KEYS = ("messages", "contents", "input")
+_ROLES = {"developer": "system", "model": "assistant"}
+# Each of these changes the reply, and is sent only if the protocol's `extra` has it.
+_EXTRA_ONLY = frozenset(
+    {"tools", "functions", "web_search_options", "response_format", "response_schema", "n"}
+    | {"stop", "stop_sequences", "logit_bias", "top_k", "frequency_penalty", "presence_penalty"}
+    | {"previous_response_id", "cachedContent", "prediction"}
+)
+
+
+class RequestCheck:
+    def __init__(self, run: RunFolder) -> None:
+        self._study = study = run.study
+        self._models = {model.id: model for model in study.models}
+        self._items = {item.id: item for item in study.items}
+        self._framings = {framing.id: framing for framing in study.framings}
+        self._not_applied = {name: facts.not_applied for name, facts in run.record.models.items()}
+        # A cell's sessions send the same request, close together.
+        self._fault = lru_cache(maxsize=2048)(self._compare)
+        self._prompt = lru_cache(maxsize=2048)(
+            lambda item, framing: panel_prompt(study, self._framings[framing], self._items[item])
+        )
+
+    def fault_in(self, attempt: Attempt) -> str | None:
+        """How the request of a planned sample differs from the protocol's, if it does."""
+        if attempt["reason"] == "not_sent" and attempt["outcome"] != "reply":
+            return None
+        key = key_of(attempt)
+        return self._fault(key.model_id, self._messages(key), attempt["request"])
+
+    def _messages(self, key: SampleKey) -> tuple[Message, ...]:
+        system_prompt = self._study.system_prompt_of(self._models[key.model_id])
+        return single_turn(self._prompt(key.item_id, key.framing_id), system_prompt)
+
+    def _compare(self, model_id: str, frozen: tuple[Message, ...], request: str) -> str | None:
+        notes = self._not_applied.get(model_id, [])
+        return request_fault(parse_body(request), frozen, self._study, self._models[model_id], notes)
+
+
+def request_fault(
+    body: Any, frozen: tuple[Message, ...], study: Study, model: Model, not_applied: list[str]
+) -> str | None:
+    """`not_applied` names the settings that the run recorded as not reaching this model."""
+    if not isinstance(body, dict):
+        return "is not a JSON object"
+    if model.model.partition("/")[0] not in STRICT_ROUTES and not _BARE_NAME.fullmatch(model.model):
+        return None if _holds_texts(body, frozen) else "lacks the frozen prompt"
+    if not _same_messages(list(_turns(body)), frozen):
+        return "has other messages than the frozen ones"
+    # Gemini names the model in the address, which is not stored.
+    if "contents" not in body and not f"/{model.model}".endswith(f"/{body.get('model')}"):
+        return "names another model"
+    frame = {key: value for key, value in body.items() if key not in _SYSTEM_KEYS + _TURN_KEYS}
+    other = _other_settings(frame, study.settings_of(model).stated(), model.model)
+    noted = {_setting_of(note) for note in not_applied}
+    if names := [name for name in other if name not in noted]:
+        return f"has other settings than the frozen ones: {', '.join(names)}"
+    return None
+
+
+def _turns(body: dict[str, Any]) -> Iterator[tuple[str, str | None]]:
+    """The role and text of each message. The text is None where it holds something else."""
+    yield from (("system", _text(body[key])) for key in _SYSTEM_KEYS if body.get(key))
+    for given in filter(None, map(body.get, _TURN_KEYS)):
+        for turn in given if isinstance(given, list) else [given]:
+            role = str(turn.get("role", "user")) if isinstance(turn, dict) else "user"
+            yield _ROLES.get(role, role), _text(turn)
+
+
+def _text(content: Any) -> str | None:
+    if isinstance(content, dict):
+        inner = [content[key] for key in ("content", "parts", "text") if key in content]
+        return _text(inner[0]) if len(inner) == 1 else None
+    if isinstance(content, list):
+        parts = [_text(part) for part in content]
+        return None if None in parts else "\n".join(map(str, parts))
+    return content if isinstance(content, str) else None
+
+
+def _same_messages(sent: list[tuple[str, str | None]], frozen: tuple[Message, ...]) -> bool:
+    wanted = [(role, [text]) for role, text in frozen]
+    forms = [wanted]
+    if frozen[0].role == "system":
+        # A model with no system turn gets its text as a user's turn, or in front of the first one.
+        system, first = (message.content for message in frozen[:2])
+        forms += [[("user", [system]), *wanted[1:]], [("user", [system, first]), *wanted[2:]]]
+    return any(
+        len(form) == len(sent)
+        and all(
+            role == sent_role and text is not None and _reads_as(text, parts)
+            for (role, parts), (sent_role, text) in zip(form, sent, strict=True)
+        )
+        for form in forms
+    )
+
+
+def _reads_as(sent: str, parts: list[str]) -> bool:
+    """Space around the parts is overlooked, and a key's mark stands for any word."""
+    rest, *others = (part.strip() for part in parts)
+    sent = sent.strip()
+    if others and MARK not in sent:
+        return sent.startswith(rest) and sent.removeprefix(rest).lstrip() == others[0]
+    if MARK not in sent:
+        return sent == rest
+    pattern = r"\S+".join(re.escape(piece) for piece in " ".join(sent.split()).split(MARK))
+    return re.fullmatch(pattern, " ".join(" ".join(parts).split())) is not None
+
+
+def _other_settings(frame: dict[str, Any], stated: dict[str, Any], model: str) -> Iterator[str]:
+    for name, value in stated.items():
+        yield from map(_setting_of, not_on_the_wire(name, value, frame))
+    extra = stated.get("extra", {})
+    own = {key: value for key, value in frame.items() if key not in extra}
+    unstated = {name: WIRE_NAMES[name] for name in WIRE_NAMES} | {"reasoning": EFFORT_NAMES}
+    for name, names in (*unstated.items(), *((name, {name}) for name in sorted(_EXTRA_ONLY))):
+        sent = [value for value in values_named(own, names) if value not in (None, [])]
+        if sent and name not in stated and not _is_default(name, sent[0], model):
+            yield name
+
+
+def _is_default(name: str, value: Any, model: str) -> bool:
+    """Whether LiteLLM sends this although nobody asked for it."""
+    if name == "max_tokens":
+        return model.startswith(("anthropic/", "claude-"))
+    return model.startswith("gemini/") and (name, value) == ("temperature", 1)
+
+
+def _setting_of(note: str) -> str:
+    return re.split(r": | \(", note, maxsplit=1)[0]
+
+
+def _holds_texts(body: dict[str, Any], frozen: tuple[Message, ...]) -> bool:
+    sent = list(_strings(body))
+    # A completion endpoint gets the messages inside LiteLLM's chat markup.
+    wrapped = "prompt" in body or "inputs" in body
+    return all(
+        any(_reads_as(found, [text]) or (wrapped and text.strip() in found) for found in sent)
+        for _, text in frozen
+        if text
+    )
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for entry in value.values() if isinstance(value, dict) else value:
+            yield from _strings(entry)
