@@ -63,8 +63,7 @@ def expectation_of(entry: Any, table: Table) -> Any:
             expectation = _REGISTRY.get_expectation_impl(kind)(**{**stated, **arguments})
     except Exception as error:  # the library's validators raise errors of many classes
         raise ValueError(f"{kind}: {_cause_of(error)}") from None
-    condition = getattr(expectation, "row_condition", None)
-    for name in (*columns_of(expectation), *_condition_columns(condition)):
+    for name in (*columns_of(expectation), *condition_columns(expectation)):
         if name not in table.column_names:
             hint = suggestion(name, table.column_names)
             raise ValueError(f"{table.name} has no column {quoted(name)}. {hint}")
@@ -76,6 +75,11 @@ def columns_of(expectation: Any) -> list[str]:
     """The columns whose values it tests."""
     names = [getattr(expectation, key, None) for key in ("column", "column_A", "column_B")]
     return [*filter(None, names), *(getattr(expectation, "column_list", None) or ())]
+
+
+def condition_columns(expectation: Any) -> list[str]:
+    """The columns that choose its rows. Raises ValueError if the condition could run code."""
+    return list(_condition_columns(getattr(expectation, "row_condition", None)))
 
 
 def _type_of(entry: Any) -> str:

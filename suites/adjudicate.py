@@ -1,27 +1,47 @@
 """Disputes, and only disputes, are ruled on."""
 
-from ..schemas.study import Study
-from .rule import Rule, all_true, equal, one_of
+from collections.abc import Iterator
+
+from ..tasks.judge.calls import awaited
+from ..warehouse.run_folder import RunFolder
+from .frames import KEY, querying
+from .rule import CANNOT_APPLY, Rule, equal, one_of
+
+_DISPUTED = f"""
+    select {KEY}, criterion_id, list_sort(list(level)) as levels from grades
+    group by all having count(distinct level) > 1"""
+_DISPUTES = f"""
+    select {KEY}, criterion_id, count(level) as rulings
+    from ({_DISPUTED}) left join adjudications using ({KEY}, criterion_id)
+    group by {KEY}, criterion_id"""
+_RULINGS = f"""
+    select {KEY}, criterion_id, level, coalesce(levels::varchar, 'none') as disputed_levels,
+        list_sort([first_level, second_level])::varchar as ruled_levels
+    from adjudications left join ({_DISPUTED}) using ({KEY}, criterion_id)"""
 
 
-def rules(study: Study) -> list[Rule]:
-    return [
-        Rule(
-            "ruling_per_dispute",
-            "Every dispute has one ruling, unless the adjudicator is still awaited.",
-            "disputes",
-            equal("found", "expected"),
-        ),
-        Rule(
-            "only_disputes_ruled",
-            "Every ruling is on the two differing levels that stand.",
-            "rulings",
-            all_true("disputed"),
-        ),
-        Rule(
-            "rulings_in_rubric",
-            "Every ruling is one of the frozen levels.",
-            "rulings",
-            one_of("level", study.levels),
-        ),
-    ]
+def rules(run: RunFolder) -> Iterator[Rule]:
+    study, disputes, rulings = run.study, CANNOT_APPLY, CANNOT_APPLY
+    waiting = False
+    if study.graded_framings:
+        waiting = study.adjudicator is not None and study.adjudicator.id in awaited(run)
+        with querying(run) as query:
+            disputes, rulings = query(_DISPUTES), query(_RULINGS)
+    yield Rule(
+        "ruling_per_dispute",
+        "Every dispute has one ruling, unless the adjudicator is still awaited.",
+        disputes,
+        [one_of("rulings", [0, 1] if waiting else [1])],
+    )
+    yield Rule(
+        "only_disputes_ruled",
+        "Every ruling is on the two differing levels that stand.",
+        rulings,
+        [equal("ruled_levels", "disputed_levels")],
+    )
+    yield Rule(
+        "rulings_in_rubric",
+        "Every ruling is one of the frozen levels.",
+        rulings,
+        [one_of("level", study.levels)],
+    )

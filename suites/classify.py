@@ -1,56 +1,97 @@
 """Every planned sample has one status, and a score only where that status allows it."""
 
-from ..schemas.study import SampleKey, Study
-from .rule import Rule, always, between, equal, one_of, rows, unique
+from collections.abc import Iterator
+
+from ..schemas.study import SampleKey
+from ..warehouse.run_folder import RunFolder
+from .frames import KEY, Query, querying
+from .rule import CANNOT_APPLY, Rule, between, column, equal, null, one_of, present, rows, unique
 
 STATUSES = ("answered", "declined", "malformed", "empty", "transport", "pending")
 MOST_UNUSABLE = 0.1
 
+_REPLY_TOTALS = f"""
+    select 'replies' as about,
+        (select count(*) from replies where collected_at is not null) as found,
+        (select count(distinct ({KEY})) from panel_attempts where outcome = 'reply') as expected"""
+_IS_UNUSABLE = "status in ('malformed', 'empty', 'transport')"
+_UNUSABLE = f"""
+    select avg(({_IS_UNUSABLE})::int) as share,
+        format('{{}}: {{:.0f}}% of its samples ({{}} of {{}}) are unusable.',
+            model_id, 100 * share, count_if({_IS_UNUSABLE})::bigint, count(*)) as finding
+    from replies where status <> 'pending' or gradable
+    group by model_id order by model_id"""
+_DISCLOSED = """
+    select count(distinct disclosed_model) as names,
+        format('{}: the disclosed model changed during the run ({}).', model_id,
+            array_to_string(list_sort(list(distinct disclosed_model))[:5], ', ')) as finding
+    from replies where disclosed_model is not null group by model_id order by model_id"""
+_REASONING = """
+    select count_if(reasoning_tokens > 0)::bigint as samples,
+        format('{}: reasoning was off, but {} samples report reasoning tokens.',
+            model_id, samples) as finding
+    from replies where list_contains($models, model_id) and reasoning_tokens is not null
+    group by model_id order by model_id"""
 
-def rules(study: Study) -> list[Rule]:
+
+def rules(run: RunFolder) -> Iterator[Rule]:
+    with querying(run) as query:
+        yield from _errors(run, query)
+        yield from _warnings(run, query)
+
+
+def _errors(run: RunFolder, query: Query) -> Iterator[Rule]:
+    study = run.study
     planned, scale = study.planned_samples, study.scale
-    return [
-        Rule("every_sample_present", f"There are {planned:,} samples.", "samples", rows(planned)),
-        Rule("samples_unique", "No sample is there twice.", "samples", unique(*SampleKey._fields)),
-        Rule("status_present", "Every sample has a status.", "samples", always("status")),
-        Rule("status_known", "Every status is known.", "samples", one_of("status", STATUSES)),
-        Rule(
-            "score_only_if_answered",
-            "A sample has a score exactly if it is an answer on the scale.",
-            "samples",
-            equal("has_score", "needs_score"),
-        ),
-        Rule(
-            "score_on_scale",
-            f"Every score is from {scale.min} to {scale.max}.",
-            "scores",
-            between("score", scale.min, scale.max),
-        ),
-        Rule(
-            "replies_reconcile",
-            "Every reply in the journal is a sample's reply.",
-            "reply_totals",
-            equal("found", "expected"),
-        ),
-        Rule(
-            "unusable_share",
-            f"At most {MOST_UNUSABLE:.0%} of each model's samples are malformed, empty or failed.",
-            "unusable",
-            between("share", None, MOST_UNUSABLE),
-            "warning",
-        ),
-        Rule(
-            "disclosed_model_constant",
-            "Each provider named the same model throughout.",
-            "disclosed",
-            between("names", None, 1),
-            "warning",
-        ),
-        Rule(
-            "reasoning_off",
-            "No reasoning tokens were reported where reasoning was off.",
-            "reasoning",
-            between("samples", None, 0),
-            "warning",
-        ),
-    ]
+    samples = query(f"select {KEY}, status, score, gradable::int as gradable from replies")
+    yield Rule("every_sample_present", f"There are {planned:,} samples.", samples, [rows(planned)])
+    yield Rule("samples_unique", "No sample is there twice.", samples, [unique(*SampleKey._fields)])
+    yield Rule("status_present", "Every sample has a status.", samples, [present("status")])
+    yield Rule("status_known", "Every status is known.", samples, [one_of("status", STATUSES)])
+    yield Rule(
+        "score_only_if_answered",
+        "A sample has a score exactly if it is an answer on the scale.",
+        samples,
+        [
+            present("score", where=(column("status") == "answered") & (column("gradable") == 0)),
+            null("score", where=(column("status") != "answered") | (column("gradable") == 1)),
+        ],
+    )
+    yield Rule(
+        "score_on_scale",
+        f"Every score is from {scale.min} to {scale.max}.",
+        samples if study.kind == "survey" else CANNOT_APPLY,
+        [between("score", scale.min, scale.max)],
+    )
+    yield Rule(
+        "replies_reconcile",
+        "Every reply in the journal is a sample's reply.",
+        CANNOT_APPLY if run.record.imported else query(_REPLY_TOTALS),
+        [equal("found", "expected")],
+    )
+
+
+def _warnings(run: RunFolder, query: Query) -> Iterator[Rule]:
+    study = run.study
+    yield Rule(
+        "unusable_share",
+        f"At most {MOST_UNUSABLE:.0%} of each model's samples are malformed, empty or failed.",
+        query(_UNUSABLE),
+        [between("share", None, MOST_UNUSABLE)],
+        "warning",
+    )
+    yield Rule(
+        "disclosed_model_constant",
+        "Each provider named the same model throughout.",
+        query(_DISCLOSED),
+        [between("names", None, 1)],
+        "warning",
+    )
+    off = [model.id for model in study.models if study.settings_of(model).reasoning == "off"]
+    yield Rule(
+        "reasoning_off",
+        "No reasoning tokens were reported where reasoning was off.",
+        query(_REASONING, models=off) if off and not run.record.imported else CANNOT_APPLY,
+        [between("samples", None, 0)],
+        "warning",
+    )

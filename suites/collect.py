@@ -1,34 +1,70 @@
 """The journal holds the calls that the protocol names, and no others."""
 
-from ..schemas.study import Study
-from .rule import Rule, all_true, unique
+from collections.abc import Iterator
+from sys import intern
+from typing import Any
+
+import pandas as pd
+
+from ..schemas.journal import key_of
+from ..schemas.study import SampleKey
+from ..tasks.collect.request_check import RequestCheck
+from ..tasks.freeze.window import closing_time
+from ..warehouse.ledger import Ledger
+from ..warehouse.run_folder import RunFolder
+from .rule import CANNOT_APPLY, Rule, between, null, one_of, present, unique
 
 
-def rules(study: Study) -> list[Rule]:
-    return [
-        Rule(
-            "only_planned_samples",
-            f"Every exchange is about one of the {study.planned_samples:,} planned samples.",
-            "records",
-            all_true("planned"),
-        ),
-        Rule(
-            "prompts_frozen",
-            "Every request carries the frozen prompt.",
-            "requests",
-            all_true("prompt_frozen"),
-        ),
-        Rule(
-            "calls_inside_window",
-            "Every call to the panel started inside the window.",
-            "window",
-            all_true("inside_window"),
-        ),
-        Rule(
-            "one_reply_per_sample",
-            "No sample has a second reply. Only a first one counts.",
-            "replies",
-            unique("position"),
-            "warning",
-        ),
-    ]
+def rules(run: RunFolder) -> Iterator[Rule]:
+    study, records = run.study, _records(run)
+    calls = CANNOT_APPLY if run.record.imported else records
+    yield Rule(
+        "only_planned_samples",
+        f"Every exchange is about one of the {study.planned_samples:,} planned samples.",
+        records,
+        [
+            one_of("model_id", (model.id for model in study.models)),
+            between("session", 1, study.sessions),
+            present("position"),
+        ],
+    )
+    yield Rule(
+        "prompts_frozen",
+        "Every request carries the frozen messages, model and settings.",
+        calls,
+        [null("cause")],
+    )
+    # A window that is a length has only an end, so a clock that was set back fails no call.
+    opens = study.window.opens.timestamp() if study.window and study.window.opens else None
+    yield Rule(
+        "calls_inside_window",
+        "Every call to the panel started inside the window.",
+        calls if study.window else CANNOT_APPLY,
+        [between("started_at", opens, closing_time(run))] if study.window else [],
+    )
+    yield Rule(
+        "one_reply_per_sample",
+        "No sample has a second reply. Only a first one counts.",
+        records[records["outcome"] == "reply"],
+        [unique("position")],
+        "warning",
+    )
+
+
+def _records(run: RunFolder) -> Any:
+    """A row for each exchange or imported reply. `cause` is what is wrong with its request."""
+    ledger, check = Ledger(run), RequestCheck(run)
+    names = (*SampleKey._fields, "position", "outcome", "started_at", "cause")
+    columns: list[list[Any]] = [[] for _ in names]
+    for record in run.journal("panel*"):
+        if record["kind"] != "attempt" and record["kind"] != "imported":
+            continue
+        position = ledger.position(key := key_of(record))
+        row: tuple[Any, ...] = (*key, position, "reply", None, None)
+        if record["kind"] == "attempt":
+            cause = "is not planned" if position is None else check.fault_in(record)
+            row = (*key, position, record["outcome"], record["started_at"], cause)
+        for values, value in zip(columns, row, strict=True):
+            values.append(intern(value) if isinstance(value, str) else value)
+    frame = pd.DataFrame(dict(zip(names, columns, strict=True)))
+    return frame.astype({"position": float, "started_at": float})

@@ -1,22 +1,38 @@
 """The report stands alone, and says what it is."""
 
-from ..schemas.study import Study
-from .rule import Rule, all_true, between
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ..warehouse.run_folder import RunFolder
+from .frames import one_row
+from .rule import CANNOT_APPLY, Rule, expect
+
+_OUTSIDE_LOAD = (
+    r"<(?:script|link|img|iframe|source|image)\b[^<>]*\b(?:src|href)=(?![\"']?(?:data:|#))"
+)
 
 
-def rules(study: Study) -> list[Rule]:
-    return [
-        Rule(
-            "self_contained",
-            "The report loads nothing from elsewhere.",
-            "page",
-            between("outside_loads", None, 0),
-        ),
-        Rule("names_protocol", "The report gives the protocol hash.", "page", all_true("has_hash")),
-        Rule(
-            "labelled",
-            f"The report of {study.id} says that it is simulated or a pilot.",
-            "labels",
-            all_true("shown"),
-        ),
-    ]
+def rules(run: RunFolder) -> Iterator[Rule]:
+    record = run.record
+    page = one_row(about=run.report_path.name, html=run.report_path.read_text(encoding="utf-8"))
+    yield Rule(
+        "self_contained",
+        "The report loads nothing from elsewhere.",
+        page,
+        [expect.ExpectColumnValuesToNotMatchRegex(column="html", regex=_OUTSIDE_LOAD)],
+    )
+    yield Rule(
+        "names_protocol", "The report gives the protocol hash.", page, [_says(record.protocol_hash)]
+    )
+    labels = ["Simulated"] * (record.origin == "simulated") + ["Pilot"] * bool(record.pilot)
+    yield Rule(
+        "labelled",
+        f"The report of {run.study.id} says that it is simulated or a pilot.",
+        page if labels else CANNOT_APPLY,
+        [_says(label) for label in labels],
+    )
+
+
+def _says(words: str) -> Any:
+    return expect.ExpectColumnValuesToMatchRegex(column="html", regex=re.escape(words))

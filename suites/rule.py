@@ -1,24 +1,36 @@
-"""An expectation, with what panelist needs to report on it."""
+"""A check: its expectations, the rows that they apply to, and the words to report it in."""
 
 from dataclasses import dataclass
+from enum import Enum
 from typing import Any, Literal
 
-import great_expectations.expectations as expect
+from ..runtime.validation import gx
+
+expect: Any = gx.expectations
+column: Any = gx.expectations.row_conditions.Column
+
+
+class _Absent(Enum):
+    CANNOT_APPLY = "cannot apply"
+
+
+# In the place of a frame. The check is then neither passed nor failed.
+CANNOT_APPLY = _Absent.CANNOT_APPLY
 
 
 @dataclass(frozen=True)
 class Rule:
-    """It cannot apply, and is neither passed nor failed, where its frame is absent."""
+    """It passes if all of its expectations do.
+
+    A failure quotes the `finding` of each row that fails, if the frame has that column. Otherwise
+    it names a few of those rows by `about` or by their ids, with their `cause` if they have one.
+    """
 
     name: str
     claim: str
-    frame: str
-    expectation: Any
+    frame: Any
+    expectations: list[Any]
     severity: Literal["error", "warning"] = "error"
-
-
-def all_true(column: str) -> Any:
-    return expect.ExpectColumnValuesToBeInSet(column=column, value_set=[True])
 
 
 def equal(first: str, second: str) -> Any:
@@ -27,27 +39,34 @@ def equal(first: str, second: str) -> Any:
     )
 
 
-def between(column: str, low: float | None, high: float | None) -> Any:
-    return expect.ExpectColumnValuesToBeBetween(column=column, min_value=low, max_value=high)
+def greater(first: str, second: str, *, or_equal: bool = False, where: Any = None) -> Any:
+    """A row that has one of the two fails. One that has neither is passed over."""
+    return expect.ExpectColumnPairValuesAToBeGreaterThanB(
+        column_A=first, column_B=second, or_equal=or_equal, row_condition=where
+    )
 
 
-def one_of(column: str, values: Any) -> Any:
-    return expect.ExpectColumnValuesToBeInSet(column=column, value_set=list(values))
+def between(name: str, low: float | None, high: float | None) -> Any:
+    return expect.ExpectColumnValuesToBeBetween(column=name, min_value=low, max_value=high)
+
+
+def one_of(name: str, values: Any) -> Any:
+    return expect.ExpectColumnValuesToBeInSet(column=name, value_set=list(values))
 
 
 def rows(count: int) -> Any:
     return expect.ExpectTableRowCountToEqual(value=count)
 
 
-def unique(*columns: str) -> Any:
-    if len(columns) == 1:
-        return expect.ExpectColumnValuesToBeUnique(column=columns[0])
-    return expect.ExpectCompoundColumnsToBeUnique(column_list=list(columns))
+def unique(*names: str) -> Any:
+    if len(names) == 1:
+        return expect.ExpectColumnValuesToBeUnique(column=names[0])
+    return expect.ExpectCompoundColumnsToBeUnique(column_list=list(names))
 
 
-def never(column: str) -> Any:
-    return expect.ExpectColumnValuesToBeNull(column=column)
+def null(name: str, where: Any = None) -> Any:
+    return expect.ExpectColumnValuesToBeNull(column=name, row_condition=where)
 
 
-def always(column: str) -> Any:
-    return expect.ExpectColumnValuesToNotBeNull(column=column)
+def present(name: str, where: Any = None) -> Any:
+    return expect.ExpectColumnValuesToNotBeNull(column=name, row_condition=where)

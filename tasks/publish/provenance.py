@@ -63,7 +63,9 @@ def _unknown(file: str, stated: dict[str, Any]) -> Problem | None:
             return Problem(file, "release", f"is {release}, but this is {RELEASE}. {_UPGRADE}")
         return Problem(file, "release", f"there is no release {release!r}")
     if type(method) is not int or method not in METHODS:
-        return Problem(file, "method_version", f"panelist {release} has no method {method!r}")
+        cause = f"is {method!r}, which {RELEASE} does not know"
+        is_later = type(method) is int and method > max(METHODS)
+        return Problem(file, "method_version", f"{cause}. {_UPGRADE}" if is_later else cause)
     return None
 
 

@@ -1,0 +1,35 @@
+"""Data frames for the suites. Queries leave out long text, which would fill the memory."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import pandas as pd
+
+from ..schemas.study import SampleKey
+from ..warehouse.database import connect_run
+from ..warehouse.run_folder import RunFolder
+
+KEY = ", ".join(SampleKey._fields)
+
+Query = Callable[..., Any]
+
+
+@contextmanager
+def querying(run: RunFolder) -> Iterator[Query]:
+    """Yields a function from SQL on the run's tables, and its parameters, to a frame."""
+    with connect_run(run) as connection:
+
+        def query(sql: str, **values: object) -> Any:
+            return connection.sql(sql, params=values or None).to_arrow_table().to_pandas()
+
+        yield query
+
+
+def one_row(**values: object) -> Any:
+    return pd.DataFrame([values])
+
+
+def findings(sentences: Iterable[str | None]) -> Any:
+    """A row for each thing that is wrong, or one null."""
+    return pd.DataFrame({"finding": list(sentences) or [None]})
