@@ -1,7 +1,6 @@
 """Which of a model's settings reach the wire, judged by the request that LiteLLM builds."""
 
 import re
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from .http import WireRequest

@@ -10,7 +10,6 @@ from ..schemas.journal import key_of
 from ..schemas.study import SampleKey
 from ..tasks.collect.request_check import RequestCheck
 from ..tasks.freeze.window import closing_time
-from ..warehouse.ledger import Ledger
 from ..warehouse.run_folder import RunFolder
 from .rule import CANNOT_APPLY, Rule, between, null, one_of, present, unique
 
@@ -23,9 +22,11 @@ def rules(run: RunFolder) -> Iterator[Rule]:
         f"Every exchange is about one of the {study.planned_samples:,} planned samples.",
         records,
         [
-            one_of("model_id", (model.id for model in study.models)),
-            between("session", 1, study.sessions),
-            present("position"),
+            one_of("model_id", study.design.models),
+            one_of("item_id", study.design.items),
+            one_of("framing_id", study.design.conditions),
+            one_of("session", range(1, study.sessions + 1)),
+            *map(present, SampleKey._fields),
         ],
     )
     yield Rule(
@@ -53,13 +54,13 @@ def rules(run: RunFolder) -> Iterator[Rule]:
 
 def _records(run: RunFolder) -> Any:
     """A row for each exchange or imported reply. `cause` is what is wrong with its request."""
-    ledger, check = Ledger(run), RequestCheck(run)
+    design, check = run.study.design, RequestCheck(run)
     names = (*SampleKey._fields, "position", "outcome", "started_at", "cause")
     columns: list[list[Any]] = [[] for _ in names]
     for record in run.journal("panel*"):
         if record["kind"] != "attempt" and record["kind"] != "imported":
             continue
-        position = ledger.position(key := key_of(record))
+        position = design.position(key := key_of(record))
         row: tuple[Any, ...] = (*key, position, "reply", None, None)
         if record["kind"] == "attempt":
             cause = "is not planned" if position is None else check.fault_in(record)

@@ -45,5 +45,8 @@ def rules(run: RunFolder) -> Iterator[Rule]:
         [one_of("level", study.levels)],
     )
     yield Rule(
-        "only_answers_graded", "Nothing but a whole answer has a grade.", grades, [present("status")]
+        "only_answers_graded",
+        "Nothing but a whole answer has a grade.",
+        grades,
+        [present("status")],
     )

@@ -11,10 +11,9 @@ from typing import Any
 from ...providers.keys import MARK
 from ...providers.wire import parse_body
 from ...providers.wire_settings import EFFORT_NAMES, WIRE_NAMES, not_on_the_wire, values_named
-from ...schemas.journal import Attempt, Message, key_of, single_turn
+from ...schemas.journal import Attempt, Message, key_of
 from ...schemas.panel import Model
-from ...schemas.study import SampleKey, Study
-from ...schemas.templates import panel_prompt
+from ...schemas.study import Study
 from ...warehouse.run_folder import RunFolder
 
 # A test shows for each that LiteLLM adds nothing to its requests. Other routes may rename the
@@ -25,7 +24,7 @@ STRICT_ROUTES = frozenset(
 )
 _BARE_NAME = re.compile(r"(gpt-|chatgpt-|o\d|claude-)[^/]*")
 _SYSTEM_KEYS = ("system", "system_instruction", "systemInstruction", "instructions")
-_TURN_KEYS = ("messages", "contents", "input")
+_TURN_KEYS = ("messages", "contents", "input", "prompt")
 _ROLES = {"developer": "system", "model": "assistant"}
 # Each of these changes the reply, and is sent only if the protocol's `extra` has it.
 _EXTRA_ONLY = frozenset(
@@ -37,31 +36,21 @@ _EXTRA_ONLY = frozenset(
 
 class RequestCheck:
     def __init__(self, run: RunFolder) -> None:
-        self._study = study = run.study
-        self._models = {model.id: model for model in study.models}
-        self._items = {item.id: item for item in study.items}
-        self._framings = {framing.id: framing for framing in study.framings}
+        self._study = run.study
         self._not_applied = {name: facts.not_applied for name, facts in run.record.models.items()}
         # A cell's sessions send the same request, close together.
         self._fault = lru_cache(maxsize=2048)(self._compare)
-        self._prompt = lru_cache(maxsize=2048)(
-            lambda item, framing: panel_prompt(study, self._framings[framing], self._items[item])
-        )
 
     def fault_in(self, attempt: Attempt) -> str | None:
         """How the request of a planned sample differs from the protocol's, if it does."""
         if attempt["reason"] == "not_sent" and attempt["outcome"] != "reply":
             return None
         key = key_of(attempt)
-        return self._fault(key.model_id, self._messages(key), attempt["request"])
-
-    def _messages(self, key: SampleKey) -> tuple[Message, ...]:
-        system_prompt = self._study.system_prompt_of(self._models[key.model_id])
-        return single_turn(self._prompt(key.item_id, key.framing_id), system_prompt)
+        return self._fault(key.model_id, self._study.design.messages(key), attempt["request"])
 
     def _compare(self, model_id: str, frozen: tuple[Message, ...], request: str) -> str | None:
-        notes = self._not_applied.get(model_id, [])
-        return request_fault(parse_body(request), frozen, self._study, self._models[model_id], notes)
+        model, notes = self._study.design.models[model_id], self._not_applied.get(model_id, [])
+        return request_fault(parse_body(request), frozen, self._study, model, notes)
 
 
 def request_fault(
@@ -74,8 +63,7 @@ def request_fault(
         return None if _holds_texts(body, frozen) else "lacks the frozen prompt"
     if not _same_messages(list(_turns(body)), frozen):
         return "has other messages than the frozen ones"
-    # Gemini names the model in the address, which is not stored.
-    if "contents" not in body and not f"/{model.model}".endswith(f"/{body.get('model')}"):
+    if not _names_model(body, model.model):
         return "names another model"
     frame = {key: value for key, value in body.items() if key not in _SYSTEM_KEYS + _TURN_KEYS}
     other = _other_settings(frame, study.settings_of(model).stated(), model.model)
@@ -83,6 +71,13 @@ def request_fault(
     if names := [name for name in other if name not in noted]:
         return f"has other settings than the frozen ones: {', '.join(names)}"
     return None
+
+
+def _names_model(body: dict[str, Any], model: str) -> bool:
+    if "model" not in body:
+        return "contents" in body  # Gemini names it in the address, which is not stored
+    # LiteLLM replaces such an alias by whichever model its table has at the time.
+    return model.endswith("-latest") or f"/{model}".endswith(f"/{body['model']}")
 
 
 def _turns(body: dict[str, Any]) -> Iterator[tuple[str, str | None]]:
@@ -123,12 +118,12 @@ def _same_messages(sent: list[tuple[str, str | None]], frozen: tuple[Message, ..
 
 def _reads_as(sent: str, parts: list[str]) -> bool:
     """Space around the parts is overlooked, and a key's mark stands for any word."""
-    rest, *others = (part.strip() for part in parts)
-    sent = sent.strip()
-    if others and MARK not in sent:
-        return sent.startswith(rest) and sent.removeprefix(rest).lstrip() == others[0]
     if MARK not in sent:
-        return sent == rest
+        for part in map(str.strip, parts):
+            if not (sent := sent.lstrip()).startswith(part):
+                return False
+            sent = sent.removeprefix(part)
+        return not sent.strip()
     pattern = r"\S+".join(re.escape(piece) for piece in " ".join(sent.split()).split(MARK))
     return re.fullmatch(pattern, " ".join(" ".join(parts).split())) is not None
 
@@ -138,7 +133,7 @@ def _other_settings(frame: dict[str, Any], stated: dict[str, Any], model: str) -
         yield from map(_setting_of, not_on_the_wire(name, value, frame))
     extra = stated.get("extra", {})
     own = {key: value for key, value in frame.items() if key not in extra}
-    unstated = {name: WIRE_NAMES[name] for name in WIRE_NAMES} | {"reasoning": EFFORT_NAMES}
+    unstated = WIRE_NAMES | {"reasoning": EFFORT_NAMES}
     for name, names in (*unstated.items(), *((name, {name}) for name in sorted(_EXTRA_ONLY))):
         sent = [value for value in values_named(own, names) if value not in (None, [])]
         if sent and name not in stated and not _is_default(name, sent[0], model):

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from ...schemas.errors import InputError, Problem
 from ...schemas.protocol import hash_of, protocol_of
 from ...schemas.study import Study
-from ...schemas.versions import BUNDLE_FORMAT, METHOD_VERSION, RELEASE
+from ...schemas.versions import METHOD_VERSION
 from ...warehouse.catalog import TABLES
 from ...warehouse.database import bind, workspace
 from ...warehouse.home import Home
@@ -19,7 +19,7 @@ from ...warehouse.parquet import read_rows
 from ...warehouse.run_folder import RunFolder
 from ..freeze.protocols import freeze
 from .destination import drafting
-from .manifest import write_manifest, MANIFEST, Manifest, digest_of, files_in, sha256_of
+from .manifest import digest_of, write_manifest
 from .public_record import REDACTIONS, public_study, write_record, write_study
 from .redactor import private_names
 from .site import Derive, derived_run, write_protocol_site, write_run_site

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ...schemas.errors import CheckError, Problem
+from ...schemas.errors import Problem
 from ...schemas.versions import BUNDLE_FORMAT, METHODS, RELEASE
 from .manifest import MANIFEST, Manifest
 from .public_record import RECORD, RUN, STUDY

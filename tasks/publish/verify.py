@@ -18,7 +18,6 @@ from ...schemas.protocol import hash_of, protocol_of
 from ...schemas.run import RunRecord
 from ...schemas.study import Study
 from ...schemas.versions import RELEASE
-from ...warehouse.ledger import Ledger
 from ...warehouse.run_folder import RunFolder
 from ..collect.request_check import RequestCheck
 from .comparison import compare
@@ -160,10 +159,10 @@ def _derive(
 
 def _wrong_requests(run: RunFolder) -> Iterator[Problem]:
     """The bundle holds the collect gate's result too, but only as its author's word."""
-    check, ledger = RequestCheck(run), Ledger(run)
+    check, design = RequestCheck(run), run.study.design
     for number, record in enumerate(run.journal("panel*"), 1):
         if record["kind"] == "attempt":
-            is_planned = ledger.position(key := key_of(record)) is not None
+            is_planned = design.position(key := key_of(record)) is not None
             if fault := check.fault_in(record) if is_planned else "is for no planned sample":
                 place = "line {} (model {}, item {}, framing {}, session {})".format(number, *key)
                 yield Problem(f"{RECORD}/journal/panel.jsonl", place, f"the request {fault}")

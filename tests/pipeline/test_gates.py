@@ -4,6 +4,7 @@ import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from datetime import timedelta
 
 import duckdb
 import pytest
@@ -12,6 +13,7 @@ import panelist
 from panelist.flows.stages import gate
 from panelist.schemas.errors import CheckError
 from panelist.schemas.run import EndpointFacts
+from panelist.suites.gate import run_suite
 from panelist.warehouse.home import Home
 from support.command_line import panelist as command
 from support.command_line import query
@@ -146,7 +148,42 @@ def test_a_check_fails_on_its_fault(copy, name):
     (after,) = [check for check in copy.run(run_id).record.checks if check.name == name]
     assert after.passed is False
     assert after.detail != before.detail
-    assert "nothing that could be checked" not in after.detail
+    assert "could not be evaluated" not in after.detail
+
+
+@pytest.mark.parametrize(
+    ("name", "damage"),
+    [
+        ("only_planned_samples", text(JOURNAL, '"model_id":"a"', '"model_id":"z"')),
+        ("only_planned_samples", text(JOURNAL, '"item_id":"s1"', '"item_id":"z"')),
+        ("only_planned_samples", text(JOURNAL, '"framing_id":"plain"', '"framing_id":"z"')),
+        ("score_only_if_answered", table("replies", f"update t set score = null {FIRST}")),
+        ("score_only_if_answered", table("replies", f"update t set gradable = true {FIRST}")),
+        ("missing_is_not_zero", table("axis_scores", "update t set score = null")),
+        ("intervals_hold_scores", table("axis_scores", "update t set ci_low = null")),
+        ("intervals_hold_scores", table("axis_scores", "update t set score = ci_low - 0.001")),
+        ("intervals_hold_scores", table("axis_scores", "update t set score = ci_high + 0.001")),
+    ],
+)
+def test_each_expectation_of_a_check_can_fail(copy, name, damage):
+    (stage,) = [check.stage for check in copy.run("s").record.checks if check.name == name]
+    damage(copy.run("s"))
+    (check,) = [check for check in run_suite(copy.run("s"), stage) if check.name == name]
+    assert check.passed is False
+    assert "It fails for" in check.detail
+
+
+@pytest.mark.parametrize(
+    ("window", "passed"),
+    [("1h", True), ({"closes": "2200-01-01"}, True), ({"opens": "2200-01-01"}, False)],
+)
+def test_only_a_window_that_opens_at_a_fixed_time_has_calls_before_it(copy, window, passed):
+    """The run seems to start after its calls, as it does when the clock is set back."""
+    study(lambda stored: stored.update(window=window))(copy.run("s"))
+    run = copy.run("s")
+    run.update(started_at=run.record.started_at + timedelta(minutes=5))
+    checks = {check.name: check.passed for check in run_suite(run, "collect")}
+    assert checks["calls_inside_window"] is passed
 
 
 def test_a_report_is_not_compared_with_a_run_of_the_other_kind(copy):

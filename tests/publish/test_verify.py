@@ -1,4 +1,7 @@
+import json
 import shutil
+import subprocess
+import sys
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -6,8 +9,9 @@ import pytest
 
 from panelist.flows.publishing import publish_run
 from panelist.flows.verify import verify
-from panelist.schemas.errors import CheckError
-from panelist.tasks.publish import verify as verifying
+from panelist.schemas.errors import CheckError, InputError
+from panelist.schemas.versions import RELEASE
+from panelist.tasks.publish.manifest import digest_of
 from support.publishable import collected_run, edit, rated, reseal
 from support.studies import survey
 
@@ -139,23 +143,69 @@ def test_another_library_or_processor_may_write_the_same_table_otherwise(bundle)
 
 
 @pytest.mark.parametrize(
-    "fields",
-    [{"release": "0.0.9"}, {"release": "0.2.0+"}, {"release": "99.0"}, {"method_version": 0}],
+    ("fields", "cause"),
+    [
+        ({"release": "0.0.9"}, "there is no release"),
+        ({"release": "0.1.1"}, "there is no release"),
+        ({"release": f"{RELEASE}+"}, "there is no release"),
+        ({"release": None}, "there is no release"),
+        ({"release": "0.1.0", "method_version": 1}, "record/run.json"),
+        ({"method_version": 0}, "does not know"),
+        ({"method_version": True}, "does not know"),
+        ({"bundle_format": 0}, "does not write"),
+        ({"bundle_format": 99, "signature": "x"}, "Upgrade panelist"),
+        ({"release": "99.0.0", "signature": "x", "files": []}, "Upgrade panelist"),
+    ],
 )
-def test_the_manifest_cannot_switch_a_check_off(bundle, fields):
+def test_the_manifest_cannot_switch_a_check_off(bundle, fields, cause):
+    edit(bundle / "report.html", "+1.3", "+9.3")
     reseal(bundle, **fields)
-    assert problems_of(bundle).keys() == {"manifest.json"}
+    assert cause in problems_of(bundle)["manifest.json"]
 
 
-def test_a_later_release_checks_the_tables_and_names_the_one_for_the_pages(bundle, monkeypatch):
-    made_by = verifying.RELEASE
-    monkeypatch.setattr(verifying, "RELEASE", "99.0.0")
-    edit(bundle / "report.html", "<main", "<main data-older")
-    rewrite(bundle / "data" / "cells.parquet", lambda table: table.drop_columns("judged"))
+@pytest.mark.parametrize(
+    ("key", "value", "cause"),
+    [("method_version", 99, "Upgrade"), ("release", "99.0.0", "Upgrade"), ("release", "0", "no")],
+)
+def test_the_records_versions_are_read_before_its_other_keys(bundle, key, value, cause):
+    (bundle / "record/run.json").write_text(
+        json.dumps({"release": RELEASE, "method_version": 1, key: value})
+    )
     reseal(bundle)
-    result = verify(bundle)
-    assert result.unchecked == ["report.html"]
-    assert f"panelist {made_by}" in result.warnings[0]
-    edit(bundle / "data" / "axis_scores.csv", "1.25", "9.25")
+    assert cause in problems_of(bundle)["record/run.json"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("Statement 1.", "Statement 1. Agree.", "other messages"),
+        ('"model\\": \\"a', '"model\\": \\"z', "another model"),
+        ('"model\\"', '"seed\\": 1, \\"model\\"', "other settings"),
+    ],
+)
+def test_a_request_that_is_not_the_protocols_fails_whatever_the_gate_said(bundle, old, new, cause):
+    edit(bundle / "record/journal/panel.jsonl", old, new)
     reseal(bundle)
-    assert problems_of(bundle).keys() == {"data/axis_scores.csv"}
+    found = problems_of(bundle)["record/journal/panel.jsonl"]
+    assert found.startswith("line 1 (model a, item s1, framing plain, session 1): the request")
+    assert cause in found
+
+
+def test_everything_of_this_release_is_checked_with_no_large_library(bundle):
+    script = f"""import sys, pathlib
+from panelist.flows.verify import verify
+print(verify(pathlib.Path({str(bundle)!r})).checked)
+print([name for name in ("great_expectations", "prefect", "litellm") if name in sys.modules])"""
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert printed.splitlines() == ["hashes=True figures=True pages=True", "[]"]
+
+
+def test_a_bundle_of_this_release_is_rendered_to_the_same_digest(bundle, tmp_path):
+    result = verify(bundle, tmp_path / "fresh")
+    assert digest_of(tmp_path / "fresh") == result.digest
+
+
+@pytest.mark.parametrize("place", [".", "fresh", ".."])
+def test_rendering_never_touches_the_bundle_that_is_checked(bundle, place):
+    with pytest.raises(InputError, match="Name a folder outside it"):
+        verify(bundle, bundle / place)
