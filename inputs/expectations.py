@@ -68,7 +68,10 @@ def expectation_of(entry: Any, table: Table) -> Any:
             hint = suggestion(name, table.column_names)
             raise ValueError(f"{table.name} has no column {quoted(name)}. {hint}")
     # A gate names the rows that fail, and shows none of their text.
-    return expectation.copy(update={"result_format": "SUMMARY", "catch_exceptions": True})
+    fixed = {"result_format": "SUMMARY", "catch_exceptions": True}
+    # A condition in text has been read by now, and the parser's name would only draw warnings.
+    parser = {"condition_parser": None} if hasattr(expectation, "condition_parser") else {}
+    return expectation.copy(update=fixed | parser)
 
 
 def columns_of(expectation: Any) -> list[str]:
