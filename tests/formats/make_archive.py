@@ -1,17 +1,25 @@
 """Stores a home, its bundles and the interface as this release has them. Run it once a release:
 
 PYTHONPATH=tests python tests/formats/make_archive.py tests/formats/release-X.Y.Z.zip
+
+It also writes tasks/publish/releases/X.Y.Z.yaml, by which later releases verify its bundles.
 """
 
 import contextlib
 import csv
 import json
+import re
 import shutil
 import sys
 import tempfile
 import zipfile
 from pathlib import Path
 
+import yaml
+
+from panelist.schemas.versions import RELEASE
+from panelist.tasks.publish import releases
+from panelist.tasks.publish.manifest import files_in
 from support.command_line import panelist
 from support.provider import Provider
 from support.release_data import columns_of, interface, key_paths, rows_of, simulated
@@ -114,6 +122,15 @@ def finish_runs(command):
     command("rebuild")
 
 
+def describe_release(bundles):
+    files = {path for folder in bundles.iterdir() for path in files_in(folder)}
+    pages = {p for p in files if not p.startswith(("data/", "record/", "protocol.json"))}
+    patterns = sorted({re.sub(r"[0-9]+", "*", page) for page in pages})
+    described = releases.this_release().model_dump(mode="json") | {"pages": patterns}
+    text = yaml.safe_dump(described, default_flow_style=None, sort_keys=False, width=90)
+    (releases.FOLDER / f"{RELEASE}.yaml").write_text(text)
+
+
 def main(archive_path, folder):
     provider, command = Provider(simulated), Commands()
     (folder / "stored").mkdir()
@@ -123,6 +140,7 @@ def main(archive_path, folder):
     with contextlib.chdir(shutil.copytree(folder / "stored", folder / "later")):
         finish_runs(command)
         finished_rows = rows_of(HOME, columns, f"run_id in {UNFINISHED}")
+    describe_release(folder / "stored/bundles")
     expected = {
         "address": provider.address,
         "digests": digests,

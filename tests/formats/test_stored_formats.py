@@ -7,6 +7,14 @@ from pathlib import Path
 import pytest
 
 from support.command_line import panelist, query
+from support.publishable import edit, reseal
+from support.release_data import rows_of
+
+NOT_AMONG_THE_FIGURES = {
+    "runs": ["run_id", "started_at", "finished_at"],
+    "axis_scores": ["model_id", "framing_id", "ci_low", "ci_high"],
+    "leaderboard": ["model_id", "ci_low", "ci_high"],
+}
 
 
 @pytest.fixture(params=["format-1.zip"])
@@ -17,15 +25,21 @@ def stored(request, tmp_path):
 
 
 def test_a_home_gives_its_figures_before_and_after_a_rebuild(stored, home):
+    dates_and_intervals = []
     for command in ("status", "rebuild"):
         assert panelist(command, "--home", home).code == 0
         for sql, rows in stored["figures"].items():
             assert query(home, f"{sql} order by all") == rows != []
+        dates_and_intervals.append(rows_of(home, NOT_AMONG_THE_FIGURES))
+    assert dates_and_intervals[0] == dates_and_intervals[1]
 
 
-def test_a_bundle_verifies_with_its_digest(stored, tmp_path):
-    """If a page has changed, raise RELEASE: a release must make its own bundles' pages again."""
+def test_a_bundle_verifies_with_its_digest_and_every_table(stored, tmp_path):
     for name, digest in stored["digests"].items():
         outcome = panelist("verify", tmp_path / name, "--json")
         assert outcome.code == 0, outcome.err
-        assert outcome.json["digest"] == digest
+        assert (outcome.json["digest"], outcome.json["checked"]["figures"]) == (digest, True)
+        assert not [path for path in outcome.json["unchecked"] if path.startswith("data/")]
+        edit(tmp_path / name / "data/samples.csv", "answered", "declined")
+        reseal(tmp_path / name)
+        assert panelist("verify", tmp_path / name).code == 4
