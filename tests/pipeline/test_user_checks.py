@@ -8,6 +8,7 @@ from panelist.inputs.study_file import load_study
 from panelist.runtime.validation import gx
 from panelist.schemas.errors import InputError
 from panelist.schemas.protocol import hash_of, protocol_of
+from panelist.schemas.study import Study
 from panelist.suites.gate import run_suite
 from support.command_line import panelist, query
 from support.publishable import collected_run, rated
@@ -27,14 +28,23 @@ def study_with(folder, suite, study=None, **check):
     return write_study(folder, (study or survey()) | {"checks": checks})
 
 
-def results(folder, suite, **check):
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
     """Model a scores 1 throughout, and model b -1."""
-    study = load_study(study_with(folder, suite, **check))
-    run = collected_run(folder / "home", study, lambda key: rated(1 if key.model_id == "a" else -1))
-    return [check for check in run_suite(run, "aggregate") if "." in check.name]
+    home = tmp_path_factory.mktemp("home")
+    return collected_run(home, survey(), lambda key: rated(1 if key.model_id == "a" else -1))
 
 
-def test_a_suite_as_the_library_writes_it(tmp_path):
+@pytest.fixture
+def results(run, tmp_path):
+    def of(suite, **check):
+        run.save_study(load_study(study_with(tmp_path, suite, **check)))
+        return [check for check in run_suite(run, "aggregate") if "." in check.name]
+
+    return of
+
+
+def test_a_suite_as_the_library_writes_it(results):
     expect, column = gx.expectations, gx.expectations.row_conditions.Column
     positive = {"column": "score", "min_value": 0}
     suite = gx.ExpectationSuite(
@@ -49,7 +59,7 @@ def test_a_suite_as_the_library_writes_it(tmp_path):
             expect.ExpectTableColumnsToMatchSet(column_set=["rationale"], exact_match=False),
         ],
     )
-    checks = results(tmp_path, suite.to_json_dict())
+    checks = results(suite.to_json_dict())
     assert [(check.name, check.severity, check.passed) for check in checks] == [
         (f"samples.score.{BETWEEN}", "error", False),
         (f"samples.score.{BETWEEN}.2", "error", True),
@@ -63,23 +73,24 @@ def test_a_suite_as_the_library_writes_it(tmp_path):
     assert checks[2].detail.endswith("Found 0.0.")
 
 
-def test_a_condition_in_text_and_a_repeated_expectation(tmp_path):
+def test_a_condition_in_text_and_a_repeated_expectation(results):
     only_a = between(row_condition="model_id == 'a' and session > 1", condition_parser="pandas")
-    checks = results(tmp_path, [only_a, between(), between()], severity="warning")
+    checks = results([only_a, between(), between()], severity="warning")
     assert [(check.severity, check.passed) for check in checks] == [
         ("warning", passed) for passed in (True, False, False)
     ]
 
 
-def test_a_view_with_no_rows_passes_nothing(tmp_path):
+def test_a_view_with_no_rows_passes_nothing(results):
     some = {"type": "expect_table_row_count_to_be_between", "kwargs": {"min_value": 1}}
-    checks = results(tmp_path, [between(), some], view="leaderboard")
+    checks = results([between(), some], view="leaderboard")
     assert [check.passed for check in checks] == [None, False]
 
 
-def test_a_stored_suite_on_a_missing_column_fails(tmp_path):
+def test_a_stored_suite_on_a_missing_column_fails(run):
     study = survey(checks=[{"view": "samples", "suite": {"expectations": [between(column="x")]}}])
-    check = run_suite(collected_run(tmp_path, study, lambda key: rated(1)), "aggregate")[-1]
+    run.save_study(Study.model_validate(study))
+    check = run_suite(run, "aggregate")[-1]
     assert (check.passed, "samples has no column 'x'" in check.detail) == (False, True)
 
 

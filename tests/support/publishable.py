@@ -50,9 +50,10 @@ def panel_attempt(run, key, text):
     model = next(model for model in run.study.models if model.id == key.model_id)
     messages = run.study.design.messages(key)
     request = {"model": model.model.split("/", 1)[-1], "messages": [m._asdict() for m in messages]}
+    settings = run.study.settings_of(model).stated()
     exchange = attempt(None, Call(key, messages), text)
     del exchange["grader_id"]
-    return exchange | {"role": "panel", "request": json.dumps(request)}
+    return exchange | {"role": "panel", "request": json.dumps(request | settings)}
 
 
 def table_of(bundle, name):
