@@ -1,5 +1,6 @@
 # Deploys both flows to the process work pool "panelist". docs/deployments.md has the steps.
 # Before `prefect deploy`, set PANELIST_HOME to an absolute path, and name your own studies here.
+# The schedules spend money, so they start paused. Set `active: true` to switch one on.
 name: panelist
 
 definitions:
@@ -34,11 +35,11 @@ deployments:
     parameters: *survey
     work_pool: *pool
     concurrency_limit: *one_at_a_time
-    schedules: [{cron: "0 6 * * 1", timezone: UTC}]
+    schedules: [{cron: "0 6 * * 1", timezone: UTC, active: false}]
 
   - name: monthly
     entrypoint: panelist.flows.study.benchmark
     parameters: *benchmark
     work_pool: *pool
     concurrency_limit: *one_at_a_time
-    schedules: [{cron: "0 6 1 * *", timezone: UTC}]
+    schedules: [{cron: "0 6 1 * *", timezone: UTC, active: false}]

@@ -1,23 +1,27 @@
-"""A Prefect server for one panelist process, run as a script. It ends when its stdin closes.
+"""A Prefect server, run as a script.
+
+An embedded one ends when its stdin closes, and a home's when its last user has gone.
 
 Prefect's own embedded server outlives a killed parent, dies before its parent on Ctrl-C, and
 shares one SQLite file between all runs on the machine.
 """
 
 import asyncio
+import fcntl
 import gc
 import os
 import shutil
 import socket
 import sys
 import threading
+from pathlib import Path
 from typing import Any
 
 
 def main(mode: str, socket_number: str, folder: str) -> None:
     embedded = mode == "embedded"
-    scratch = folder if embedded else None
-    threading.Thread(target=_end_with_parent, args=[scratch], daemon=True).start()
+    watch = _end_with_parent if embedded else _end_with_last_user
+    threading.Thread(target=watch, args=[Path(folder)], daemon=True).start()
     gc.disable()
     import uvicorn
     from prefect.server.api.server import create_app
@@ -36,7 +40,7 @@ async def _serve(server: Any, listener: socket.socket, embedded: bool) -> None:
 
 
 async def _create_tables() -> None:
-    """The database is new, so this saves the seconds that replaying every migration takes."""
+    """Makes the tables of a new database, seconds sooner than replaying every migration would."""
     from prefect.server.database import provide_database_interface
     from sqlalchemy.schema import CreateIndex, CreateTable
 
@@ -49,11 +53,18 @@ async def _create_tables() -> None:
                 await connection.execute(CreateIndex(index, if_not_exists=True))
 
 
-def _end_with_parent(folder_to_remove: str | None) -> None:
+def _end_with_parent(scratch: Path) -> None:
     os.read(0, 1)
-    if folder_to_remove:
-        shutil.rmtree(folder_to_remove, ignore_errors=True)
+    shutil.rmtree(scratch, ignore_errors=True)
     os._exit(0)
+
+
+def _end_with_last_user(folder: Path) -> None:
+    with (folder / "users").open("a") as users:
+        fcntl.flock(users, fcntl.LOCK_EX)
+        # A process that waits to join must not find this server's address.
+        (folder / "address").unlink(missing_ok=True)
+        os._exit(0)
 
 
 if __name__ == "__main__":

@@ -3,14 +3,13 @@
 import os
 import urllib.request
 
-from ..runtime.libraries import load
 from ..schemas.errors import InputError
 
 _PROXIES = ("http_proxy", "all_proxy", "ws_proxy")
 
 
 def refuse_unusable_proxies() -> None:
-    """Prefect's client fails on these as it is made, even to reach this machine."""
+    """Refuses proxy settings on which Prefect's client fails, even to reach this machine."""
     proxies = urllib.request.getproxies_environment()
     if not proxies or proxies.get("no") == "*":
         return
@@ -19,7 +18,8 @@ def refuse_unusable_proxies() -> None:
         if found and scheme.lower() not in ("http", "https"):
             cause = f"names a {scheme} proxy, but only http and https ones work. Change or unset it"
             raise InputError.at("", f"{name}_proxy or {name.upper()}_PROXY", cause)
-    httpx = load("httpx")
+    import httpx
+
     try:
         httpx.Client(verify=False).close()  # it sends nothing, so it need load no certificates
     except (ValueError, httpx.InvalidURL):
@@ -28,7 +28,7 @@ def refuse_unusable_proxies() -> None:
 
 
 def bypass_proxies() -> None:
-    """Prefect's client would send even loopback requests to a proxy of the environment."""
+    """Adds loopback to `no_proxy`, or Prefect's client would reach its server through a proxy."""
     if any(os.environ.get(name) or os.environ.get(name.upper()) for name in _PROXIES):
         exempt = os.environ.get("no_proxy") or os.environ.get("NO_PROXY") or ""
         if "127.0.0.1" not in exempt.split(","):

@@ -3,12 +3,13 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ..flows.closing import result_of
 from ..inputs.study_file import load_study
-from ..runtime.libraries import load
+from ..runtime.libraries import large_imports
 from ..schemas.errors import InputError, StoppedError
 from ..schemas.options import Options
 from ..schemas.run import RunResult
@@ -19,7 +20,6 @@ from ..warehouse.failures import is_interrupted_query
 from ..warehouse.home import Home
 from ..warehouse.next_command import command
 from ..warehouse.run_folder import RunFolder
-from .orchestration import prefect_server, server_fault
 
 PathLike = str | os.PathLike[str]
 
@@ -40,7 +40,7 @@ def run(
     options = Options(budget, pilot, None if dask is None else str(dask))
     study, folder = _planned(path, home, run_id, options, imports=False)
     given = {"study": _absolute(path), "budget": budget, "pilot": pilot, "dask": options.dask}
-    return _in_flow("study", study.kind, folder, given, calls=True)
+    return _in_flow(study.kind, folder, given, calls=True)
 
 
 def resume(
@@ -60,7 +60,7 @@ def resume(
     refuse_early(folder, amended, Path(study or ""), options, imports=False)
     given = {"study": study and _absolute(study), "budget": budget, "dask": options.dask}
     given |= {"retry_transport": retry_transport, "give_up": give_up}
-    return _in_flow("stored", "resume", folder, given, calls=False)
+    return _in_flow("resume", folder, given, calls=False)
 
 
 def import_replies(
@@ -74,7 +74,18 @@ def import_replies(
     """Runs the chain on a file of replies that were collected elsewhere."""
     _, folder = _planned(path, home, run_id, Options(budget), imports=True)
     given = {"study": _absolute(path), "replies": _absolute(replies), "budget": budget}
-    return _in_flow("stored", "import_replies", folder, given, calls=False)
+    return _in_flow("import_replies", folder, given, calls=False)
+
+
+def import_flows(*, calls: bool) -> dict[str, Any]:
+    """Imports the flows, and LiteLLM too if there will be `calls`. Returns the flows by name."""
+    with large_imports():
+        from ..flows import stored, study
+
+        if calls:
+            from ..providers import request_capture  # noqa: F401
+    flows = (study.survey, study.benchmark, stored.resume, stored.import_replies)
+    return {flow.fn.__name__: flow for flow in flows}
 
 
 def _planned(
@@ -86,16 +97,16 @@ def _planned(
     return study, folder
 
 
-def _in_flow(
-    module: str, name: str, folder: RunFolder, given: dict[str, Any], *, calls: bool
-) -> RunResult:
-    home, flows = Home.of(folder), f"panelist.flows.{module}"
+def _in_flow(name: str, folder: RunFolder, given: dict[str, Any], *, calls: bool) -> RunResult:
+    from .orchestration import prefect_server  # it imports Prefect, which a refusal can do without
+
+    home = Home.of(folder)
     rebind_if_moved(home)
     if folder.exists:
         with folder.locked():  # refuses a second process without a wait for the server
             pass
-    with _cut_short(folder), prefect_server(meanwhile=[flows, *(["litellm"] if calls else [])]):
-        flow = getattr(load(flows), name)
+    with _cut_short(folder), prefect_server(home, meanwhile=partial(import_flows, calls=calls)):
+        flow = import_flows(calls=False)[name]
         state = flow(**given, home=str(home.path), run_id=folder.id, return_state=True)
         if state.name not in ("Completed", "Incomplete", "GateFailed"):
             state.result(_sync=True)
@@ -105,6 +116,8 @@ def _in_flow(
 @contextmanager
 def _cut_short(folder: RunFolder) -> Iterator[None]:
     """Says how to go on after an interruption, or after the Prefect server has failed."""
+    from .orchestration import server_fault
+
     try:
         yield
     except BaseException as error:

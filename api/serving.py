@@ -1,21 +1,28 @@
 """A study as a scheduled deployment, served from this process."""
 
-import signal
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from ..inputs.study_file import load_study
 from ..providers.readiness import refuse_unready
-from ..runtime.libraries import load
+from ..runtime.libraries import large_imports
 from ..schemas.errors import InputError
 from ..schemas.options import Options
 from ..tasks.freeze.plan import checked_routes
 from ..tasks.freeze.protocols import freeze
 from ..warehouse.home import Home
-from .orchestration import standing_server
+from .home_server import started_server
+from .orchestration import connected_to, users_server
+from .running import import_flows
+from .ui import directions, stop_on_signals
+
+with large_imports():
+    from prefect import schedules
+    from prefect.client.schemas.objects import ConcurrencyLimitConfig, ConcurrencyLimitStrategy
+    from prefect.types.entrypoint import EntrypointType
 
 
 class Schedule(NamedTuple):
@@ -32,7 +39,7 @@ def serve_study(
     port: int,
     announce: Callable[[str], None],
 ) -> None:
-    """Returns on Ctrl-C, with the schedule paused."""
+    """Runs the study on the schedule until Ctrl-C, and then pauses the schedule."""
     study, found, options = load_study(path), Home(home), Options(budget)
     if study.window and study.window.is_absolute:
         cause = "has fixed times, but each firing needs its own. Give a length, such as 48h"
@@ -40,13 +47,11 @@ def serve_study(
     cron = _checked(schedule)
     refuse_unready(checked_routes(study, path), path, budgeted=options.budget is not None)
     freeze(found, study, path)
-    objects = load("prefect.client.schemas.objects")
-    flow = getattr(load("panelist.flows.study"), study.kind)
-    # A script that starts this in the background leaves SIGINT ignored.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    with standing_server(found, port) as ui_url, suppress(KeyboardInterrupt):
+    flow = import_flows(calls=False)[study.kind]
+    stop_on_signals()
+    with suppress(KeyboardInterrupt), _server(found, port) as how_to_reach:
         announce(f"Serving {study.id} on {schedule.cron!r} ({schedule.timezone}). Ctrl-C stops it.")
-        announce(f"Prefect UI: {ui_url}")
+        announce(how_to_reach)
         flow.serve(
             name=study.id,
             description=study.name,
@@ -54,20 +59,32 @@ def serve_study(
             schedule=cron,
             parameters={"study": str(path.resolve()), "home": str(found.path), "budget": budget},
             # A queue of missed firings would spend a budget each, on one moment in time.
-            global_limit=objects.ConcurrencyLimitConfig(limit=1, collision_strategy="CANCEL_NEW"),
-            entrypoint_type=load("prefect.types.entrypoint").EntrypointType.MODULE_PATH,
+            global_limit=ConcurrencyLimitConfig(
+                limit=1, collision_strategy=ConcurrencyLimitStrategy.CANCEL_NEW
+            ),
+            entrypoint_type=EntrypointType.MODULE_PATH,
             print_starting_message=False,
         )
 
 
-def _checked(schedule: Schedule) -> Any:
+@contextmanager
+def _server(home: Home, port: int) -> Iterator[str]:
+    """Points Prefect at the user's server or else the home's, and yields directions to its UI."""
+    if address := users_server():
+        yield f"Prefect UI: {address}"
+        return
+    with started_server(home, port) as server, connected_to(server):
+        yield directions(server, port)
+
+
+def _checked(schedule: Schedule) -> schedules.Schedule:
     try:
         ZoneInfo(schedule.timezone)
     except (KeyError, ValueError, OSError):
         cause = f"{schedule.timezone!r} is not a zone such as UTC or Europe/Paris"
         raise InputError.at("", "--timezone", cause) from None
     try:
-        return load("prefect.schedules").Cron(schedule.cron, timezone=schedule.timezone)
+        return schedules.Cron(schedule.cron, timezone=schedule.timezone)
     except ValueError:
         cause = f"{schedule.cron!r} is not five fields (minute hour day month weekday)"
         raise InputError.at("", "--cron", cause) from None

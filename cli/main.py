@@ -44,6 +44,7 @@ app.command("grade")(grading.grade)
 app.command("publish")(publishing.publish)
 app.command("verify")(publishing.verify)
 app.command("serve")(scheduling.serve)
+app.command("ui")(scheduling.ui)
 app.add_typer(grades, name="grades")
 
 

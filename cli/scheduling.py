@@ -1,4 +1,4 @@
-"""The `serve` command."""
+"""The commands that keep a Prefect server up: `serve` and `ui`."""
 
 from typing import Annotated
 
@@ -23,6 +23,10 @@ PortOption = Annotated[
         help="Of the Prefect server that it starts if none is set up. Default: a free one.",
     ),
 ]
+UiPortOption = Annotated[
+    int,
+    typer.Option("--port", min=0, max=65535, show_default=False, help="Default: a free one."),
+]
 
 
 def serve(
@@ -37,3 +41,10 @@ def serve(
     from ..api.serving import Schedule, serve_study
 
     serve_study(study, Schedule(cron, timezone), home, budget=budget, port=port, announce=say)
+
+
+def ui(port: UiPortOption = 0, home: HomeOption = None) -> None:
+    """Serve Prefect's UI for the home, behind a password. Runs show in it while it is up."""
+    from ..api.ui import serve_ui
+
+    serve_ui(home, port, say)

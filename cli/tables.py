@@ -1,8 +1,10 @@
-"""Rows as aligned plain text."""
+"""Rows as aligned plain text. Rich's `Table` takes seconds for a few thousand rows."""
 
 from collections.abc import Sequence
 from datetime import datetime
 from decimal import Decimal
+
+from rich.cells import cell_len
 
 from .output import printable
 
@@ -11,12 +13,12 @@ _WIDEST_CELL = 80
 
 def as_table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
     cells = [[_cell(value) for value in row] for row in (headings, *rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     numeric = [any(_is_number(row[at]) for row in rows) for at in range(len(headings))]
     cells.insert(1, ["-" * width for width in widths])
     return "\n".join(
         "  ".join(
-            cell.rjust(width) if right else cell.ljust(width)
+            _padded(cell, width, right=right)
             for cell, width, right in zip(row, widths, numeric, strict=True)
         ).rstrip()
         for row in cells
@@ -27,6 +29,11 @@ def dollars(usd: float | None) -> str:
     if usd is None:
         return "unknown"
     return f"${usd:,.2f}" if usd >= 0.1 or not usd else f"${usd:.4f}"
+
+
+def _padded(cell: str, width: int, *, right: bool) -> str:
+    padding = " " * (width - cell_len(cell))
+    return padding + cell if right else cell + padding
 
 
 def _is_number(value: object) -> bool:

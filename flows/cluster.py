@@ -1,4 +1,4 @@
-"""Collection on Dask workers, one share each."""
+"""Collection on Dask workers, one slice each."""
 
 import logging
 import signal
@@ -60,7 +60,7 @@ def _combined(futures: list[Any]) -> StageOutcome | None:
         if future.wrapped_future.status != "finished":  # it took several workers down with it
             return None
         outcome |= future.result()
-    # What the shares have left over may, put together, pay for more.
+    # What the workers have left of the budget may, put together, pay for more.
     return None if outcome.short_of_money else outcome
 
 

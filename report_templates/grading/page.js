@@ -65,7 +65,7 @@ async function show(at) {
   byId("previous").disabled = position === 0;
   byId("next").disabled = position >= total - 1;
   byId("undone").disabled = done === total;
-  byId("desk").hidden = !entry;
+  byId("workspace").hidden = !entry;
   byId("finished").hidden = Boolean(entry);
   form = null;
   if (entry) showResponse(response, entry.done);
@@ -83,7 +83,7 @@ function showFinished(total) {
 }
 
 function showResponse(response, isDone) {
-  byId("desk").dataset.response = response.id;
+  byId("workspace").dataset.response = response.id;
   byId("question").textContent = response.question;
   const pieces = response.answer.trim().split(MASK);
   byId("answer").replaceChildren(

@@ -19,7 +19,7 @@ def grant_lease(run: RunFolder) -> str:
 
 
 def revoke_lease(run: RunFolder) -> None:
-    """Returns once no worker, of this process or of a killed one, has a call in flight."""
+    """Tells all workers to stop, even a killed run's, and waits for their calls in flight."""
     _lease_path(run).unlink(missing_ok=True)
     for path in _lease_path(run).parent.glob("*.lock"):
         with FileLock(path):
@@ -47,4 +47,5 @@ def lease_is_over(run: RunFolder, lease: str) -> Callable[[], bool]:
 
 
 def _lease_path(run: RunFolder) -> Path:
+    # Workers of earlier releases watch the file by this name.
     return run.path / "workers" / "turn"

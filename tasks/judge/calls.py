@@ -11,7 +11,7 @@ from .gradebook import Gradebook
 
 
 def outstanding_calls(run: RunFolder, grader: Grader) -> Iterator[Call]:
-    """The journal is read at once; each prompt is rendered when it is needed."""
+    """The calls that the grader has yet to answer. Each prompt is rendered when it is needed."""
     return _calls(Gradebook.read(run), grader)
 
 

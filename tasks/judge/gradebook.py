@@ -8,7 +8,7 @@ from ...schemas.study import SampleKey
 from ...warehouse.parquet import read_rows, table_path
 from ...warehouse.record_tables import REPLIES
 from ...warehouse.run_folder import RunFolder
-from .sheet import FIRST_BASIS, Sheet
+from .sheet import FIRST_GRADE_REVISION, Sheet
 from .verdicts import Asked, Verdict, read_verdict
 
 
@@ -16,7 +16,7 @@ class Gradebook:
     """A sheet for each gradable response, in the order of the study."""
 
     def __init__(self, run: RunFolder) -> None:
-        """Blank: `read` fills it in."""
+        """Makes a blank sheet for each response. `read` fills them in."""
         study = self.study = run.study
         self.items = {item.id: item for item in study.items}
         self._levels = study.levels
@@ -48,7 +48,7 @@ class Gradebook:
 
     @classmethod
     def of_models(cls, run: RunFolder) -> Self:
-        """With the verdicts of models, and as yet none of people's saves."""
+        """Reads the verdicts of models, but not the grades that people have saved."""
         book = cls(run)
         book._note_calls(run)
         return book
@@ -57,8 +57,8 @@ class Gradebook:
         sheet = self.sheets.get(key_of(attempt))
         if sheet is None or attempt["outcome"] != "reply":
             return None
-        basis = attempt.get("basis")
-        criteria = [c for c in self._criteria if not basis or c in basis]
+        grade_revision = attempt.get("basis")
+        criteria = [c for c in self._criteria if not grade_revision or c in grade_revision]
         asked = Asked(self.items[attempt["item_id"]], sheet.answer, criteria, self._levels)
         return read_verdict(completion_of(attempt), asked)
 
@@ -71,7 +71,7 @@ class Gradebook:
             )
 
     def _note_calls(self, run: RunFolder) -> None:
-        """A model's first readable verdict stands, whichever file holds it."""
+        """Enters each model's first readable verdict, whichever file it is in."""
         readable = []
         for record in run.journal("grading*"):
             if record["kind"] == "attempt" and record.get("grader_id") in self._models:
@@ -81,15 +81,16 @@ class Gradebook:
                     order = (record["attempt"], record["finished_at"])
                     readable.append((order, call, verdict, record.get("basis") or {}))
         readable.sort(key=lambda found: found[0])
-        for (_, given_at), (grader_id, key), verdict, basis in readable:
+        for (_, given_at), (grader_id, key), verdict, grade_revision in readable:
             sheet = self.sheets[key]
             grades = {
                 criterion: grade
                 for criterion, grade in verdict.grades.items()
                 if not any(
-                    earlier.basis in (None, basis.get(criterion, FIRST_BASIS))
+                    earlier.grade_revision
+                    in (None, grade_revision.get(criterion, FIRST_GRADE_REVISION))
                     for earlier in sheet.entries.get((grader_id, criterion), ())
                 )
             }
             if grades:
-                sheet.add(grader_id, grades, verdict.claims, given_at, basis)
+                sheet.add(grader_id, grades, verdict.claims, given_at, grade_revision)

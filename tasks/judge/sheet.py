@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from ...schemas.journal import GivenGrade
 
-# A basis counts how often each grader has changed a level. No text goes into it, so it is the
-# same in a redacted journal.
-FIRST_BASIS = "1:1"
+# A grade revision counts how often each grader has changed a level. It has no text in it, so it
+# is the same in a redacted journal, where its key is `basis`.
+FIRST_GRADE_REVISION = "1:1"
 
 
 class Entry(NamedTuple):
     grade: GivenGrade
     given_at: float
-    basis: str | None = None
+    grade_revision: str | None = None
 
 
 class Superseded(NamedTuple):
@@ -40,23 +40,23 @@ class Sheet:
         grades: Mapping[str, GivenGrade],
         claims: Mapping[str, bool],
         given_at: float,
-        basis: Mapping[str, str] | None = None,
+        grade_revision: Mapping[str, str] | None = None,
     ) -> None:
         rules = grader_id == self.adjudicator
         for criterion, grade in grades.items():
-            on = (basis or {}).get(criterion, FIRST_BASIS) if rules else None
+            on = (grade_revision or {}).get(criterion, FIRST_GRADE_REVISION) if rules else None
             self.entries.setdefault((grader_id, criterion), []).append(Entry(grade, given_at, on))
         if claims and not rules:
             self.claims.setdefault(grader_id, {}).update(claims)
 
     def grades(self, grader_id: str) -> dict[str, GivenGrade]:
-        """What stands: a grader's latest grades, or the rulings on the present disputes."""
+        """The grades that count: a grader's latest or the rulings on present disputes."""
         disputes = self.disputes if grader_id == self.adjudicator else {}
         return {
             criterion: entry.grade
             for criterion in self.criteria
             for entry in self.entries.get((grader_id, criterion), ())
-            if entry.basis == disputes.get(criterion)
+            if entry.grade_revision == disputes.get(criterion)
         }
 
     @property
@@ -65,7 +65,7 @@ class Sheet:
 
     @property
     def disputes(self) -> dict[str, str]:
-        """The basis of each criterion on which the two whole passes differ, ruled on or not."""
+        """The grade revision of each criterion on which the graders differ, ruled on or not."""
         if not self.has_both_passes:
             return {}
         disputes = {}
@@ -91,9 +91,9 @@ class Sheet:
             for criterion in self.criteria:
                 entries = self.entries.get((grader, criterion), [])
                 for at, entry in enumerate(entries, 1):
-                    if any(later.basis == entry.basis for later in entries[at:]):
+                    if any(later.grade_revision == entry.grade_revision for later in entries[at:]):
                         yield Superseded(grader, criterion, entry, "corrected")
-                    elif entry.basis and entry.basis != disputes.get(criterion):
+                    elif entry.grade_revision and entry.grade_revision != disputes.get(criterion):
                         yield Superseded(grader, criterion, entry, "voided")
 
     def _levels(self, grader_id: str, criterion: str) -> list[str]:

@@ -1,6 +1,6 @@
 """The judge and adjudicate stages: asks the graders that are models for what they still owe."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from ...providers.endpoint import Endpoint, judge_endpoints
@@ -9,6 +9,7 @@ from ...providers.outcome import Observer, StageOutcome
 from ...providers.progress import Progress, Tally
 from ...providers.readiness import available_usd, refuse_unready, routes_for
 from ...runtime.loops import run_to_end
+from ...runtime.ordering import untried_first
 from ...schemas.errors import InputError
 from ...schemas.journal import Call, Role
 from ...warehouse.pricing import price_of
@@ -41,7 +42,7 @@ def _ask(
     jobs, tallies = [], {}
     for route in routes:
         who = judges[route.endpoint.id]
-        calls = _least_tried_first(outstanding_calls(run, who))
+        calls = untried_first(outstanding_calls(run, who), _times_tried)
         tally = tallies[who.id] = Tally(owed[who.id], price_of(run, who))
         jobs.append(Job(route, calls, accept=partial(tally.judged_by, verdict_checker(run, who))))
     progress = Progress("judge" if endpoints[0].role == "grader" else "adjudicate", tallies)
@@ -51,12 +52,5 @@ def _ask(
         return run_to_end(work_through(jobs, context, observer))
 
 
-def _least_tried_first(calls: Iterable[Call]) -> Iterator[Call]:
-    """Or prompts that always fail would park the grader at the start of every resume."""
-    tried = []
-    for call in calls:
-        if call.earlier_attempts:
-            tried.append(call)
-        else:
-            yield call
-    yield from sorted(tried, key=lambda call: call.earlier_attempts)
+def _times_tried(call: Call) -> tuple[int] | None:
+    return (call.earlier_attempts,) if call.earlier_attempts else None

@@ -35,7 +35,7 @@ def read_verdict(completion: Completion, asked: Asked) -> Verdict | None:
         return None
     found = find_objects(completion.text)
     answer = _Answer(asked.answer)
-    if any(_VERDICT_KEY.search(part) and not answer.holds(part) for part in found.broken):
+    if any(_VERDICT_KEY.search(part) and not answer.contains(part) for part in found.broken):
         return None
     verdicts = [
         _verdict(candidate, asked)
@@ -48,7 +48,7 @@ def read_verdict(completion: Completion, asked: Asked) -> Verdict | None:
 
 
 def level_named(given: Any, levels: Collection[str]) -> str | None:
-    """Overlooks case, spacing and the spelling of a number, and nothing else."""
+    """The level that `given` names, overlooking only case, spacing and a number's spelling."""
     if isinstance(given, bool) or not isinstance(given, str | int | float):
         return None
     if str(given) in levels:
@@ -107,7 +107,7 @@ class _Answer:
         self._text = text
         self._letters: str | None = None
 
-    def holds(self, quote: str) -> bool:
+    def contains(self, quote: str) -> bool:
         if self._letters is None:
             self._letters = _letters(self._text)
         return all(_letters(part) in self._letters for part in _WITHHELD.split(quote))
@@ -115,18 +115,18 @@ class _Answer:
     def planted(self, grades: Any) -> bool:
         """Whether the answer itself spells out each of these grades."""
         if not isinstance(grades, dict):
-            return self.holds(f"grades {_as_text(grades)}")
-        return all(self._holds_grade(criterion, given) for criterion, given in grades.items())
+            return self.contains(f"grades {_as_text(grades)}")
+        return all(self._contains_grade(criterion, given) for criterion, given in grades.items())
 
-    def _holds_grade(self, criterion: str, given: Any) -> bool:
-        if self.holds(f"{criterion} {_as_text(given)}"):
+    def _contains_grade(self, criterion: str, given: Any) -> bool:
+        if self.contains(f"{criterion} {_as_text(given)}"):
             return True
         level, reason = (_as_text(_entry(given, name)) for name in ("level", "reason"))
         # The quote may be in another order, or have its reason shortened or left out.
-        named = self.holds(f"{criterion} level {level}") or (
-            self.holds(f"{criterion} reason") and self.holds(f"level {level}")
+        named = self.contains(f"{criterion} level {level}") or (
+            self.contains(f"{criterion} reason") and self.contains(f"level {level}")
         )
-        return named and (not _letters(reason) or self.holds(f"reason {reason}"))
+        return named and (not _letters(reason) or self.contains(f"reason {reason}"))
 
 
 def _letters(text: str) -> str:

@@ -86,13 +86,18 @@ def tables(home, run_id):
 def test_two_workers_give_one_processs_tables_even_if_one_is_killed(
     study, tmp_path, home, provider, prefect
 ):
+    def kill_a_worker_midway(hit):
+        if hit.number == SAMPLES // 3:
+            workers[0].kill()
+        return opinion(hit)
+
     assert panelist("run", study(), "--run-id", "single", "--home", home).code == 0
-    expected, provider.delay = tables(home, "single"), 0.05
+    expected, provider.delay = tables(home, "single"), 0.02
     assert len(expected["samples"]) == SAMPLES
     with cluster(tmp_path) as (address, workers):
         command = ["run", study(), "--home", home, "--dask", address, "--run-id"]
         provider.hits.clear()
-        outcome = finish(start(*command, "spread", env=prefect))
+        outcome = panelist(*command, "spread")
         assert outcome.code == 0, outcome.err
         assert len(provider.hits) == SAMPLES
         assert max(hit.in_flight for hit in provider.hits) <= IN_FLIGHT
@@ -100,11 +105,9 @@ def test_two_workers_give_one_processs_tables_even_if_one_is_killed(
         assert tables(home, "spread") == expected
 
         provider.hits.clear()
-        process = start(*command, "maimed", env=prefect)
-        provider.wait_for_hits(SAMPLES // 3)
-        workers[0].kill()
-        outcome = finish(process)
-        assert outcome.code == 0, outcome.err
+        provider.script = kill_a_worker_midway
+        outcome = panelist(*command, "maimed")
+        assert (outcome.code, workers[0].poll()) == (0, -signal.SIGKILL), outcome.err
         assert SAMPLES <= len(provider.hits) <= SAMPLES + IN_FLIGHT // 2
         assert tables(home, "maimed") == expected
 

@@ -1,4 +1,4 @@
-"""prefect.yaml on a real server and worker, driven from the UI; and `panelist serve`."""
+"""prefect.yaml on a real server and worker, driven from the UI; `panelist serve` and `ui`."""
 
 import os
 import re
@@ -9,6 +9,7 @@ import sys
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 import httpx
@@ -17,8 +18,8 @@ import yaml
 from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect
 
+from panelist.api.home_server import joined_server
 from panelist.inputs.study_file import load_study
-from panelist.runtime.libraries import load
 from panelist.warehouse.home import Home
 from support.calling import survey_on
 from support.command_line import finish, panelist, query, start
@@ -32,12 +33,13 @@ STAGES = ["freeze", "collect", "classify", "judge", "adjudicate", "aggregate", "
 
 
 class Api:
-    def __init__(self, address):
-        self.address = address
+    def __init__(self, address, password=""):
+        self.address, self.password = address, password
 
     def send(self, path, body=None, method="POST"):
         def taken():
-            response = httpx.request(method, f"{self.address}/api/{path}", json=body, timeout=60)
+            url, auth = f"{self.address}/api/{path}", tuple(self.password.partition(":")[::2])
+            response = httpx.request(method, url, json=body, auth=auth, timeout=60)
             # The server answers 503 while its SQLite file is locked, and expects a retry.
             return response.status_code != 503 and response
 
@@ -143,10 +145,11 @@ def test_each_deployment_names_a_flow_and_a_study_of_its_kind():
     assert len(deployments) == 4
     for deployment in deployments:
         module, _, name = deployment["entrypoint"].rpartition(".")
-        flow, given = getattr(load(module), name), deployment["parameters"]
+        flow, given = getattr(import_module(module), name), deployment["parameters"]
         assert given.keys() <= flow.parameters.properties.keys()
         study = load_study(Path(given["study"].replace("{{ $PWD }}", str(PROJECT))))
         assert study.kind == flow.name
+        assert all(schedule["active"] is False for schedule in deployment.get("schedules", ()))
 
 
 @pytest.mark.slow
@@ -154,7 +157,13 @@ def test_a_schedule_fires_and_the_ui_starts_and_retries_a_run(
     deployed, study, home, provider, page, tmp_path
 ):
     api = deployed
-    assert len(api.send("deployments/filter")) == 4
+    schedules = [d["schedules"] for d in api.send("deployments/filter")]
+    assert sorted([one["active"] for one in each] for each in schedules) == [
+        [],
+        [],
+        [False],
+        [False],
+    ]
     wait_until(lambda: schedule_soon(api, study), "the scheduler")
     (fired,) = api.wait_for("Completed")
     assert fired["auto_scheduled"]
@@ -168,8 +177,8 @@ def test_a_schedule_fires_and_the_ui_starts_and_retries_a_run(
     expect(page.get_by_text("A hard cap for this run, in USD.")).to_be_visible(timeout=60_000)
     field = page.locator(".schema-form-property", has_text="The study file").get_by_role("textbox")
     field.fill(str(study))
-    page.screenshot(path=tmp_path / "form.png", full_page=True)
     wait_until(lambda: submitted(page), "the form to be sent")
+    page.goto("about:blank")  # a run's page redraws its graph without pause, on a whole core
     (stopped,) = api.wait_for("Incomplete")
     assert stopped["state_type"] == "FAILED"
     assert "refused the key" in stopped["state"]["message"]
@@ -177,8 +186,9 @@ def test_a_schedule_fires_and_the_ui_starts_and_retries_a_run(
     provider.script = lambda hit: ANSWER
     page.goto(f"{api.address}/runs/flow-run/{stopped['id']}")
     page.get_by_role("button", name="Retry").click()
-    page.screenshot(path=tmp_path / "incomplete.png", full_page=True)
-    page.get_by_role("dialog").get_by_role("button", name="Retry").click()
+    with page.expect_response("**/set_state"):
+        page.get_by_role("dialog").get_by_role("button", name="Retry").click()
+    page.goto("about:blank")
     api.wait_for("Completed", 2)
     assert query(home, "select run_id, state from runs order by started_at") == [
         {"run_id": run["name"], "state": "complete"} for run in (fired, stopped)
@@ -196,43 +206,82 @@ def test_a_schedule_fires_and_the_ui_starts_and_retries_a_run(
     page.goto(f"{api.address}/runs/flow-run/{fired['id']}")
     page.get_by_role("tablist").get_by_text("Artifacts").click()
     page.get_by_text("small-summary").last.wait_for()
-    page.screenshot(path=tmp_path / "artifacts.png", full_page=True)
     page.get_by_text("small-summary").last.click()
     page.get_by_text("These replies are made up").wait_for()
-    page.screenshot(path=tmp_path / "summary.png", full_page=True)
 
 
 @contextmanager
-def served(study, home, cron):
-    """Yields the API of `panelist serve`, which must then stop whole on Ctrl-C."""
+def serving(*words):
+    """Yields the process of `serve` or `ui` and its API. It must then exit 0 on Ctrl-C."""
     as_in_the_background = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
-    flags = ["--cron", cron, "--budget", 1, "--home", home]
-    process = start("serve", study, *flags, preexec_fn=as_in_the_background)
+    process = start(*words, preexec_fn=as_in_the_background)
     try:
         announced = next(line for line in process.stderr if "Prefect UI" in line)
-        yield Api(re.search(r"http://\S+", announced)[0])
-        helpers = descendants(process)
+        password = process.stderr.readline().removeprefix("Password: ").strip()
+        yield process, Api(re.search(r"http://\S+", announced)[0], password)
     finally:
-        os.killpg(process.pid, signal.SIGINT)
+        if process.poll() is None:
+            os.killpg(process.pid, signal.SIGINT)
         outcome = finish(process)
+    assert outcome.code in (0, -signal.SIGKILL), outcome.err
+
+
+def served(study, home, cron):
+    return serving("serve", study, "--cron", cron, "--budget", 1, "--home", home)
+
+
+def test_runs_and_schedules_use_the_homes_server_while_it_is_up(study, home):
+    with serving("ui", "--home", home) as (ui, api):
+        helpers = descendants(ui)
+        assert httpx.post(f"{api.address}/api/flow_runs/filter").status_code == 401
+        assert (home / "prefect/password").read_text() == api.password
+        assert (home / "prefect").stat().st_mode & 0o077 == 0
+
+        outcome = finish(start("run", study, "--run-id", "shown", "--home", home))
+        assert outcome.code == 0, outcome.err
+        (run,) = api.runs_in("Completed")
+        names = {*STAGES, *(f"{stage} gate" for stage in STAGES), "collect a", "collect b"}
+        wait_until(lambda: {t["name"] for t in api.of_run("task_runs", run)} >= names, "the tasks")
+        assert {a["type"] for a in api.of_run("artifacts", run)} >= {"markdown", "table"}
+        assert any("Run shown has protocol" in log["message"] for log in api.send("logs/filter"))
+
+        with served(study, home, "0 6 29 2 *") as (serve, beside):
+            assert (beside.address, beside.password) == (api.address, api.password)
+            ui.kill()  # the server stays for `serve`
+            ui.wait()
+            listed = partial(api.send, "deployments/filter")
+            wait_until(lambda: [d for d in listed() if d["status"] == "READY"], "the deployment")
+            (deployment,) = listed()
+            marker = (home / "prefect/address").read_text()
+            helpers += descendants(serve)
     assert_all_end(helpers)
-    assert outcome.code == 0, outcome.err
-
-
-def test_serve_deploys_the_study_on_its_schedule(study, home):
-    with served(study, home, "0 6 29 2 *") as api:
-        listed = partial(api.send, "deployments/filter")
-        wait_until(lambda: [d for d in listed() if d["status"] == "READY"], "the deployment")
-        (deployment,) = listed()
     assert [entry["schedule"]["cron"] for entry in deployment["schedules"]] == ["0 6 29 2 *"]
     assert deployment["parameters"] == {"study": str(study), "home": str(home), "budget": 1}
 
+    (home / "prefect/address").write_text(marker)  # as a killed server or a copied home leaves it
+    with joined_server(Home(home)) as server:
+        assert server is None
+
+
+def test_ui_names_a_port_that_is_taken(home, provider):
+    outcome = panelist("ui", "--port", provider.port, "--home", home)
+    assert (outcome.code, f"port {provider.port}" in outcome.err) == (2, True)
+
 
 @pytest.mark.slow
-def test_serve_fires_new_runs_that_never_overlap(study, home):
+def test_serve_fires_new_runs_that_never_overlap_and_shows_them_behind_its_password(study, home, page):
     # A sixth field counts seconds.
-    with served(study, home, "* * * * * */5") as api:
+    with served(study, home, "* * * * * */5") as (serve, api):
+        (fired, *_) = api.wait_for("Completed")
+        page.set_default_timeout(60_000)
+        page.goto(f"{api.address}/v2/runs/flow-run/{fired['id']}")
+        page.locator("input").fill(api.password)
+        page.keyboard.press("Enter")
+        page.get_by_text(f"Run {fired['name']} has protocol").first.wait_for()
+        page.close()  # it would keep a core busy
         api.wait_for("Completed", 2)
+        helpers = descendants(serve)
+    assert_all_end(helpers)
     first, second, *_ = query(home, "from runs where state = 'complete' order by started_at")
     assert first["protocol_hash"] == second["protocol_hash"]
     assert first["finished_at"] < second["started_at"]

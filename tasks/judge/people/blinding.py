@@ -15,7 +15,7 @@ from ....warehouse.run_folder import RunFolder
 
 
 def people_lock(run: RunFolder) -> FileLock:
-    """Held for the instant of a save. It is not the run's lock, so grading never waits on calls."""
+    """The lock around a save. It is not the run's lock, so grading never waits on calls."""
     return FileLock(run.path / "people.lock")
 
 

@@ -13,8 +13,8 @@ from ....schemas.text import spreadsheet_safe, storable
 from ....warehouse.files import replacing
 from ....warehouse.run_folder import RunFolder
 from .grade_store import GradeStore, person
-from .grades_file import CLAIM_PREFIX, MARKS, basis_label
-from .import_grades import is_spent_export
+from .grades_file import CLAIM_PREFIX, MARKS, grade_revision_label
+from .import_grades import is_fully_imported
 from .session import GradingSession
 
 Line = dict[str, str]
@@ -31,10 +31,10 @@ class Exported(NamedTuple):
 
 
 def export_grades(run: RunFolder, path: Path, grader_id: str) -> Exported:
-    """Holds the person's own grades so far, so that it serves for corrections too."""
+    """Writes a person's grading sheet, with their grades so far, which they may correct."""
     if path.suffix.lower() not in (".csv", ".xlsx"):
         raise InputError.at(path, "", "needs a name that ends in .csv or .xlsx")
-    if path.exists() and not is_spent_export(run, path):
+    if path.exists() and not is_fully_imported(run, path):
         cause = "exists, and may hold grades that are not imported yet. Choose another name"
         raise InputError.at(path, "", cause)
     grader = person(run, grader_id)
@@ -77,7 +77,7 @@ def _lines(session: GradingSession, response_id: str) -> Iterator[Line]:
         line |= {"choices": choices, "basis": ""}
         if views := brief.disputes.get(criterion.id):
             line |= {"view_a": _view(views[0]), "view_b": _view(views[1])}
-            line["basis"] = basis_label(sheet.disputes[criterion.id])
+            line["basis"] = grade_revision_label(sheet.disputes[criterion.id])
         if grade := saved.get(criterion.id):
             line |= {"level": grade["level"], "reason": grade["reason"] or ""}
             line["sources"] = "; ".join(grade.get("sources", ()))

@@ -51,7 +51,7 @@ def write_workbook(
 
 
 def _text_cell(sheet: Any, text: str, to_fill_in: bool = False) -> Any:
-    """Typed as text, so that =1+1 is never a formula, now or when the cell is edited."""
+    """A cell typed as text, so that =1+1 is never a formula, even after an edit."""
     cell = WriteOnlyCell(sheet, text or None)
     if text:
         cell.data_type = "s"

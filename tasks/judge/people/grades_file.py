@@ -27,7 +27,7 @@ class GradeRow(NamedTuple):
     # A criterion's id with a grade, or a claim's id with whether it is made.
     about: str
     given: GivenGrade | bool
-    basis: str
+    grade_revision: str
 
 
 class GradeRows:
@@ -39,7 +39,7 @@ class GradeRows:
         self.blank = 0
 
     def __iter__(self) -> Iterator[GradeRow]:
-        """Leaves out rows not filled in yet, and bad ones, which the table then lists."""
+        """Yields the rows that are filled in. Bad ones go to the table's list of problems."""
         for at, (number, row) in enumerate(self._table.rows()):
             if at == 0:
                 is_blind = "response_id" in self._table.columns
@@ -119,12 +119,12 @@ class GradeRows:
         return cited
 
 
-def basis_label(basis: str) -> str:
-    """A spreadsheet would turn 1:1 into a time of day."""
-    return "v" + basis.replace(":", "v")
+def grade_revision_label(grade_revision: str) -> str:
+    """Writes 1:1 as v1v1, which a spreadsheet will not turn into a time of day."""
+    return "v" + grade_revision.replace(":", "v")
 
 
 def _cell(row: Row, column: str) -> str:
-    """Without the apostrophe by which an export kept it from being a formula."""
+    """A cell's text, without the apostrophe that kept it from being a formula."""
     text = tidy(row.get(column))
     return tidy(text[1:]) if text[:1] == "'" and spreadsheet_safe(text[1:]) == text else text

@@ -11,7 +11,7 @@ from ....schemas.study import SampleKey
 from ....warehouse.run_folder import RunFolder
 from ..sheet import Sheet
 from .grade_store import GradeStore
-from .grades_file import COLUMNS, GradeRow, GradeRows, basis_label
+from .grades_file import COLUMNS, GradeRow, GradeRows, grade_revision_label
 
 _Groups = dict[tuple[SampleKey, str], list[GradeRow]]
 
@@ -29,7 +29,7 @@ def import_grades(run: RunFolder, path: Path) -> Imported:
     return _take(run, TableFile(path, COLUMNS), is_trial=False)
 
 
-def is_spent_export(run: RunFolder, path: Path) -> bool:
+def is_fully_imported(run: RunFolder, path: Path) -> bool:
     """Whether the file is an export of this run in which every grade is already stored."""
     table = TableFile(path, COLUMNS)
     try:
@@ -92,7 +92,7 @@ def _may_rule(table: TableFile, sheet: Sheet, row: GradeRow) -> bool:
         cause = "is a ruling, but both graders have not yet graded this response"
     elif row.about not in sheet.disputes:
         cause = f"is a ruling, but the graders agree on {row.about}. Remove the row"
-    elif row.basis not in ("", basis_label(sheet.disputes[row.about])):
+    elif row.grade_revision not in ("", grade_revision_label(sheet.disputes[row.about])):
         cause = "rules on a grade that was corrected after this export. Export again"
     else:
         return True

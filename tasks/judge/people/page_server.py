@@ -47,7 +47,7 @@ _HEADERS = {
 
 class PageServer:
     def __init__(self, session: GradingSession, port: int = 0) -> None:
-        """Port 0 takes a free one."""
+        """Listens on loopback. Port 0 takes a free one."""
         try:
             self._socket = socket.create_server((_HOST, port))
         except OSError as error:

@@ -26,7 +26,7 @@ class _Grade(_Strict):
 class Submission(_Strict):
     grades: dict[str, _Grade]
     claims: dict[str, bool] = {}
-    basis: dict[str, str] = {}
+    grade_revision: dict[str, str] = Field(default={}, alias="basis")
 
 
 class UnknownResponseError(Exception):
@@ -101,9 +101,9 @@ class GradingSession:
         }
 
     def save(self, response_id: str, submission: Submission) -> None:
-        """Returns once the save is on the disk."""
+        """Stores the submission, and returns once it is on the disk."""
         with self.store.saving():
-            if self.rules and submission.basis != self.sheet(response_id).disputes:
+            if self.rules and submission.grade_revision != self.sheet(response_id).disputes:
                 raise OutdatedError
             self._check(self.brief(response_id), submission)
             grades: dict[str, GivenGrade] = {
