@@ -269,7 +269,9 @@ def test_ui_names_a_port_that_is_taken(home, provider):
 
 
 @pytest.mark.slow
-def test_serve_fires_new_runs_that_never_overlap_and_shows_them_behind_its_password(study, home, page):
+def test_serve_fires_new_runs_that_never_overlap_and_shows_them_behind_its_password(
+    study, home, page
+):
     # A sixth field counts seconds.
     with served(study, home, "* * * * * */5") as (serve, api):
         (fired, *_) = api.wait_for("Completed")
