@@ -243,7 +243,7 @@ def test_runs_and_schedules_use_the_homes_server_while_it_is_up(study, home):
         names = {*STAGES, *(f"{stage} gate" for stage in STAGES), "collect a", "collect b"}
         wait_until(lambda: {t["name"] for t in api.of_run("task_runs", run)} >= names, "the tasks")
         assert {a["type"] for a in api.of_run("artifacts", run)} >= {"markdown", "table"}
-        assert any("Run shown has protocol" in log["message"] for log in api.send("logs/filter"))
+        assert any("Run shown of protocol" in log["message"] for log in api.send("logs/filter"))
 
         with served(study, home, "0 6 29 2 *") as (serve, beside):
             assert (beside.address, beside.password) == (api.address, api.password)
@@ -279,7 +279,7 @@ def test_serve_fires_new_runs_that_never_overlap_and_shows_them_behind_its_passw
         page.goto(f"{api.address}/v2/runs/flow-run/{fired['id']}")
         page.locator("input").fill(api.password)
         page.keyboard.press("Enter")
-        page.get_by_text(f"Run {fired['name']} has protocol").first.wait_for()
+        page.get_by_text(f"Run {fired['name']} of protocol").first.wait_for()
         page.close()  # it would keep a core busy
         api.wait_for("Completed", 2)
         helpers = descendants(serve)
