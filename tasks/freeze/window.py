@@ -1,6 +1,5 @@
 """A run's window, and which models are still to be asked inside it."""
 
-import math
 import time
 
 from ...providers.endpoint import Endpoint, panel_endpoints
@@ -18,16 +17,6 @@ def closing_time(run: RunFolder) -> float | None:
     window = run.study.window
     closes = window.closing_time(run.record.started_at) if window else None
     return closes.timestamp() if closes else None
-
-
-def window_bounds(run: RunFolder) -> tuple[float, float]:
-    """The earliest and the latest time at which a call to the panel may start.
-
-    A window that is a length has no earliest time. No call can precede its own run, so one that
-    seems to only shows that the clock was set back.
-    """
-    opens = run.study.window.opens if run.study.window else None
-    return opens.timestamp() if opens else -math.inf, closing_time(run) or math.inf
 
 
 def window_has_closed(run: RunFolder) -> bool:

@@ -239,7 +239,7 @@ def test_a_home_that_may_only_be_read_shows_its_runs_and_takes_no_new_one(study,
     def refuse(*_, **__):
         raise PermissionError(errno.EACCES, "Permission denied")
 
-    collected_run(home, survey(), lambda key: ANSWER)
+    collected_run(home, survey(id="other"), lambda key: ANSWER)
     monkeypatch.setattr("filelock.FileLock.acquire", refuse)  # file modes do not bind root
     assert panelist("status", "--json").json["runs"][0]["state"] == "complete"
     outcome = panelist("run", study())

@@ -131,7 +131,6 @@ def test_a_copied_home_rebuilds_to_the_same_date_and_digest(originals, home):
     assert "stamps" not in json.loads((home.parent / "site/record/run.json").read_text())
 
 
-@pytest.mark.xfail(reason="the collect gate does not take its times from window_bounds yet")
 def test_a_clock_that_is_set_back_does_not_fail_the_run(tmp_path, home, provider, prefect):
     real_time = time.time
     with pytest.MonkeyPatch.context() as patch:
