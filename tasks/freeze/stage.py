@@ -125,9 +125,12 @@ def _refuse_unknown_spending(run: RunFolder, study: Study, source: Path | str) -
 
 
 def _learn_prices(run: RunFolder, routes: list[Route]) -> None:
-    """A price that the run knows stays, so that a new LiteLLM moves no stored cost."""
+    """What the run knows stays, so that a new LiteLLM moves no cost and faults no old request."""
     for kind, found in facts_of(routes).items():
         known = getattr(run.record, kind)
+        for name in found.keys() & known.keys():
+            notes = list(dict.fromkeys([*known[name].not_applied, *found[name].not_applied]))
+            found[name] = found[name].model_copy(update={"not_applied": notes})
         priced = {name: facts for name, facts in known.items() if facts.price}
         run.update(**{kind: known | found | priced})
 

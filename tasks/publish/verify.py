@@ -11,6 +11,7 @@ import pyarrow as pa
 from jinja2 import TemplateError
 from pydantic import BaseModel
 
+from ...inputs.stored_templates import unbounded_templates
 from ...schemas.errors import CheckError, InputError, Problem
 from ...schemas.journal import key_of
 from ...schemas.limits import PLANNED_SAMPLES, PROBLEMS
@@ -135,6 +136,7 @@ def _derive(
     study = Study.model_validate_json((folder / RECORD / STUDY).read_bytes())
     if hash_of(protocol_of(study)) != manifest.protocol_hash:
         raise CheckError.at(f"{RECORD}/{STUDY}", "", "is not the protocol that the manifest names")
+    _refuse(Problem(f"{RECORD}/{STUDY}", *fault) for fault in unbounded_templates(study))
     if manifest.contents == "protocol":
         write_protocol_site(study, folder, again)
         return study, None

@@ -10,10 +10,14 @@ import pytest
 from panelist.flows.publishing import publish_run
 from panelist.flows.verify import verify
 from panelist.schemas.errors import CheckError, InputError
+from panelist.schemas.protocol import hash_of, protocol_of
+from panelist.schemas.study import Study
 from panelist.schemas.versions import RELEASE
 from panelist.tasks.publish.manifest import digest_of
-from support.publishable import collected_run, edit, rated, reseal
-from support.studies import survey
+from panelist.warehouse.journal import JournalWriter
+from support.graded_runs import attempt, calls_of
+from support.publishable import collected_run, edit, files_holding, rated, reseal
+from support.studies import benchmark, survey
 
 
 @pytest.fixture(scope="module")
@@ -209,3 +213,25 @@ def test_a_bundle_of_this_release_is_rendered_to_the_same_digest(bundle, tmp_pat
 def test_rendering_never_touches_the_bundle_that_is_checked(bundle, place):
     with pytest.raises(InputError, match="Name a folder outside it"):
         verify(bundle, bundle / place)
+
+
+@pytest.mark.parametrize("prompt", ["{{ item.text * 9 }}", "{{ cycler.__init__() }}"])
+def test_a_template_that_no_study_file_may_have_is_not_rendered(bundle, prompt):
+    edit(bundle / "record/study.json", "{{ item.text }}", prompt)
+    study = Study.model_validate_json((bundle / "record/study.json").read_bytes())
+    reseal(bundle, protocol_hash=hash_of(protocol_of(study)))
+    assert problems_of(bundle)["record/study.json"].startswith("framings[plain]: ")
+
+
+def test_a_blind_pass_that_broke_off_is_withheld_too(home, tmp_path):
+    def break_off(run):
+        broken = attempt("first", calls_of(run, "first")[0], None)
+        with JournalWriter(run.journal_dir / "grading-first.jsonl") as journal:
+            journal.append(broken | {"http_status": 200, "response": '{"content": "HALF-A-PASS'})
+
+    run = collected_run(home, benchmark(), lambda key: "An answer.", break_off)
+    published = publish_run(run, tmp_path / "site")
+    assert files_holding(run.journal_dir, "HALF-A-PASS")
+    assert files_holding(tmp_path / "site", "HALF-A-PASS") == []
+    assert published.redactions == {"blind": 1}
+    assert verify(tmp_path / "site").checked.pages
