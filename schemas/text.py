@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import orjson
@@ -36,3 +37,12 @@ def spreadsheet_safe(text: str) -> str:
     """The text, behind an apostrophe if a spreadsheet would otherwise run it as a formula."""
     risky = text.startswith(("\t", "\r")) or text.lstrip().startswith(("=", "+", "-", "@"))
     return "'" + text if risky else text
+
+
+def strings_in(value: Any) -> Iterator[str]:
+    """Every string in a JSON value, keys aside."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for entry in value.values() if isinstance(value, dict) else value:
+            yield from strings_in(entry)

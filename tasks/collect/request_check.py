@@ -14,6 +14,7 @@ from ...providers.wire_settings import EFFORT_NAMES, WIRE_NAMES, not_on_the_wire
 from ...schemas.journal import Attempt, Message, key_of
 from ...schemas.panel import Model
 from ...schemas.study import Study
+from ...schemas.text import strings_in
 from ...warehouse.run_folder import RunFolder
 
 # A test shows for each that LiteLLM adds nothing to its requests. Other routes may rename the
@@ -152,7 +153,7 @@ def _setting_of(note: str) -> str:
 
 
 def _holds_texts(body: dict[str, Any], frozen: tuple[Message, ...]) -> bool:
-    sent = list(_strings(body))
+    sent = list(strings_in(body))
     # A completion endpoint gets the messages inside LiteLLM's chat markup.
     wrapped = "prompt" in body or "inputs" in body
     return all(
@@ -160,11 +161,3 @@ def _holds_texts(body: dict[str, Any], frozen: tuple[Message, ...]) -> bool:
         for _, text in frozen
         if text
     )
-
-
-def _strings(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for entry in value.values() if isinstance(value, dict) else value:
-            yield from _strings(entry)

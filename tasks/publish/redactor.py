@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from ...schemas.protocol import protocol_of
 from ...schemas.study import Study
+from ...schemas.text import strings_in
 from .personal_data import EMAIL, KEYS, NUMBERS, Detector, Span
 
 _SHORTEST_KEY = 12
@@ -49,7 +50,7 @@ class Redactor:
         self._exempt = list(study.redact.exempt)
         lines = {
             line.strip()
-            for text in _strings(protocol_of(study))
+            for text in strings_in(protocol_of(study))
             for line in _TEMPLATE_BREAK.split(text)
         }
         self._protocol = [line for line in lines if self._findings(line, self._exempt)]
@@ -166,11 +167,3 @@ def _unescaped(text: str) -> tuple[str, Sequence[int]]:
 
 def _occurrences(string: str, text: str) -> Iterator[Span]:
     return (match.span() for match in re.finditer(re.escape(string), text))
-
-
-def _strings(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for entry in value.values() if isinstance(value, dict) else value:
-            yield from _strings(entry)
