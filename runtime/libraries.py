@@ -1,12 +1,10 @@
 """Loading the large libraries quickly, with their telemetry and downloads off."""
 
 import gc
-import importlib
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from types import ModuleType
 
 # Each library reads these as it is imported.
 SWITCHES = {
@@ -45,8 +43,3 @@ def large_imports() -> Iterator[None]:
             gc.freeze()
         if collecting:
             gc.enable()
-
-
-def load(name: str) -> ModuleType:
-    with large_imports():
-        return importlib.import_module(name)

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from .libraries import load
+from .libraries import large_imports
 
-gx: Any = load("great_expectations")
+with large_imports():
+    import great_expectations as gx
+    from great_expectations.data_context.types.base import ProgressBarsConfig
 
 # Great Expectations validates the latest batch of the process, whichever thread made it.
 _ONE_AT_A_TIME = threading.Lock()
@@ -36,7 +38,6 @@ def error_in(result: Any) -> str | None:
 @cache
 def _batch_definition() -> Any:
     context = gx.get_context(mode="ephemeral")
-    settings = load("great_expectations.data_context.types.base")
-    context.variables.progress_bars = settings.ProgressBarsConfig(globally=False)
+    context.variables.progress_bars = ProgressBarsConfig(globally=False)
     asset = context.data_sources.add_pandas("run").add_dataframe_asset("frame")
     return asset.add_batch_definition_whole_dataframe("whole")
