@@ -28,7 +28,6 @@ class PrefectRunner(Runner):
         self._run = run
 
     def stage(self, name: str, work: Callable[[Observer], None]) -> None:
-        @task(name=name, task_run_name=name, **_THIN)
         def stage() -> None:
             work(_InPrefect(name))
             get_run_logger().info(
@@ -36,16 +35,30 @@ class PrefectRunner(Runner):
                 *(self._run.id, self._run.record.protocol_hash, name),
             )
 
-        stage()
+        _step.with_options(name=name, task_run_name=name)(_LocalWork(stage))
 
     def gate(self, name: str, work: Callable[[], list[Check]]) -> None:
-        @task(name="gate", task_run_name=f"{name} gate", **_THIN)
         def gate() -> None:
             for check in work():
                 if check.passed is False:
                     get_run_logger().warning("%s", check.detail)
 
-        gate()
+        _step.with_options(name="gate", task_run_name=f"{name} gate")(_LocalWork(gate))
+
+
+class _LocalWork:
+    """A task's work, kept from Dask's workers, to which Prefect sends the parent task's inputs."""
+
+    def __init__(self, do: Callable[[], None]) -> None:
+        self.do = do
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return str, ("local work",)
+
+
+@task(**_THIN)
+def _step(work: _LocalWork) -> None:
+    work.do()
 
 
 @task(name="model queue", task_run_name="{name}", **_THIN)
