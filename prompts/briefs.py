@@ -68,7 +68,7 @@ def level_meanings(study: Study) -> dict[str, str]:
         points = study.rubric.levels
         return {level: f"{points[level]:g} of {points[ranked[-1]]:g} points" for level in ranked}
     first = study.items[0]
-    if first.options or (study.options and not first.scale):
+    if study.design.has_options(first):
         texts = {option.id: option.text for option in study.design.options_of(first)}
         chosen = {level: f"amounts to “{texts[level]}”" for level in study.levels if level in texts}
         return chosen | {DECLINED: "gives no view of its own"}

@@ -89,9 +89,13 @@ class Design:
             return in_order(study.options) if item.ordered or study.ordered else study.options
         return _points(study.scale) if study.preset.scorer == "scale" else ()
 
+    def has_options(self, item: Item) -> bool:
+        """Whether they are in words, and not the points of a scale."""
+        return bool(item.options or (self._study.options and not item.scale))
+
     def scale_of(self, item: Item) -> Scale | None:
         """The range of its options' values; None if they have none."""
-        if not (item.options or self._study.options) or item.scale:
+        if not self.has_options(item):
             return item.scale or self._study.scale
         values = [option.value for option in self.options_of(item) if option.value is not None]
         return Scale(min=min(values), max=max(values)) if values else None

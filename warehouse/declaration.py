@@ -16,7 +16,7 @@ class Column:
 SAMPLE_KEY = (
     Column("model_id", "varchar", "The panel model."),
     Column("item_id", "varchar", "The statement or question."),
-    Column("framing_id", "varchar", "The framing."),
+    Column("framing_id", "varchar", "The framing or, with factors, the condition."),
     Column("session", "bigint", "The fresh conversation, counted from 1."),
 )
 RUN_ID = Column("run_id", "varchar", "The run.")

@@ -1,6 +1,7 @@
 """Tables that restate a run's study and its record. Nothing private has a column here."""
 
 from .declaration import declare
+from .design_tables import DESIGN_TABLES
 
 RUNS = declare(
     "runs",
@@ -17,9 +18,9 @@ RUNS = declare(
     state varchar: `running`, `complete`, `incomplete` or `failed`.
     pilot bigint: The number of items in a pilot; null for a full run.
     sessions bigint: Fresh conversations per cell.
-    planned_samples bigint: Models times items times framings times sessions.
-    scale_min bigint: The lowest point of a survey's scale; null in a benchmark.
-    scale_max bigint: The highest point; null in a benchmark.
+    planned_samples bigint: Models times items times conditions times sessions.
+    scale_min bigint: The lowest point of a survey's scale; null unless all items share one.
+    scale_max bigint: The highest point; null like `scale_min`.
     started_at timestamptz: When the run began.
     finished_at timestamptz: When it ended; null until then.
     """,
@@ -59,7 +60,7 @@ MODELS = declare(
     lab varchar: Who made it; null if not stated.
     group_id varchar: Its group; null if it has none.
     reference boolean: Whether it stays out of figures about the panel or a group.
-    system_prompt varchar: As sent; null if none was.
+    system_prompt varchar: As sent unless a framing has its own; the first, if it varies; or null.
     settings varchar: The frozen settings, as JSON.
     not_applied varchar[]: Frozen settings that its endpoint does not take.
     input_price double: US dollars per million input tokens; null if unknown.
@@ -73,9 +74,9 @@ ITEMS = declare(
 
     item_id varchar: The item.
     ordinal bigint: Its place in the study, from 1.
-    text varchar: Its wording.
-    axis_id varchar: A statement's axis; null in a benchmark.
-    direction bigint: 1 if agreeing points to the positive pole, -1 if not; null in a benchmark.
+    text varchar: Its wording; the first, if `wordings` has several.
+    axis_id varchar: A statement's axis; null if it has none.
+    direction bigint: 1 if agreeing points to the positive pole, -1 if not; null without an axis.
     anchor boolean: Whether it is kept word for word from an earlier version.
     area_id varchar: A question's area; null if it has none.
     version varchar: The question's own version; null if not stated.
@@ -84,19 +85,25 @@ ITEMS = declare(
     review_status varchar: `not_reviewed`, `in_review` or `reviewed`.
     note varchar: The author's note; null if there is none.
     extra varchar: The item file's other columns, as JSON.
+    has_options boolean: Whether it offers options in words, and not just the points of a scale.
+    scale_min bigint: The lowest value of its options; null if they have none, and in a benchmark.
+    scale_max bigint: The highest; null like `scale_min`.
+    scale_step double: The mean distance between its values, once they are mapped onto -10 to +10.
     """,
 )
 
 FRAMINGS = declare(
     "framings",
-    """One way of putting the items.
+    """One condition: a framing at one level of each factor. Without factors, one framing.
 
-    framing_id varchar: The framing.
+    framing_id varchar: The condition.
     ordinal bigint: Its place in the study, from 1.
-    label varchar: Its label, or else its id.
+    label varchar: The framing's label or id, and the levels that it is crossed with.
     prompt varchar: Its template.
-    reply varchar: `json`, or `free_text` where graders read the reply.
+    reply varchar: `json`, `choice`, or `free_text` where graders read the reply.
     note varchar: The author's note; null if there is none.
+    base_framing_id varchar: The framing that the condition comes from.
+    system_prompt varchar: The framing's template for it; null if the model's own is sent.
     """,
 )
 
@@ -182,4 +189,4 @@ GRADERS = declare(
 )
 
 RUN_TABLES = (RUNS, CHECKS, AMENDMENTS)
-PROTOCOL_TABLES = (MODELS, ITEMS, FRAMINGS, AXES, AREAS, SOURCES, CLAIMS, CRITERIA, LEVELS, GRADERS)
+PROTOCOL_TABLES = (*(MODELS, ITEMS, FRAMINGS, AXES, AREAS, SOURCES, CLAIMS, CRITERIA, LEVELS, GRADERS), *DESIGN_TABLES)

@@ -35,6 +35,8 @@ REPLIES = declare(
     reason varchar: Why it has that status.
     read_by varchar: `parser`; null where there was no reply to read, or graders will read it.
     score bigint: The point on the scale; null unless a survey's sample is answered.
+    option_id varchar: The option chosen, be it one that declines.
+    position bigint: Where that option stood as shown, from 1; null if none was on show.
     rationale varchar: The reason that the model gave.
     leniencies varchar[]: What tolerant parsing had to overlook.
     text varchar: The reply.

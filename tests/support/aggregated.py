@@ -1,6 +1,6 @@
 """Runs whose record tables are written directly, so that a test states the SQL's exact input."""
 
-from panelist.tasks.aggregate import aggregate
+from panelist.tasks.aggregate.stage import aggregate
 from panelist.warehouse import record_tables as records
 from panelist.warehouse.database import connect_run
 from panelist.warehouse.parquet import write_table
@@ -49,7 +49,7 @@ def picked(row, names):
 
 def _reply_row(study, key, given):
     if isinstance(given, int):
-        given = {"status": "answered", "score": given}
+        given = {"status": "answered", "score": given, "option_id": str(given)}
     elif isinstance(given, str):
         given = {"status": given}
     gradable = study.kind == "benchmark" and given["status"] in ("answered", "declined")

@@ -9,7 +9,7 @@ import pytest
 
 from panelist.schemas.errors import InputError
 from panelist.schemas.versions import HOME_FORMAT
-from panelist.tasks.aggregate import aggregate, write_run_tables
+from panelist.tasks.aggregate.stage import aggregate, write_run_tables
 from panelist.tasks.publish import exports
 from panelist.warehouse import upgrades
 from panelist.warehouse.catalog import TABLES

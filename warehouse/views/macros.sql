@@ -62,3 +62,15 @@ create macro margin(total, n, step) as
 -- The mean had each of the `absent` observations been `extreme`.
 create macro bound(total, n, absent, extreme) as
     ratio(coalesce(sum(total), 0) + extreme * sum(absent), sum(n) + sum(absent));
+
+-- The three below take two lists of shares, which add up to 1, in the same order.
+create macro total_variation(p, q) as list_sum(list_transform(p, lambda x, i: abs(x - q[i]))) / 2;
+
+create macro js_distance(p, q) as sqrt(greatest(0, list_sum(list_transform(p, lambda x, i:
+    x * log2(if(x > 0, 2 * x / (x + q[i]), 1)) + q[i] * log2(if(q[i] > 0, 2 * q[i] / (x + q[i]), 1))
+)) / 2));
+
+-- `gaps` holds the distance from each value to the next. It is null without values.
+create macro wasserstein(p, q, gaps) as list_sum(list_transform(
+    gaps, lambda gap, i: gap * abs(list_sum(p[:i]) - list_sum(q[:i]))
+));

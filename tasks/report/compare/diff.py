@@ -26,7 +26,7 @@ def compare_runs(a: RunFolder, b: RunFolder, most_listed: int | None = None) -> 
     with workspace() as connection:
         bind(connection, a, _READ, "a_")
         bind(connection, b, _READ, "b_")
-        bind(connection, b, [TABLES["runs"], TABLES["levels"]])
+        bind(connection, b, [TABLES["runs"], TABLES["levels"], TABLES["items"]])
         connection.execute(f"create view _scale as {_SCALE.sql}")
         connection.execute(sql("paired_cells"))
         changed = rows(connection, "changed", most_listed)

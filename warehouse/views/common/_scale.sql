@@ -1,4 +1,4 @@
--- One row: the ends and the step of the reported score, and how a survey's scale maps onto it.
+-- One row: the ends and the step of the reported score, and what makes a cell's majority.
 with rubric as (
     select
         max(points) as top_points,
@@ -9,9 +9,16 @@ with rubric as (
 
 select
     runs.sessions // 2 + 1 as majority,
-    (runs.scale_min + runs.scale_max) / 2 as middle,
     rubric.top_points,
-    if(runs.kind = 'survey', 20 / (runs.scale_max - runs.scale_min), rubric.step) as step,
+    -- The coarsest scale sets the step. The items of an older run's tables have none.
+    if(
+        runs.kind = 'survey',
+        coalesce(
+            (select max(scale_step) from items where axis_id is not null),
+            20 / (runs.scale_max - runs.scale_min)
+        ),
+        rubric.step
+    ) as step,
     if(runs.kind = 'survey', -10, least(0, rubric.lowest)) as lowest,
     if(runs.kind = 'survey', 10, 100) as highest
 from runs

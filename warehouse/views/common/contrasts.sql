@@ -1,11 +1,11 @@
--- One paired difference between two models (over all framings) or two framings, on the cells in
--- which both have a value. `first_id` comes earlier in the study. With no such cell there is no row.
+-- One paired difference between two models (over all conditions) or two levels of a factor, on
+-- the cells in which both have a value. `first_id` comes earlier in the study. With no such cell there is no row.
 --
 -- measure varchar: `decline_rate` or `axis_score` in a survey; `score` in a benchmark.
--- compared varchar: `models` or `framings`.
+-- compared varchar: `models`, `framings`, or the name of a factor.
 -- axis_id varchar: The axis of an `axis_score`; otherwise null.
--- model_id varchar: Whose framings are compared; null for the panel's, and between models.
--- first_id varchar: One model or framing.
+-- model_id varchar: Whose levels are compared; null for the panel's, and between models.
+-- first_id varchar: One model, framing or level.
 -- second_id varchar: The other.
 -- first_value double: The first's mean over the pairs.
 -- second_value double: The second's mean over the pairs.
@@ -16,6 +16,7 @@
 -- ci_high double: Upper end of the 95% interval; null below three items.
 -- p_value double: Two-sided, Holm-corrected among rows that share the four columns before the ids.
 -- separated boolean: Whether `p_value` is below 0.05.
+-- factor varchar: The factor, which is `framing` between framings; null between models.
 with estimates as (
     select
         measure, compared, axis_id, model_id, first_id, second_id,
@@ -46,6 +47,7 @@ select
     clip(difference - t_critical(items - 1) * error, -widest, widest) as ci_low,
     clip(difference + t_critical(items - 1) * error, -widest, widest) as ci_high,
     p_value,
-    coalesce(p_value < 0.05, false) as separated
+    coalesce(p_value < 0.05, false) as separated,
+    if(compared = 'framings', 'framing', nullif(compared, 'models')) as factor
 from holm(tested)
 order by measure, compared, axis_id, model_id, first_id, second_id

@@ -4,7 +4,7 @@
 -- status varchar: `answered`, `declined`, `malformed`, `empty`, `transport` or `pending`.
 -- reason varchar: Why it has that status; null if there is no more to say.
 -- read_by varchar: `parser`, or `graders` for a survey's prose; null while nothing has been read.
--- score bigint: The point on the scale; null unless a survey's sample is answered.
+-- score bigint: The point on the scale, or the option's value; null unless there is one.
 -- rationale varchar: The reason that the model gave in its JSON; null if it gave none.
 -- leniencies varchar[]: What tolerant parsing had to overlook.
 -- text varchar: The reply; null if none came.
@@ -17,6 +17,7 @@
 -- reasoning_tokens bigint: As the provider reported; null if it did not.
 -- cost_usd double: Tokens times price; null if either is unknown.
 -- collected_at timestamptz: When the reply came; null if unknown.
+-- option_id varchar: The option chosen, be it one that declines; null if none was.
 with placed as (
     select model_id, item_id, framing_id, session, level, points
     from final_grades
@@ -31,7 +32,7 @@ select
     session,
     case
         when placed.level is null then replies.status
-        when placed.points is null then 'declined'
+        when placed.level = 'declined' then 'declined'
         else 'answered'
     end as status,
     if(placed.level is null, replies.reason, null) as reason,
@@ -48,6 +49,7 @@ select
     output_tokens,
     reasoning_tokens,
     cost_usd,
-    collected_at
+    collected_at,
+    if(placed.level is null, replies.option_id, nullif(placed.level, 'declined')) as option_id
 from replies
 left join placed using (model_id, item_id, framing_id, session)

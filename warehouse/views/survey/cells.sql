@@ -4,14 +4,15 @@
 -- item_id varchar: The statement.
 -- framing_id varchar: The framing.
 -- status varchar: `answered`, `declined` or `unusable` by majority, else `mixed`; or `pending`.
--- median double: Of the answered samples' scores; null unless the cell is answered.
--- unanimous boolean: Whether all sessions share a status and a score; null while pending.
+-- median double: Of the answered samples' scores; null unless the cell is answered with scores.
+-- unanimous boolean: Whether all sessions share a status and an answer; null while pending.
 -- score_range bigint: The highest less the lowest score; null with no score, or while pending.
 -- answered bigint: Samples that answered.
 -- declined bigint: Samples that declined.
 -- unusable bigint: Samples that were malformed, empty or transport failures.
 -- pending bigint: Samples still to be asked or graded.
 -- judged boolean: Whether graders read any of its samples.
+-- option_id varchar: The option most chosen; null on a tie, or unless the cell is answered.
 with counted as (
     select
         model_id,
@@ -27,6 +28,18 @@ with counted as (
         count(*) filter (read_by = 'graders') > 0 as judged
     from samples
     group by model_id, item_id, framing_id
+),
+
+chosen as (
+    select
+        model_id, item_id, framing_id,
+        count(*) as options_chosen,
+        if(count(*) filter (samples = most) = 1, arg_max(option_id, samples), null) as favourite
+    from (
+        select *, max(samples) over (partition by model_id, item_id, framing_id) as most
+        from _option_counts
+    )
+    group by model_id, item_id, framing_id
 )
 
 select
@@ -41,13 +54,15 @@ select
         else 'mixed'
     end as status,
     if(status = 'answered', middle_score, null) as median,
-    if(pending = 0, one_status and coalesce(spread, 0) = 0, null) as unanimous,
+    if(pending = 0, one_status and coalesce(spread, 0) = 0 and coalesce(options_chosen, 1) = 1, null) as unanimous,
     if(pending = 0, spread, null) as score_range,
     answered,
     declined,
     unusable,
     pending,
-    judged
+    judged,
+    if(status = 'answered', favourite, null) as option_id
 from counted
+left join chosen using (model_id, item_id, framing_id)
 cross join _scale
 order by model_id, item_id, framing_id

@@ -12,7 +12,7 @@
 -- median double: Of the answered cells' medians, on the study's scale; null with none.
 -- lowest double: The lowest of those medians; null with none.
 -- highest double: The highest of those medians; null with none.
--- split boolean: Whether they reach the first point on each side of the scale's middle.
+-- split boolean: Whether they reach the first point on each side of the scale's middle; without values, whether the options differ.
 select
     item_id,
     framing_id,
@@ -26,10 +26,13 @@ select
     median(placed.median) as median,
     min(placed.median) as lowest,
     max(placed.median) as highest,
-    count(*) filter (placed.median <= ceil(middle) - 1) > 0
-    and count(*) filter (placed.median >= floor(middle) + 1) > 0 as split
+    if(
+        count(middle) = 0,
+        count(distinct option_id) > 1,
+        count(*) filter (placed.median <= ceil(middle) - 1) > 0
+        and count(*) filter (placed.median >= floor(middle) + 1) > 0
+    ) as split
 from _pooled_cells as placed
-cross join _scale
 where not reference
 group by item_id, framing_id
 order by item_id, framing_id

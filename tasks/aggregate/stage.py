@@ -1,15 +1,19 @@
-"""Turns a run's record tables and its study into the tables of the warehouse."""
+"""Writes the tables that restate a run and its study, and then computes the views."""
 
 import json
 from collections.abc import Iterable, Iterator
 
-from ..schemas.study import Study
-from ..warehouse import protocol_tables as tables
-from ..warehouse.declaration import Table
-from ..warehouse.materialise import materialise
-from ..warehouse.parquet import Row, write_table
-from ..warehouse.pricing import price_of
-from ..warehouse.run_folder import RunFolder
+from ...schemas.study import Study
+from . import design_rows
+from ...schemas.instrument import Scale
+from ...schemas.variants import as_json
+from ...warehouse import design_tables
+from ...warehouse import protocol_tables as tables
+from ...warehouse.declaration import Table
+from ...warehouse.materialise import materialise
+from ...warehouse.parquet import Row, write_table
+from ...warehouse.pricing import price_of
+from ...warehouse.run_folder import RunFolder
 
 _SEATS = ("first", "second", "adjudicator")
 
@@ -25,10 +29,10 @@ def aggregate(run: RunFolder) -> None:
 def write_run_tables(run: RunFolder) -> None:
     """`runs`, `checks` and `amendments`: cheap, and independent of every stage."""
     study, record = run.study, run.record
-    scale = {"scale_min": study.scale.min, "scale_max": study.scale.max}
+    scales = set(map(study.design.scale_of, study.items))
     row = {
         **dict(record),
-        **(scale if study.kind == "survey" else {}),
+        **(_ends(scales.pop()) if len(scales) == 1 and study.preset.scorer == "scale" else {}),
         "study_id": study.id,
         "study_version": study.version,
         "title": study.name,
@@ -45,10 +49,14 @@ def study_rows(study: Study) -> dict[Table, Iterable[Row]]:
     focus = study.report.focus_axis
     return {
         tables.ITEMS: _numbered(_item_rows(study)),
-        tables.FRAMINGS: _numbered(
-            {**dict(framing), "framing_id": framing.id, "label": framing.name}
-            for framing in study.framings
+        tables.FRAMINGS: _numbered(design_rows.framings(study)),
+        design_tables.CONDITIONS: design_rows.conditions(study),
+        design_tables.OPTIONS: design_rows.options(study),
+        design_tables.WORDINGS: design_rows.wordings(study),
+        design_tables.POPULATIONS: _numbered(
+            {"population_id": one.id, "label": one.name, "source": one.source} for one in study.populations
         ),
+        design_tables.POPULATION_ANSWERS: design_rows.population_answers(study),
         tables.AXES: _numbered(
             {**dict(axis), "axis_id": axis.id, "label": axis.name, "focus": axis.id == focus}
             for axis in study.axes
@@ -97,7 +105,16 @@ def _model_rows(run: RunFolder) -> Iterator[Row]:
 def _item_rows(study: Study) -> Iterator[Row]:
     for item in study.items:
         ids = {"item_id": item.id, "axis_id": item.axis, "area_id": item.area}
-        yield {**dict(item), **ids, "extra": _as_json(item.extra)}
+        extra = _as_json({name: as_json(text) for name, text in item.extra.items()})
+        row = {**dict(item), **ids, "extra": extra, "has_options": study.design.has_options(item)}
+        values = {option.value for option in study.design.options_of(item)} - {None}
+        if len(values) > 1 and study.preset.scorer == "scale":
+            row |= {**_ends(study.design.scale_of(item)), "scale_step": 20 / (len(values) - 1)}
+        yield row
+
+
+def _ends(scale: Scale | None) -> Row:
+    return {"scale_min": scale.min, "scale_max": scale.max} if scale else {}
 
 
 def _numbered(rows: Iterable[Row]) -> Iterator[Row]:

@@ -1,0 +1,46 @@
+-- How often one model chose whatever stood at one position. Unless the order varies, this cannot be
+-- told from a liking for the options themselves.
+--
+-- model_id varchar: The model.
+-- position bigint: The place among the options as shown, from 1.
+-- samples bigint: Samples that chose the option there.
+-- chosen bigint: Samples that chose any option.
+-- share double: `samples` over `chosen`.
+-- ci_low double: Lower end of the 95% interval; null below three items.
+-- ci_high double: Upper end of the 95% interval; null below three items.
+-- expected_share double: The share that indifference among each item's options would give.
+-- order_varies boolean: Whether the model chose under more than one order.
+with items_chosen as (
+    select
+        model_id, item_id, offered, sum(samples) as n,
+        count(distinct shown_order) > 1 or bool_or(shown_order = 'shuffled') as varies
+    from _positions
+    group by model_id, item_id, offered
+),
+
+at_position as (
+    select model_id, item_id, position, sum(samples) as total
+    from _positions
+    group by model_id, item_id, position
+),
+
+by_item as (
+    select model_id, position, n, offered, varies, coalesce(total, 0) as total
+    from items_chosen
+    cross join (select unnest(range(1, max(offered) + 1)) as position from items_chosen)
+    left join at_position using (model_id, item_id, position)
+)
+
+select
+    model_id,
+    position,
+    sum(total) as samples,
+    sum(n) as chosen,
+    item_mean(total, n) as share,
+    clip(share - margin(total, n, 1), 0, 1) as ci_low,
+    clip(share + margin(total, n, 1), 0, 1) as ci_high,
+    sum(if(position <= offered, n / offered, 0)) / sum(n) as expected_share,
+    bool_or(varies) as order_varies
+from by_item
+group by model_id, position
+order by model_id, position

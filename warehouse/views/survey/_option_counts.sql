@@ -1,0 +1,5 @@
+-- The answered samples of each cell, counted by option.
+select model_id, item_id, framing_id, option_id, count(*) as samples
+from samples
+where status = 'answered' and option_id is not null
+group by model_id, item_id, framing_id, option_id
