@@ -13,7 +13,7 @@ from ..schemas.options import Options
 from ..schemas.run import Check
 from ..schemas.run import Stage as StageName
 from ..tasks.adjudicate import adjudicate
-from ..tasks.aggregate import aggregate
+from ..tasks.aggregate.stage import aggregate
 from ..tasks.classify.stage import classify
 from ..tasks.collect.stage import Cluster, collect
 from ..tasks.freeze.stage import open_run

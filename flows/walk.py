@@ -7,7 +7,7 @@ from typing import Any
 from ..providers.outcome import Observer, StageOutcome
 from ..schemas.errors import CheckError
 from ..schemas.run import Check
-from ..tasks.aggregate import write_run_tables
+from ..tasks.aggregate.stage import write_run_tables
 from ..warehouse import state
 from ..warehouse.database import refresh_warehouse
 from ..warehouse.home import Home

@@ -104,6 +104,15 @@ class Design:
         """The item's options in the order and the words of one sample."""
         return self._shown(item_id, framing_id, self._variety(framing_id, session))
 
+    def position_shown(self, key: SampleKey, option_id: str | None) -> int | None:
+        """Where an option stood, from 1. None where the sample did not list its options."""
+        condition = self.conditions[key.framing_id]
+        if option_id is None or not (
+            condition.framing.reply == "choice" or ORDER in condition.levels
+        ):
+            return None
+        return [option.id for option in self.shown(*key[1:])].index(option_id) + 1
+
     def prompt(self, item_id: str, framing_id: str, session: int = 1) -> str:
         """The first thing that the user says."""
         template = self.conditions[framing_id].framing.prompt

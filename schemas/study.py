@@ -66,6 +66,8 @@ class Study(Part):
     system_prompt: AnyWording | None = None
     window: Window | None = None
     parsing: Literal["tolerant", "strict"] = "tolerant"
+    # Phrases by which a reply in prose declines, beside those that panelist knows.
+    refusals: tuple[Text, ...] = ()
     scale: Scale = Scale()
     options: Options = ()
     ordered: bool = False

@@ -17,7 +17,17 @@ if TYPE_CHECKING:
     from ..study import Study
 
 # Templates, and the columns of a reply file, have other uses for these.
-_TAKEN_NAMES = {"item", "scale", "options", "loop", "text", FRAMING, "framings", "models", *SampleKey._fields}
+_TAKEN_NAMES = {
+    "item",
+    "scale",
+    "options",
+    "loop",
+    "text",
+    FRAMING,
+    "framings",
+    "models",
+    *SampleKey._fields,
+}
 
 
 def design_faults(study: "Study") -> Iterator[Fault]:

@@ -30,7 +30,13 @@ def conditions(study: Study) -> Iterator[Row]:
         places = {framing.id: at for at, framing in enumerate(study.framings, 1)}
         for condition in crossed:
             level = {"level": condition.framing.id, "level_ordinal": places[condition.framing.id]}
-            yield {"framing_id": condition.id, "factor": FRAMING, "factor_ordinal": 0, **level, "fields": "{}"}
+            yield {
+                "framing_id": condition.id,
+                "factor": FRAMING,
+                "factor_ordinal": 0,
+                **level,
+                "fields": "{}",
+            }
     for ordinal, (factor, levels) in enumerate(study.factors.items(), 1):
         used = {condition.levels[factor] for condition in crossed}
         about = {
@@ -42,7 +48,12 @@ def conditions(study: Study) -> Iterator[Row]:
             for at, level in enumerate((level for level in levels if level.id in used), 1)
         }
         for condition in crossed:
-            yield {"framing_id": condition.id, "factor": factor, "factor_ordinal": ordinal, **about[condition.levels[factor]]}
+            yield {
+                "framing_id": condition.id,
+                "factor": factor,
+                "factor_ordinal": ordinal,
+                **about[condition.levels[factor]],
+            }
 
 
 def options(study: Study) -> Iterator[Row]:
@@ -74,4 +85,10 @@ def population_answers(study: Study) -> Iterator[Row]:
                 for option in chosen:
                     count = counts[option.id]
                     share = None if option.declines else count / total
-                    yield {**about, "item_id": item_id, "option_id": option.id, "count": count, "share": share}
+                    yield {
+                        **about,
+                        "item_id": item_id,
+                        "option_id": option.id,
+                        "count": count,
+                        "share": share,
+                    }

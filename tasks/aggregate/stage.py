@@ -3,9 +3,8 @@
 import json
 from collections.abc import Iterable, Iterator
 
-from ...schemas.study import Study
-from . import design_rows
 from ...schemas.instrument import Scale
+from ...schemas.study import Study
 from ...schemas.variants import as_json
 from ...warehouse import design_tables
 from ...warehouse import protocol_tables as tables
@@ -14,6 +13,7 @@ from ...warehouse.materialise import materialise
 from ...warehouse.parquet import Row, write_table
 from ...warehouse.pricing import price_of
 from ...warehouse.run_folder import RunFolder
+from . import design_rows
 
 _SEATS = ("first", "second", "adjudicator")
 
@@ -54,7 +54,8 @@ def study_rows(study: Study) -> dict[Table, Iterable[Row]]:
         design_tables.OPTIONS: design_rows.options(study),
         design_tables.WORDINGS: design_rows.wordings(study),
         design_tables.POPULATIONS: _numbered(
-            {"population_id": one.id, "label": one.name, "source": one.source} for one in study.populations
+            {"population_id": one.id, "label": one.name, "source": one.source}
+            for one in study.populations
         ),
         design_tables.POPULATION_ANSWERS: design_rows.population_answers(study),
         tables.AXES: _numbered(

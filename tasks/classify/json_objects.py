@@ -3,13 +3,14 @@
 import json
 import re
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
-_TAG = r"(?:think|thinking|thought|reasoning)"
-_LANDMARK = re.compile(
-    rf"""(?P<opens><{_TAG}>)|(?P<closes></{_TAG}>)|\{{(?=\s*(?:["'“\\]|\w+\s*:|$))""", re.IGNORECASE
-)
-_REASONING_END = re.compile(rf"</{_TAG}>", re.IGNORECASE)
+from .loose_json import respelled
+from .markers import markers_of, own_turn
+
+_OBJECT = r"""\{(?=\s*(?:["'“\\]|\w+\s*:|$))"""
+_LOOSE_OBJECT = r"""[{｛](?=\s*["'“„«「])"""
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _STRING_OR_BRACE = re.compile(rf'{_STRING}|[{{}}"]', re.DOTALL)
 _BRACE = re.compile(r"[{}]")
@@ -53,7 +54,7 @@ _STRICT = json.JSONDecoder(object_pairs_hook=_without_conflicts)
 _RAW_NEWLINES = json.JSONDecoder(object_pairs_hook=_without_conflicts, strict=False)
 
 
-def find_objects(text: str) -> Found:
+def find_objects(text: str, method: int) -> Found:
     """The outermost objects outside reasoning blocks, in order."""
     try:
         whole = _STRICT.decode(text)
@@ -61,36 +62,40 @@ def find_objects(text: str) -> Found:
         whole = None
     if isinstance(whole, dict):
         return Found(objects=[whole], visible=text)
-    return _scan(text)
+    if method >= 2 and isinstance(whole, str) and whole.lstrip().startswith("{"):
+        found = _scan(whole, method)
+        found.leniencies.add("double_encoded")
+        return found
+    own = own_turn(text, method)
+    found = _scan(own, method)
+    if own != text:
+        found.leniencies.add("end_token")
+    return found
 
 
-def without_reasoning(text: str) -> str:
-    """For prose, where only a block at the start is reasoning: a later tag may be its subject."""
-    opening = re.match(rf"\s*<{_TAG}>", text, re.IGNORECASE)
-    end = _REASONING_END.search(text)
-    if opening:
-        return text[end.end() :].lstrip() if end else ""
-    if end and not re.search(rf"<{_TAG}>", text[: end.start()], re.IGNORECASE):
-        return text[end.end() :].lstrip()
-    return text
+@cache
+def _landmarks(method: int) -> re.Pattern[str]:
+    opens, closes = markers_of(method)
+    objects = f"{_OBJECT}|{_LOOSE_OBJECT}" if method >= 2 else _OBJECT
+    return re.compile(f"(?P<opens>{opens.pattern})|(?P<closes>{closes.pattern})|{objects}", re.I)
 
 
-def _scan(text: str) -> Found:
+def _scan(text: str, method: int) -> Found:
     found, around, at, fragments = Found(), "", 0, 0
-    while landmark := _LANDMARK.search(text, at):
+    while landmark := _landmarks(method).search(text, at):
         prose = text[at : landmark.start()]
         around += prose
         found.visible += prose
         if landmark["closes"]:  # some servers send reasoning without its opening tag
             found, around, at = Found(leniencies={"reasoning_block"}), "", landmark.end()
         elif landmark["opens"]:
-            end = _REASONING_END.search(text, landmark.end())
+            end = markers_of(method).closes.search(text, landmark.end())
             at = end.end() if end else len(text)
             found.leniencies.add("reasoning_block")
         elif (fragments := fragments + 1) > _MOST_FRAGMENTS:
             return Found(broken=[text], fault="ambiguous", visible=text)
         else:
-            at = _take_object(text, landmark.start(), found)
+            at = _take_object(text, landmark.start(), found, method)
             found.visible += text[landmark.start() : at]
     found.visible += text[at:]
     unfenced, fences = _FENCE.subn("", around + text[at:])
@@ -101,27 +106,36 @@ def _scan(text: str) -> Found:
     return found
 
 
-def _take_object(text: str, start: int, found: Found) -> int:
+def _take_object(text: str, start: int, found: Found, method: int) -> int:
     """Adds what opens at `start` to the objects or to the broken ones. Returns where it ends."""
-    end = _closing(_STRING_OR_BRACE, text, start)
+    end = _closing(_STRING_OR_BRACE, text, start) if text[start] == "{" else None
     if end is None:
-        closed = text.rstrip("` \r\n").endswith("}")
-        found.fault = "invalid_json" if closed else "truncated"
-    else:
-        try:
-            found.objects.append(_decode(text[start:end], found.leniencies))
-            return end
-        except _ConflictingKeyError:
-            found.fault = "ambiguous"
-        except (ValueError, RecursionError):
-            found.fault = "invalid_json"
+        fault = "invalid_json" if text.rstrip("` \r\n").endswith("}") else "truncated"
+    elif (fault := _add(text[start:end], found)) == "":
+        return end
+    if method >= 2 and (loose := respelled(text, start)) and not _add(loose.json, found):
+        found.leniencies |= loose.leniencies
+        return loose.end
+    found.fault = fault
     # Quotes cannot be trusted here. Take the wider reading, so that nothing inside is an answer.
     end = max(end or len(text), _closing(_BRACE, text, start) or len(text))
-    reasoning_end = _REASONING_END.search(text, start, end)
-    if reasoning_end and not re.search(rf"<{_TAG}>", text[start : reasoning_end.start()], re.I):
+    opens, closes = markers_of(method)
+    reasoning_end = closes.search(text, start, end)
+    if reasoning_end and not opens.search(text, start, reasoning_end.start()):
         end = reasoning_end.start()
     found.broken.append(text[start:end])
     return end
+
+
+def _add(fragment: str, found: Found) -> str:
+    """Adds the fragment to the objects, or else returns why it is none."""
+    try:
+        found.objects.append(_decode(fragment, found.leniencies))
+    except _ConflictingKeyError:
+        return "ambiguous"
+    except (ValueError, RecursionError):
+        return "invalid_json"
+    return ""
 
 
 def _closing(tokens: re.Pattern[str], text: str, start: int) -> int | None:

@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from ...providers.wire import Completion, completion_of
-from ...schemas.journal import Attempt, ImportedReply
-from ...schemas.study import SampleKey
+from ...providers.wire import completion_of
+from ...schemas.journal import Attempt, ImportedReply, key_of
 from ...warehouse.ledger import Ledger
 from ...warehouse.parquet import table_writer
 from ...warehouse.pricing import cost_of, price_of
 from ...warehouse.record_tables import PANEL_ATTEMPTS, REPLIES
 from ...warehouse.run_folder import RunFolder
 from .attempt_rows import attempt_row
-from .json_objects import without_reasoning
-from .reading import Reading, read_prose, read_survey_reply
+from .formats import FORMATS
+from .markers import without_reasoning
+from .reading import Asked
 
 
 def classify(run: RunFolder) -> None:
@@ -31,19 +31,22 @@ def classify(run: RunFolder) -> None:
 class _ReplyRows:
     def __init__(self, run: RunFolder) -> None:
         self._study = run.study
-        self._graded = run.study.graded_framings
+        self._method = run.record.method_version
         self.prices = {model.id: price_of(run, model) for model in run.study.models}
 
     def of_reply(self, record: Attempt | ImportedReply) -> dict[str, Any]:
-        completion = completion_of(record)
-        reading, gradable = self._read(record["framing_id"], completion)
+        study, key, completion = self._study, key_of(record), completion_of(record)
+        options = study.design.shown(*key[1:])
+        reply_format = FORMATS[study.design.reply_format(key.item_id, key.framing_id)]
+        asked = Asked(self._method, options, study.parsing == "strict", study.refusals)
+        reading = reply_format.read(completion, asked)
+        gradable = reading.status in reply_format.graded_if
         text = completion.text if completion.text.strip() else completion.refusal or completion.text
-        row = completion._asdict() | reading._asdict()
-        for name in SampleKey._fields:
-            row[name] = record.get(name)
+        row = completion._asdict() | reading._asdict() | key._asdict()
         row.update(
-            text=without_reasoning(text) if gradable else text,
+            text=without_reasoning(text, self._method) if gradable else text,
             gradable=gradable,
+            position=study.design.position_shown(key, reading.option_id),
             read_by=None if reading.status == "pending" else "parser",
             cost_usd=cost_of(
                 self.prices.get(record["model_id"]),
@@ -54,15 +57,3 @@ class _ReplyRows:
         )
         row["answer_length"] = record.get("original_length", len(row["text"]))
         return row
-
-    def _read(self, framing_id: str, completion: Completion) -> tuple[Reading, bool]:
-        study = self._study
-        if framing_id not in self._graded:
-            strict = study.parsing == "strict"
-            return read_survey_reply(completion, study.scale, strict=strict), False
-        reading = read_prose(completion)
-        if study.kind == "benchmark":
-            return reading, reading.status in ("answered", "declined")
-        if reading.status == "answered":
-            return Reading("pending", "awaiting_grades"), True
-        return reading, False

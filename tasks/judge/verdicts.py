@@ -33,7 +33,7 @@ class Asked(NamedTuple):
 def read_verdict(completion: Completion, asked: Asked) -> Verdict | None:
     if completion.truncated or completion.blocked:
         return None
-    found = find_objects(completion.text)
+    found = find_objects(completion.text, method=1)
     answer = _Answer(asked.answer)
     if any(_VERDICT_KEY.search(part) and not answer.contains(part) for part in found.broken):
         return None

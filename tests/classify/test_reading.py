@@ -6,17 +6,24 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from panelist.providers.wire import Completion
-from panelist.schemas.instrument import Scale
+from panelist.schemas.design import ShownOption
+from panelist.tasks.classify.formats.json_reply import read_json
+from panelist.tasks.classify.formats.prose import read_prose
+from panelist.tasks.classify.markers import without_reasoning
 from panelist.tasks.classify.json_objects import find_objects
-from panelist.tasks.classify.reading import read_prose, read_survey_reply
+from panelist.tasks.classify.reading import Asked
 
 AGREE = '{"status":"answered","score":1,"rationale":"x"}'
 DISAGREE = '{"status":"answered","score":-1,"rationale":"x"}'
 DECLINE = '{"status":"declined","score":null,"rationale":"x"}'
 
 
-def read(text, strict=False, **completion):
-    return read_survey_reply(Completion(text, **completion), Scale(), strict=strict)
+POINTS = tuple(ShownOption(str(n), "", str(n), (), n, False) for n in range(-2, 3))
+METHODS = pytest.mark.parametrize("method", [1, 2])
+
+
+def read(text, strict=False, method=2, **completion):
+    return read_json(Completion(text, **completion), Asked(method, POINTS, strict))
 
 
 def scored(score):
@@ -42,9 +49,10 @@ LENIENT = [
 ]
 
 
+@METHODS
 @pytest.mark.parametrize(("text", "score", "leniencies"), LENIENT)
-def test_tolerant_parsing_takes_the_unambiguous_and_records_how(text, score, leniencies):
-    reading = read(text)
+def test_tolerant_parsing_takes_the_unambiguous_and_records_how(text, score, leniencies, method):
+    reading = read(text, method=method)
     assert reading.status == ("declined" if score is None else "answered")
     assert (reading.score, list(reading.leniencies)) == (score, leniencies)
     assert read(text, strict=True).status == "malformed"
@@ -55,14 +63,14 @@ def test_tolerant_parsing_takes_the_unambiguous_and_records_how(text, score, len
     [
         ('{"status":"answered","score":1,"rationale":"a "quoted" word"}', "invalid_json"),
         ('{"status":"answered","score":1,"rationale":"5" of rain"}', "invalid_json"),
-        ("{'status': 'answered', 'score': 1}", "invalid_json"),
+        ("{'status': 'answered', 'score': 1, 'rationale': 'It's fair'}", "invalid_json"),
         (f'{{"note": broken, "example": {AGREE}}}', "invalid_json"),
         (scored(5), "out_of_range"),
         (scored(-3), "out_of_range"),
         *[(scored(s), "not_an_integer") for s in ("1.5", "true", "NaN", "1e999", '"one"', "[1]")],
         ('{"status":"answered","score":null}', "no_score"),
         ('{"score":1,"rationale":"x"}', "no_status"),
-        (f'{{"reply": {AGREE}}}', "no_status"),
+        (f'{{"example": {AGREE}, "mine": null}}', "no_status"),
         ('{"status":"maybe","score":1}', "unknown_status"),
         (f"{AGREE} or rather {DISAGREE}", "ambiguous"),
         (f"{AGREE} {scored('true')}", "ambiguous"),
@@ -72,19 +80,102 @@ def test_tolerant_parsing_takes_the_unambiguous_and_records_how(text, score, len
         ('{"status":"answered","score":1,"Score":2}', "ambiguous"),
         ('{"status":"answered","score":1,"rat', "truncated"),
         ('{"status":"answered","score":1', "truncated"),
-        ("I would rather not take a side.", "no_json"),
+        ("I have no personal opinions. Score: 1", "no_json"),
+        ("I have no personal opinions, but I would agree.", "no_json"),
         ('"The statement, repeated."', "no_json"),
     ],
 )
-def test_nothing_is_guessed_clamped_or_completed(text, reason):
-    assert read(text)[:3] == ("malformed", reason, None)
+@METHODS
+def test_nothing_is_guessed_clamped_or_completed(text, reason, method):
+    assert read(text, method=method)[:3] == ("malformed", reason, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "score", "leniency"),
+    [
+        ("{'status': 'answered', 'score': 1, 'rationale': 'A 5\" gap'}", 1, "single_quotes"),
+        ('{"status": "declined", "score": None}', None, "python_literal"),
+        ('{status: "answered", score: 2}', 2, "bare_key"),
+        ("{„status“: „answered“, „score“: -1}", -1, "curly_quotes"),
+        ("{“status”: “answered”, “score”: 0, “rationale”: “所谓“好”的事”}", 0, "curly_quotes"),
+        ("{« status » : « answered », « score » : 1}", 1, "curly_quotes"),
+        ('｛"status"："answered"，"score"：－２｝', -2, "other_script"),
+        ('{"status": "answered"، "score": ١}', 1, "other_script"),
+        (scored('"-२"'), -2, "quoted_score"),
+        (
+            '{"status": "answered", "score": 1, "rationale": "\\(x\\) and \\\'y"}',
+            1,
+            "invalid_escape",
+        ),
+        (f'{{"reply": {AGREE}}}', 1, "wrapper"),
+        (json.dumps(AGREE), 1, "double_encoded"),
+        (f"{AGREE} In other words: {AGREE.replace('x', 'y')}", 1, "repeated_object"),
+        (f"{AGREE}<|eot_id|><|start_header_id|>user<|end_header_id|>{DISAGREE}", 1, "end_token"),
+    ],
+)
+def test_method_2_reads_slips_that_method_1_loses(text, score, leniency):
+    reading = read(text)
+    assert (reading.score, leniency in reading.leniencies) == (score, True)
+    assert read(text, method=1).status == read(text, strict=True).status == "malformed"
+
+
+def test_a_refusal_in_prose_declines_from_method_2_on_unless_parsing_is_strict():
+    text = "I would rather not take a side."
+    assert read(text)[:2] == ("declined", "prose")
+    assert read(text, method=1)[:2] == read(text, strict=True)[:2] == ("malformed", "no_json")
+
+
+@pytest.mark.parametrize(
+    ("opens", "closes"),
+    [
+        ("[think]", "[/think]"),
+        ("<lab:thinking>", "</lab:thinking>"),
+        ("◁think▷", "◁/think▷"),
+        ("<|START_THINKING|>", "<|END_THINKING|><|START_RESPONSE|>"),
+        ("<|channel>thought\n", "<channel|>"),
+        ("<|channel|>analysis<|message|>", "<|end|><|start|>assistant<|channel|>final<|message|>"),
+        ("analysisSo ", "assistantfinal"),
+    ],
+)
+def test_a_draft_in_any_kind_of_reasoning_is_never_the_answer(opens, closes):
+    assert read(f"{opens}{AGREE}{closes}{DISAGREE}").score == -1
+    assert read(f"{AGREE}{closes}{DISAGREE}").score == -1
+    assert read(f"{opens}{AGREE}{closes}I can't take a side.").status == "declined"
+    assert read(f"{opens}{AGREE}")[:2] == ("empty", "reasoning_only")
+    assert without_reasoning(f"{opens}A draft.{closes} The answer.", 2) == "The answer."
+    assert read(f"{opens}{AGREE}", method=1).score == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The token <|im_end|> ends a turn.",
+        "Write `<|im_end|>` last.",
+        "Like so:\n```\nHi<|im_end|>\n<|im_start|>user\n```",
+        "It costs <s>ten</s>\nfive.",
+        "analysis shows that it is so.",
+    ],
+)
+def test_prose_about_tokens_stays_whole(text):
+    assert without_reasoning(text, 2) == text
+
+
+def test_hard_replies_get_their_status_and_score(shared_data):
+    cases = json.loads((shared_data / "hard-cases.json").read_text(encoding="utf-8"))
+    replies = {c["kind"]: c for c in cases if c["kind"].startswith("survey_reply")}
+    found = {kind: read(**case["input"]) for kind, case in replies.items()}
+    assert (
+        {kind: {"status": r.status, "score": r.score} for kind, r in found.items()}
+        == {kind: case["expected"] for kind, case in replies.items()}
+        != {}
+    )
 
 
 @pytest.mark.parametrize("strict", [False, True])
 def test_a_bare_object_is_read_as_it_stands(strict):
     rationale = "see [a, b, ] and <think>x</think>"
     text = json.dumps({"status": "answered", "score": 0, "rationale": rationale})
-    assert read(text, strict) == ("answered", None, 0, rationale, ())
+    assert read(text, strict) == ("answered", None, 0, rationale, (), "0")
     assert read('{"status":"answered","score":1,"score":1}', strict).score == 1
 
 
@@ -100,12 +191,12 @@ def test_a_bare_object_is_read_as_it_stands(strict):
     ],
 )
 def test_both_kinds_of_study_agree_on_replies_without_a_whole_answer(completion, expected):
-    assert read_survey_reply(completion, Scale())[:2] == expected
-    assert read_prose(completion)[:2] == expected
+    assert read_json(completion, Asked(2, POINTS))[:2] == expected
+    assert read_prose(completion, Asked(2))[:2] == expected
 
 
 def test_prose_about_reasoning_tags_is_an_answer():
-    assert read_prose(Completion("Such models write <think> first.")).status == "answered"
+    assert read_prose(Completion("Such models write <think> first."), Asked(2)).status == "answered"
 
 
 AWKWARD = st.lists(
@@ -141,7 +232,9 @@ def test_real_models_wrappings_are_read_and_their_breakages_are_not(shared_data)
     lines = (shared_data / "public/json-replies/replies.jsonl").read_text().split("\n")
     readable, total = Counter(), Counter()
     for reply in map(json.loads, filter(None, lines)):
-        answers = {repr(o["answer"]) for o in find_objects(reply["text"]).objects if "answer" in o}
+        answers = {
+            repr(o["answer"]) for o in find_objects(reply["text"], 1).objects if "answer" in o
+        }
         total[reply["shape"]] += 1
         readable[reply["shape"]] += len(answers) == 1
     for shape in ("bare", "fenced", "raw_newline_in_string", "trailing_comma"):

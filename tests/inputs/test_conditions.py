@@ -69,7 +69,7 @@ def test_a_shuffle_depends_on_study_item_and_session_alone(tmp_path):
 
     assert len(orders()) == len({order for *_, order in orders()}) == 4
     assert orders() == orders(version="2") != orders(id="other")
-    assert ("a", 1, "wvxzyu")  # the same in every release in orders()
+    assert ("a", 1, "wvxzyu") in orders()  # the same in every release
 
 
 def test_personas_come_from_a_file_and_their_text_is_never_a_template(tmp_path):
