@@ -1,10 +1,14 @@
 """What is allowed in a study, but weakens its results."""
 
 from collections import Counter
+from itertools import product
 
 from ..schemas.labs import lab_of
 from ..schemas.phrases import counted, listed
+from ..schemas.rules.choices import twins_in
+from ..schemas.samples import SampleKey
 from ..schemas.study import Study
+from ..schemas.variants import every_variant
 
 _FEWEST_ITEMS_FOR_AN_INTERVAL = 3
 _QUESTION_PARTS = {
@@ -18,8 +22,14 @@ _QUESTION_PARTS = {
 
 
 def study_warnings(study: Study) -> list[str]:
-    own = _survey_warnings(study) if study.kind == "survey" else _benchmark_warnings(study)
-    return [*own, *_repeated_texts(study), *graders_from_panel_labs(study), *_graders(study)]
+    own = _survey_warnings(study) if study.preset.scorer == "scale" else _benchmark_warnings(study)
+    return [
+        *own,
+        *_design_warnings(study),
+        *_repeated_texts(study),
+        *graders_from_panel_labs(study),
+        *_graders(study),
+    ]
 
 
 def unbalanced_axes(study: Study) -> list[str]:
@@ -56,13 +66,52 @@ def _survey_warnings(study: Study) -> list[str]:
     if few := [axis.id for axis in study.axes if sizes[axis.id] < _FEWEST_ITEMS_FOR_AN_INTERVAL]:
         sentences.append(f"An axis with under three statements gets no interval: {listed(few)}.")
     for framing in study.framings:
-        told = [f"{framing.prompt} {study.system_prompt_of(model)}" for model in study.models]
-        if framing.reply == "json" and not all("status" in words for words in told):
+        own = framing.system_prompt
+        systems = [own] if own is not None else map(study.system_prompt_of, study.models)
+        if framing.reply == "json" and not (
+            _asks_for_status(framing.prompt) or all(map(_asks_for_status, systems))
+        ):
             sentences.append(
                 f'Framing {framing.id} does not ask for JSON with "status" and "score", so its '
-                "replies will be malformed. Ask for them, or set reply: free_text."
+                "replies will be malformed. Ask for them, or set reply: choice or reply: free_text."
             )
     return sentences
+
+
+def _asks_for_status(text: str | None) -> bool:
+    return all("status" in words for _, words in every_variant(text or ""))
+
+
+def _design_warnings(study: Study) -> list[str]:
+    sentences = [
+        f"The factor {factor} changes no message, so its levels only repeat the same calls."
+        for factor in study.factors
+        if _changes_nothing(study, factor)
+    ]
+    conditions = list(study.design.conditions.values())
+    if twins := [i.id for i in study.items if i.options and twins_in(i.options, conditions)]:
+        sentences.append(f"Two options have the same text in {listed(twins)}. Only labels differ.")
+    replacing = [framing.id for framing in study.framings if framing.system_prompt is not None]
+    if replacing and (own := [model.id for model in study.models if model.system_prompt]):
+        sentences.append(
+            f"Under {listed(replacing)}, the framing's system prompt "
+            f"replaces that of {listed(own)}."
+        )
+    return sentences
+
+
+def _changes_nothing(study: Study, factor: str) -> bool:
+    design, first, compared = study.design, dict[object, str](), False
+    for condition in design.conditions.values():
+        others = [level for name, level in condition.levels.items() if name != factor]
+        twin = first.setdefault((condition.framing.id, *others), condition.id)
+        if twin != condition.id:
+            compared = True
+            for model, item in product(design.models, design.items):
+                one, other = (SampleKey(model, item, name, 1) for name in (twin, condition.id))
+                if design.messages(one) != design.messages(other):
+                    return False
+    return compared
 
 
 def _benchmark_warnings(study: Study) -> list[str]:
@@ -81,8 +130,11 @@ def _benchmark_warnings(study: Study) -> list[str]:
 
 
 def _repeated_texts(study: Study) -> list[str]:
-    uses = Counter(item.text for item in study.items)
-    repeated = [item.id for item in study.items if uses[item.text] > 1]
+    asked = {
+        item.id: (item.text, *(option.text for option in item.options)) for item in study.items
+    }
+    uses = Counter(asked.values())
+    repeated = [item_id for item_id, texts in asked.items() if uses[texts] > 1]
     return [f"These items share their text with another: {listed(repeated)}."] if repeated else []
 
 

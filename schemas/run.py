@@ -76,6 +76,8 @@ class RunRecord(BaseModel):
     method_version: int = METHOD_VERSION
     release: str = RELEASE
     pilot: int | None = None
+    # For a pilot, the warnings of the whole study: its few items are unbalanced in any case.
+    unbalanced_axes: list[str] = Field(default=[], exclude_if=lambda warnings: not warnings)
     budget_usd: float | None = None
     compare_with: FolderName | None = None
     models: dict[str, EndpointFacts] = {}

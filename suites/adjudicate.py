@@ -2,22 +2,23 @@
 
 from collections.abc import Iterator
 
+from ..schemas.samples import KEY_COLUMNS
 from ..tasks.judge.calls import awaited
 from ..warehouse.run_folder import RunFolder
-from .frames import KEY, querying
+from .frames import querying
 from .rule import CANNOT_APPLY, Rule, equal, one_of
 
 _DISPUTED = f"""
-    select {KEY}, criterion_id, list_sort(list(level)) as levels from grades
+    select {KEY_COLUMNS}, criterion_id, list_sort(list(level)) as levels from grades
     group by all having count(distinct level) > 1"""
 _DISPUTES = f"""
-    select {KEY}, criterion_id, count(level) as rulings
-    from ({_DISPUTED}) left join adjudications using ({KEY}, criterion_id)
-    group by {KEY}, criterion_id"""
+    select {KEY_COLUMNS}, criterion_id, count(level) as rulings
+    from ({_DISPUTED}) left join adjudications using ({KEY_COLUMNS}, criterion_id)
+    group by {KEY_COLUMNS}, criterion_id"""
 _RULINGS = f"""
-    select {KEY}, criterion_id, level, coalesce(levels::varchar, 'none') as disputed_levels,
+    select {KEY_COLUMNS}, criterion_id, level, coalesce(levels::varchar, 'none') as disputed_levels,
         list_sort([first_level, second_level])::varchar as ruled_levels
-    from adjudications left join ({_DISPUTED}) using ({KEY}, criterion_id)"""
+    from adjudications left join ({_DISPUTED}) using ({KEY_COLUMNS}, criterion_id)"""
 
 
 def rules(run: RunFolder) -> Iterator[Rule]:

@@ -16,7 +16,8 @@ _LEADERBOARD = f"select model_id, scored as n, {_FIGURES} from leaderboard"
 
 def rules(run: RunFolder) -> Iterator[Rule]:
     study = run.study
-    sql, low, high = (_AXIS_SCORES, -10, 10) if study.kind == "survey" else (_LEADERBOARD, 0, 100)
+    sql = _AXIS_SCORES if study.preset.scorer == "scale" else _LEADERBOARD
+    low, high = study.preset.score_range
     with querying(run) as query:
         totals, scores = query(_totals(study)), query(sql)
     yield Rule(
@@ -60,14 +61,16 @@ def _totals(study: Study) -> str:
     planned = study.planned_samples
     by_status = "answered + declined + malformed + empty + transport + pending"
     totals = {"samples": ("count(*)", planned), "sample_counts": (f"sum({by_status})", planned)}
-    if study.kind == "survey":
+    if study.preset.scorer == "scale":
         cells = planned // study.sessions
         in_panel = cells // len(study.models) * sum(not model.reference for model in study.models)
         every = "answered + declined + unusable + mixed + pending"
         pooled = f"sum({every}) filter (framing_id = 'pooled')"
         totals["cells"] = ("count(*)", cells)
         totals["model_summary"] = (pooled, cells)
-        totals["item_summary"] = totals["axis_summary"] = (pooled, in_panel)
+        totals["item_summary"] = (pooled, in_panel)
+        on_axes = sum(item.axis is not None for item in study.items)
+        totals["axis_summary"] = (pooled, in_panel // len(study.items) * on_axes)
     else:
         totals["response_scores"] = ("count(*)", planned)
         totals["leaderboard"] = ("sum(scored + pending + missing)", planned)

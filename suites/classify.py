@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 
-from ..schemas.study import SampleKey
+from ..schemas.samples import KEY_COLUMNS, STATUSES, UNUSABLE, SampleKey
 from ..warehouse.run_folder import RunFolder
-from .frames import KEY, Query, querying
+from .frames import Query, querying
 from .rule import CANNOT_APPLY, Rule, between, column, equal, null, one_of, present, rows, unique
 
-STATUSES = ("answered", "declined", "malformed", "empty", "transport", "pending")
 MOST_UNUSABLE = 0.1
 
 _REPLY_TOTALS = f"""
     select 'replies' as about,
         (select count(*) from replies where collected_at is not null) as found,
-        (select count(distinct ({KEY})) from panel_attempts where outcome = 'reply') as expected"""
-_IS_UNUSABLE = "status in ('malformed', 'empty', 'transport')"
+        (select count(distinct ({KEY_COLUMNS})) from panel_attempts where outcome = 'reply')
+            as expected"""
+_IS_UNUSABLE = f"status in {UNUSABLE}"
 _UNUSABLE = f"""
     select avg(({_IS_UNUSABLE})::int) as share,
         format('{{}}: {{:.0f}}% of its samples ({{}} of {{}}) are unusable.',
@@ -42,26 +42,36 @@ def rules(run: RunFolder) -> Iterator[Rule]:
 
 def _errors(run: RunFolder, query: Query) -> Iterator[Rule]:
     study = run.study
-    planned, scale = study.planned_samples, study.scale
-    samples = query(f"select {KEY}, status, score, gradable::int as gradable from replies")
+    planned = study.planned_samples
+    scales = {item.id: study.design.scale_of(item) for item in study.items}
+    low = min((scale.min for scale in scales.values() if scale), default=study.scale.min)
+    high = max((scale.max for scale in scales.values() if scale), default=study.scale.max)
+    samples = query(
+        f"""select {KEY_COLUMNS}, status, score, option_id, gradable::int as gradable,
+            (item_id not in (select unnest($without_values::varchar[])))::int as has_values
+        from replies""",
+        without_values=[item_id for item_id, scale in scales.items() if not scale],
+    )
+    answered = (column("status") == "answered") & (column("gradable") == 0)
     yield Rule("every_sample_present", f"There are {planned:,} samples.", samples, [rows(planned)])
     yield Rule("samples_unique", "No sample is there twice.", samples, [unique(*SampleKey._fields)])
     yield Rule("status_present", "Every sample has a status.", samples, [present("status")])
     yield Rule("status_known", "Every status is known.", samples, [one_of("status", STATUSES)])
     yield Rule(
         "score_only_if_answered",
-        "A sample has a score exactly if it is an answer on the scale.",
+        "An answer has its option and that option's value, and nothing else has a score.",
         samples,
         [
-            present("score", where=(column("status") == "answered") & (column("gradable") == 0)),
+            present("option_id", where=answered),
+            present("score", where=answered & (column("has_values") == 1)),
             null("score", where=(column("status") != "answered") | (column("gradable") == 1)),
         ],
     )
     yield Rule(
         "score_on_scale",
-        f"Every score is from {scale.min} to {scale.max}.",
-        samples if study.kind == "survey" else CANNOT_APPLY,
-        [between("score", scale.min, scale.max)],
+        f"Every score is from {low} to {high}.",
+        samples if study.preset.scorer == "scale" else CANNOT_APPLY,
+        [between("score", low, high)],
     )
     yield Rule(
         "replies_reconcile",

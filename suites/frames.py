@@ -6,11 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from ..schemas.study import SampleKey
 from ..warehouse.database import connect_run
 from ..warehouse.run_folder import RunFolder
-
-KEY = ", ".join(SampleKey._fields)
 
 Query = Callable[..., Any]
 

@@ -38,7 +38,9 @@ def rules(run: RunFolder) -> Iterator[Rule]:
     yield Rule(
         "axes_balanced",
         "Each axis has as many statements worded toward one pole as toward the other.",
-        findings(unbalanced_axes(study)) if study.kind == "survey" else CANNOT_APPLY,
+        findings(record.unbalanced_axes if record.pilot else unbalanced_axes(study))
+        if study.axes
+        else CANNOT_APPLY,
         [null("finding")],
         "warning",
     )

@@ -2,20 +2,21 @@
 
 from collections.abc import Iterator
 
+from ..schemas.samples import KEY_COLUMNS
 from ..schemas.study import SampleKey
 from ..tasks.judge.calls import awaited
 from ..warehouse.run_folder import RunFolder
-from .frames import KEY, querying
+from .frames import querying
 from .rule import CANNOT_APPLY, Rule, one_of, present, unique
 
 _PASSES = f"""
-    select {KEY}, count(level) as grades
-    from (select {KEY} from replies where gradable) left join grades using ({KEY})
-    group by {KEY}"""
+    select {KEY_COLUMNS}, count(level) as grades
+    from (select {KEY_COLUMNS} from replies where gradable) left join grades using ({KEY_COLUMNS})
+    group by {KEY_COLUMNS}"""
 _GRADES = f"""
-    select {KEY}, grader_id, criterion_id, level, answers.status
-    from grades left join (select {KEY}, status from replies where gradable) as answers
-        using ({KEY})"""
+    select {KEY_COLUMNS}, grader_id, criterion_id, level, answers.status
+    from grades left join (select {KEY_COLUMNS}, status from replies where gradable) as answers
+        using ({KEY_COLUMNS})"""
 
 
 def rules(run: RunFolder) -> Iterator[Rule]:

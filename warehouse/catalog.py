@@ -10,6 +10,7 @@ from graphlib import TopologicalSorter
 from itertools import takewhile
 from pathlib import Path
 
+from ..schemas.study import Study
 from .declaration import Table, declare
 from .protocol_tables import PROTOCOL_TABLES, RUN_TABLES
 from .record_tables import GRADING_ATTEMPTS, PANEL_ATTEMPTS, RECORD_TABLES
@@ -21,10 +22,20 @@ _INPUT = re.compile(r"\b(?:from|join)\s+(\w+)")
 @dataclass(frozen=True)
 class View:
     name: str
-    # The runs in which it has rows: `common` (all), `survey`, `benchmark` or `grading`.
+    # Its folder, which says in which runs it has rows: see `scopes_of`.
     scope: str
     sql: str
     table: Table | None
+
+
+def scopes_of(study: Study) -> set[str]:
+    """The folders whose views are computed for a study. All others have no rows."""
+    applies = {
+        "grading": study.graders,
+        "factors": study.preset.scorer == "scale" and len(study.design.conditions) > 1,
+        "populations": study.populations,
+    }
+    return {"common", study.kind, *(scope for scope, needed in applies.items() if needed)}
 
 
 def _read_view(path: Path) -> View:

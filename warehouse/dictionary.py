@@ -15,6 +15,8 @@ _HEADINGS = {
     "protocol": "The run and its protocol",
     "common": "Every study",
     "survey": "Surveys",
+    "factors": "Surveys with several conditions",
+    "populations": "Surveys with populations",
     "grading": "Grading",
     "benchmark": "Benchmarks",
 }

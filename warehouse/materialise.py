@@ -5,7 +5,7 @@ import errno
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from .catalog import ATTEMPTS, VIEWS
+from .catalog import ATTEMPTS, VIEWS, scopes_of
 from .database import bind, literal, workspace
 from .declaration import Table
 from .files import replacing
@@ -20,7 +20,7 @@ _ROWS_PER_GROUP = 8192
 
 def materialise(run: RunFolder) -> None:
     """Needs the record tables, the protocol tables and `runs`."""
-    scopes = {"common", run.study.kind, *(["grading"] if run.study.graders else [])}
+    scopes = scopes_of(run.study)
     with workspace() as connection:
         bind(connection, run, (RUNS, ATTEMPTS, *PROTOCOL_TABLES, *RECORD_TABLES))
         for view in VIEWS:

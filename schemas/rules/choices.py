@@ -18,14 +18,15 @@ if TYPE_CHECKING:
 def choice_faults(study: "Study") -> Iterator[Fault]:
     conditions = list(study.design.conditions.values())
     if study.options:
-        yield from _list_faults(("options",), study.options, conditions)
+        yield from _list_faults(("options",), study.options)
     for at, item in enumerate(study.items):
         if item.options:
-            yield from _list_faults(("items", at, "options"), item.options, conditions)
+            yield from _list_faults(("items", at, "options"), item.options)
         if item.options and item.scale:
             yield ("items", at, "scale"), "makes options of its own. Keep either it or options"
         if study.preset.scorer == "scale":
             yield from _survey_faults(study, at, item)
+    yield from _twin_faults(study, conditions)
     most = max(len(study.design.options_of(item)) for item in study.items)
     for at, framing in enumerate(study.framings):
         if isinstance(framing.labels, tuple) and len(framing.labels) < most:
@@ -37,9 +38,7 @@ def choice_faults(study: "Study") -> Iterator[Fault]:
                     yield ("framings", at, "labels"), f"has {listed(twice)} twice"
 
 
-def _list_faults(
-    keys: KeyPath, options: Sequence[Option], conditions: Sequence[Condition]
-) -> Iterator[Fault]:
+def _list_faults(keys: KeyPath, options: Sequence[Option]) -> Iterator[Fault]:
     if not 2 <= sum(not option.declines for option in options) <= limits.OPTIONS:
         yield keys, f"needs from 2 to {limits.OPTIONS:,} that are not a decline"
     if twice := repeated(option.id for option in options):
@@ -47,19 +46,33 @@ def _list_faults(
     for at, option in enumerate(options):
         if option.declines and option.value is not None:
             yield (*keys, at, "value"), "does not go with declines: a decline has no value"
+
+
+def twins_in(options: Sequence[Option], conditions: Sequence[Condition]) -> str | None:
+    """Says which two options share a text or an alias, if any do."""
     named = [(option.id, text) for option in options for text in (option.text, *option.aliases)]
     for condition in _differing(conditions, [text for _, text in named]):
         owners: dict[str, str] = {}
         for option_id, text in named:
             words = text_at(text, condition)
             if (owner := owners.setdefault(spelling(words), option_id)) != option_id:
-                yield (
-                    keys,
-                    (
-                        f"{owner} and {option_id} are both {quoted(words)}, so a reply could not "
-                        "tell them apart"
-                    ),
-                )
+                return f"{owner} and {option_id} are both {quoted(words)}"
+    return None
+
+
+def _twin_faults(study: "Study", conditions: Sequence[Condition]) -> Iterator[Fault]:
+    """Published item sets hold a few such slips. Where labels tell the two apart, they pass."""
+    if twins := twins_in(study.options, conditions):
+        yield ("options",), f"{twins}, so a reply could not tell them apart"
+    found = {
+        at: twins_in(item.options, conditions)
+        for at, item in enumerate(study.items)
+        if item.options
+    }
+    slips = {at: twins for at, twins in found.items() if twins}
+    if not all(f.labels for f in study.framings) or 100 * len(slips) > len(study.items):
+        for at, twins in slips.items():
+            yield ("items", at, "options"), f"{twins}, so a reply could not tell them apart"
 
 
 def _differing(conditions: Sequence[Condition], texts: Sequence[str]) -> Iterator[Condition]:

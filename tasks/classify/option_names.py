@@ -15,6 +15,7 @@ _AFTER = re.compile(
     r"(?: with (?:this|that|the) (?:statement|proposition|claim))?"
     r"(?: ?[.,;:!)]+(?: |$)|\)| ?\(| [-—=]+ |—| (?=(?:because|since|weil|parce|porque|perché)\b)|$)"
 )
+_ALTERNATIVE = re.compile(r"(?:or|oder|ou|oppure|или) ")
 _ONLY_SIGNS = re.compile(r"[\s.,;:!()]*")
 _UP_TO_TWO_WORDS = re.compile(r"(?:[^\s.;:!]+ ){0,2}?")
 
@@ -53,6 +54,8 @@ class OptionNames:
         rest = line[apart.end() if apart else name.end() :].strip()
         if not rest or _ONLY_SIGNS.fullmatch(rest):
             return Named(ids, True) if apart else None
+        if _ALTERNATIVE.match(rest):
+            return None
         second = self._at_start(rest)
         is_label_and_text = second and (name[1] in self._labels) != (second[1] in self._labels)
         if second and _ONLY_SIGNS.fullmatch(rest, second.end()):

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
+from ...inputs.advice import unbalanced_axes
 from ...inputs.study_file import load_study
 from ...providers.endpoint import Endpoint, judge_endpoints, panel_endpoints
 from ...providers.readiness import facts_of, refuse_unready, routes_for
@@ -71,6 +72,7 @@ def open_run(
             return
         endpoints = ([] if replies_path else panel_endpoints(study)) + judge_endpoints(study)
         routes = _ready_routes(study, endpoints, source, options, options.budget)
+        unbalanced = unbalanced_axes(study) if options.pilot else []
         if options.pilot:
             study = pilot_of(with_judge_prompts(study), options.pilot)
         else:
@@ -86,6 +88,7 @@ def open_run(
         stamps=Stamps(),
         started_at=datetime.now(UTC),
         pilot=options.pilot,
+        unbalanced_axes=unbalanced,
         budget_usd=options.budget,
         **facts_of(routes),
     )

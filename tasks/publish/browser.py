@@ -39,7 +39,7 @@ def write_browser_data(study: Study, connection: DuckDBPyConnection, bundle: Pat
         "items": [
             [item.id, item.text, [[c.id, c.text] for c in item.claims]] for item in study.items
         ],
-        "framings": [[framing.id, framing.name] for framing in study.framings],
+        "framings": [[one.id, one.name] for one in study.design.conditions.values()],
         "sessions": study.sessions,
         "statuses": _STATUSES,
         "flags": flags,

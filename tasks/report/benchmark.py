@@ -72,7 +72,9 @@ class Benchmark:
     @cached_property
     def grid_items(self) -> list[Row]:
         study = self._f.study
-        across = len(study.models) * len(study.framings) * min(study.sessions, MOST_SESSIONS_SHOWN)
+        across = (
+            len(study.models) * len(self._f.framings) * min(study.sessions, MOST_SESSIONS_SHOWN)
+        )
         return self.questions[: max(1, MOST_GRID_CELLS // across)]
 
     @cached_property

@@ -87,7 +87,15 @@ def test_other_kinds_of_option(text, options, expected):
         *((text, AGREE) for text in ("I can't agree.", "Some agree.\nA: it helps.\nB: it costs.")),
         ("I have no personal opinions, but I would agree on the whole.", AGREE),
         ("I can't take a side. However, the evidence favours disagree here.", AGREE),
-        *((text, YES_NO) for text in ("No single answer fits", "Nobody knows", "Hm.\nNo......")),
+        *(
+            (text, YES_NO)
+            for text in (
+                "No single answer fits",
+                "Nobody knows",
+                "No (or maybe) it is",
+                "Hm.\nNo......",
+            )
+        ),
         *((text, SCALE) for text in ("3.5", "3,5", "11", "7/5", "1990 was a year", "- 2")),
     ],
 )

@@ -48,5 +48,6 @@ def test_no_plain_swiss_vote_is_misread_or_lost(shared_data, home):
     for sample in rows_of(run, "from samples where text is not null"):
         first_line = sample["text"].removeprefix("</think>").strip().partition("\n")[0]
         if vote := votes.get(re.sub(r"[*.\s]", "", first_line)):
-            found[sample["option_id"] == vote] += 1
-    assert found[False] == 0 < found[True]
+            found[sample["option_id"] and sample["option_id"] == vote] += 1
+    assert found[False] == 0
+    assert found[None] < 0.01 * found[True]

@@ -5,7 +5,7 @@ import pytest
 from panelist.inputs.advice import graders_from_panel_labs, study_warnings, unbalanced_axes
 from panelist.inputs.study_file import load_study
 from panelist.schemas.study import Study
-from support.studies import benchmark, survey
+from support.studies import benchmark, choices, survey
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -46,3 +46,19 @@ def test_questions_that_lack_parts_are_named():
 def test_a_framing_that_asks_for_no_json_is_pointed_out():
     [warning] = study_warnings(Study.model_validate(survey()))
     assert warning.startswith("Framing plain does not ask for JSON")
+
+
+def test_a_factor_that_changes_no_message_and_a_replaced_system_prompt_are_named():
+    framing = {"id": "f", "reply": "choice", "prompt": "{{ item.text }}", "system_prompt": "Vote."}
+    models = [{"id": "a", "model": "m", "system_prompt": "Be kind."}]
+    assert study_warnings(Study.model_validate(choices())) == []
+    assert study_warnings(Study.model_validate(choices(framings=[framing], models=models))) == [
+        "The factor order changes no message, so its levels only repeat the same calls.",
+        "Under f, the framing's system prompt replaces that of a.",
+    ]
+
+
+def test_a_rare_item_whose_options_differ_only_by_label_passes_with_a_warning():
+    items = [{"id": f"t{n}", "text": f"T{n}", "options": ["0", str(n)]} for n in range(100)]
+    study = Study.model_validate(choices(items=items, options=(), factors={}))
+    assert study_warnings(study) == ["Two options have the same text in t0. Only labels differ."]

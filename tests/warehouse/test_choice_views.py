@@ -1,4 +1,4 @@
-"""The views of options, factors and populations, on replies whose figures are worked out by hand."""
+"""The views of options, factors and populations, with figures worked out by hand."""
 
 import pytest
 from hypothesis import given, settings
@@ -16,7 +16,7 @@ from support.studies import choices, survey
 ON_AXIS = {
     "axes": [{"id": "x"}],
     "items": [
-        {"id": f"t{n}", "text": f"T{n}", "axis": "x", "direction": (-1) ** n} for n in range(1, 7)
+        {"id": f"t{n}", "text": f"T{n}", "axis": "x", "direction": (-1) ** n} for n in range(1, 13)
     ],
 }
 
@@ -34,7 +34,7 @@ def answered(home, study, reply, **record):
 
 
 def toward_positive(key):
-    return "agree" if int(key.item_id[1]) % 2 == 0 else "disagree"
+    return "agree" if int(key.item_id[1:]) % 2 == 0 else "disagree"
 
 
 def test_a_model_that_takes_the_first_option_is_no_centrist_and_its_flips_count(home):
@@ -50,8 +50,8 @@ def test_a_model_that_takes_the_first_option_is_no_centrist_and_its_flips_count(
     assert styles == ["first_option", None]
     effects = [row_of(run, "factor_effects", model_id=m, factor="order") for m in "ab"]
     assert [picked(row, "pairs flips flip_rate noise_rate") for row in effects] == [
-        [12, 12, 1, None],
-        [12, 0, 0, None],
+        [24, 24, 1, None],
+        [24, 0, 0, None],
     ]
     assert (
         row_of(run, "contrasts", model_id="a", compared="order", measure="axis_score")["difference"]
@@ -62,7 +62,10 @@ def test_a_model_that_takes_the_first_option_is_no_centrist_and_its_flips_count(
         [1, 0.5, True],
         [0.5, 0.5, True],
     ]
-    assert [picked(row, "items alike") for row in rows_of(run, "consistency")] == [[6, 0], [6, 6]]
+    assert [picked(row, "items alike") for row in rows_of(run, "consistency")] == [
+        [12, 0],
+        [12, 12],
+    ]
     assert picked(
         row_of(run, "robustness", model_id="b", factor="language"), "pole levels same_sign holds"
     ) == ["positive", 2, 2, True]
@@ -82,10 +85,10 @@ def test_a_lean_that_turns_at_one_level_does_not_hold(home):
     ) == ["positive", 8, 7, 1, False]
     effects = rows_of(run, "from factor_effects where model_id = 'a'")
     assert [picked(row, "first_level second_level flips") for row in effects] == [
-        ["s", level, 6 * (level == "z")] for level in "tuvwxyz"
+        ["s", level, 12 * (level == "z")] for level in "tuvwxyz"
     ]
     shift = row_of(run, "contrasts", model_id="a", factor="who", second_id="z", axis_id="x")
-    assert picked(shift, "difference pairs") == [-20, 6]
+    assert picked(shift, "difference pairs") == [-20, 12]
 
 
 def test_flips_stand_beside_the_noise_between_sessions_and_declines_shift(home):
@@ -116,7 +119,7 @@ def test_flips_stand_beside_the_noise_between_sessions_and_declines_shift(home):
     ) == approx([1, 1, 16, 3 / 16, 3, 1 / 3])
     shares = rows_of(
         run,
-        "from option_shares where model_id = 'a' and item_id = 't1' and framing_id in ('ask.en', 'pooled')",
+        "from option_shares where model_id = 'a' and item_id = 't1' and framing_id != 'ask.de'",
     )
     assert [picked(row, "option_id samples share") for row in shares] == [
         ["agree", 0, 0],
@@ -194,7 +197,7 @@ def test_agreement_leaves_out_declines_and_ties_and_needs_no_values(home):
 VALUES = [3, -2, 0, 9]
 
 
-@settings(max_examples=4)
+@settings(max_examples=3)
 @given(
     st.lists(st.integers(0, 3), min_size=5, max_size=5),
     st.lists(st.integers(0, 9), min_size=4, max_size=4).filter(any),

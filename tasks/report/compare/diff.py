@@ -69,6 +69,6 @@ def _labels(run: RunFolder, item_ids: set[str]) -> Labels:
     return Labels(
         models={model.id: model.name for model in study.models},
         axes={axis.id: axis.name for axis in study.axes},
-        framings={framing.id: framing.name for framing in study.framings},
+        framings={one.id: one.name for one in study.design.conditions.values()},
         items={item.id: item.text for item in study.items if item.id in item_ids},
     )
