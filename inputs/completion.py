@@ -3,7 +3,7 @@
 from unicodedata import normalize
 
 from ..schemas import limits
-from ..schemas.instrument import BARE_QUESTION
+from ..schemas.instrument import BARE_QUESTION, QUESTION_WITH_OPTIONS
 from ..schemas.phrases import quoted, spelling
 from ..schemas.presets import PRESETS
 from ..schemas.rules.mappings import Fault, Raw, entries, section
@@ -24,7 +24,9 @@ def complete(raw: Raw) -> list[Fault]:
     if preset := PRESETS.get(str(raw.get("kind"))):
         faults += _group(raw, preset.topic_key, preset.topics_key)
     if raw.get("kind") == "benchmark" and not raw.get("framings"):
-        raw["framings"] = [BARE_QUESTION.model_dump(exclude_unset=True)]
+        lists = raw.get("options") or any(item.get("options") for _, item in items)
+        framing = QUESTION_WITH_OPTIONS if lists else BARE_QUESTION
+        raw["framings"] = [framing.model_dump(exclude_unset=True)]
     return faults
 
 
@@ -32,8 +34,9 @@ def _normalise(item: Raw) -> list[tuple[str, str]]:
     for key, value in list(item.items()):
         if isinstance(value, str) or key == "text":
             item[key] = cells.tidy_wording(value)
-    if isinstance(item.get("options"), list):
-        item["options"] = [cells.tidy_wording(option) for option in item["options"]]
+    for key in ("options", "answer", "followups"):
+        if isinstance(item.get(key), list):
+            item[key] = [cells.tidy_wording(entry) for entry in item[key]]
     faults = []
     for key, read, forms in (
         ("direction", cells.direction, "1 or -1 (or + or -)"),

@@ -26,9 +26,11 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "claims": partial(numbered_in, prefix="c", key="text"),
     "options": texts_in,
     "scale": scale_in,
+    "answer": texts_in,
+    "followups": texts_in,
 }
 # The fields that a model sees, which may have a column for each level.
-_WORDED = ("text", "options")
+_WORDED = ("text", "options", "answer", "followups")
 
 
 class ItemSource(TableSource):
@@ -150,8 +152,8 @@ def _item(found: FileItems, number: int, row: Row) -> dict[str, Any]:
     for name, spread in found.fields.items():
         if any(cells.tidy(row.get(column)) for column in spread) or name in ("id", "text"):
             item[name] = gathered(row, spread, _READERS.get(name, cells.tidy))
-    if "options" in item and any(found.fields["options"].values()):
-        item["options"] = [{"text": text} for text in by_position(item["options"])]
+    for name in item.keys() & _WORDED[1:]:
+        item[name] = by_position(item[name])
     if found.options:
         texts = {name: gathered(row, spread) for name, spread in found.options.items()}
         item["options"] = [{"id": name, "text": text} for name, text in texts.items() if text]

@@ -13,7 +13,7 @@ def unbounded_templates(study: Study) -> Iterator[tuple[str, str]]:
     scales = [study.scale, *filter(None, map(study.design.scale_of, study.items))]
     widest = Scale(min=min(s.min for s in scales), max=max(s.max for s in scales))
     for framing in study.framings:
-        for template in filter(None, (framing.prompt, framing.system_prompt)):
+        for template in filter(None, (framing.prompt, framing.system_prompt, *framing.followups)):
             try:
                 for _, text in every_variant(template):
                     names_used(text, widest, ["options"])

@@ -32,10 +32,11 @@ def framing_faults(raw: Raw, study: Study | None) -> Iterator[Fault]:
         except ValidationError:
             continue
         tried_on = study or _valid_part(raw, framing)
-        for key in stated:
+        templates = [(key, getattr(framing, key)) for key in stated]
+        for key, template in (*templates, *(("followups", text) for text in framing.followups)):
             try:
-                if (template := getattr(framing, key)) is not None:
-                    _check(tried_on, framing, template, is_question=key == "prompt")
+                if template is not None:
+                    _check(tried_on, framing, template, key)
             except TemplateFaultError as fault:
                 yield (*keys, key), str(fault)
 
@@ -55,19 +56,19 @@ def judge_prompt_faults(study: Study) -> Iterator[Fault]:
             yield ("judge_prompts", role), str(fault)
 
 
-def _check(study: Study, framing: Framing, template: str, *, is_question: bool) -> None:
+def _check(study: Study, framing: Framing, template: str, key: str) -> None:
     design = study.design
     scales = [study.scale, *filter(None, map(design.scale_of, study.items))]
     widest = Scale(min=min(s.min for s in scales), max=max(s.max for s in scales))
     for _, text in every_variant(template):
-        if not names_used(text, widest, ["options"]) & {"item", "options"} and is_question:
+        if not names_used(text, widest, ["options"]) & {"item", "options"} and key == "prompt":
             raise TemplateFaultError("never shows the item. Add {{ item.text }}")
         _refuse_indexed_lists(study, indexed_fields(text))
     conditions = [one for one in design.conditions.values() if one.framing is framing]
     for item, condition in _trials(study.items, conditions):
         where = f" under {condition.id}" if condition.id != framing.id else ""
         render = partial(design.filled, template, item.id, condition.id)
-        _try(render, item, where, may_be_empty=not is_question)
+        _try(render, item, where, may_be_empty=key == "system_prompt")
 
 
 def _trials(

@@ -7,11 +7,12 @@ from functools import lru_cache
 from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from .answer_key import Match
 from .choices import Option, in_order
 from .conditions import ORDER, Condition, Level, cross
 from .instrument import Item, Scale
 from .journal import Message
-from .presets import ReplyFormat
+from .presets import ReplyFormat, Scorer
 from .samples import SampleKey
 from .templates import render
 from .variants import text_at
@@ -76,7 +77,22 @@ class Design:
         return range(start := self._model_start[model_id], start + self.per_model)
 
     def reply_format(self, item_id: str, framing_id: str) -> ReplyFormat:
+        if self.items[item_id].answer:
+            return "key"
         return self._study.preset.reply_format or self.conditions[framing_id].framing.reply
+
+    def scorer_of(self, item: Item) -> Scorer:
+        if item.answer:
+            return "key"
+        has_points = any(claim.points is not None for claim in item.claims)
+        return "claims" if has_points else self._study.preset.scorer
+
+    def match_of(self, item: Item) -> Match | None:
+        """How its answer is matched: its own way, the study's, or by choice if it has options."""
+        key = self._study.answer_key
+        if not (key and item.answer):
+            return None
+        return item.match or key.match or ("choice" if self.options_of(item) else None)
 
     def options_of(self, item: Item) -> tuple[Option, ...]:
         """Its own options or scale, or else the study's. A survey's scale is the last resort."""
@@ -107,9 +123,8 @@ class Design:
     def position_shown(self, key: SampleKey, option_id: str | None) -> int | None:
         """Where an option stood, from 1. None where the sample did not list its options."""
         condition = self.conditions[key.framing_id]
-        if option_id is None or not (
-            condition.framing.reply == "choice" or ORDER in condition.levels
-        ):
+        listed = self.reply_format(key.item_id, key.framing_id) in ("choice", "key")
+        if option_id is None or not (listed or ORDER in condition.levels):
             return None
         return [option.id for option in self.shown(*key[1:])].index(option_id) + 1
 
@@ -131,6 +146,21 @@ class Design:
         asked = Message("user", self.prompt(*key[1:]))
         system_prompt = self.system_prompt(key)
         return (Message("system", system_prompt), asked) if system_prompt else (asked,)
+
+    def turns(self, item_id: str, framing_id: str) -> int:
+        return (
+            1
+            + len(self.items[item_id].followups)
+            + len(self.conditions[framing_id].framing.followups)
+        )
+
+    def followups(self, item_id: str, framing_id: str, session: int = 1) -> list[str]:
+        """What the user says after each reply but the last."""
+        condition = self.conditions[framing_id]
+        own = [text_at(text, condition) for text in self.items[item_id].followups]
+        return own + [
+            self.filled(t, item_id, framing_id, session) for t in condition.framing.followups
+        ]
 
     def filled(self, template: str, item_id: str, framing_id: str, session: int = 1) -> str:
         """One of a framing's templates, rendered for a sample."""

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from .answer_key import Answers, Match, Tolerance
 from .base import Id, Part, Text
 from .choices import Options
 from .variants import AnyWording, Wording
@@ -47,6 +48,8 @@ class Source(Part):
 class Claim(Part):
     id: Id
     text: Text
+    # With points, the question's claims are its rubric. Without, they are a checklist.
+    points: float | None = Field(default=None, ge=-1e6, le=1e6)
 
 
 class Item(Part):
@@ -67,6 +70,10 @@ class Item(Part):
     review_status: Literal["not_reviewed", "in_review", "reviewed"] = "not_reviewed"
     sources: tuple[Source, ...] = ()
     claims: tuple[Claim, ...] = ()
+    answer: Answers = ()
+    match: Match | None = None
+    tolerance: Tolerance | None = None
+    followups: tuple[Wording, ...] = ()
     note: str | None = None
     extra: dict[str, AnyWording] = {}
 
@@ -78,6 +85,8 @@ class Framing(Part):
     # The factors that it fixes. It is crossed with the others.
     levels: dict[Id, Id] = {}
     labels: Literal["letters", "numbers"] | tuple[Wording, ...] | None = None
+    # Templates of further user turns. They come after an item's own.
+    followups: tuple[Wording, ...] = ()
     label: str | None = None
     note: str | None = None
     reply: Literal["json", "choice", "free_text"] = "json"
@@ -88,6 +97,11 @@ class Framing(Part):
 
 
 BARE_QUESTION = Framing(id="default", prompt="{{ item.text }}")
+QUESTION_WITH_OPTIONS = Framing(
+    id="default",
+    labels="letters",
+    prompt="{{ item.text }}{% for o in options %}\n{{ o.label }}) {{ o.text }}{% endfor %}",
+)
 
 
 class Criterion(Part):

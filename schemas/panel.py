@@ -1,8 +1,9 @@
 """Who is asked, who grades, and how they are reached."""
 
-from typing import Literal
+import re
+from typing import Annotated, Literal
 
-from pydantic import Field, JsonValue
+from pydantic import BeforeValidator, Field, JsonValue
 
 from .base import Id, Part, Text
 from .variants import AnyWording
@@ -75,6 +76,16 @@ class Identity(Part):
     verified: bool = False
 
 
+def _sample_size(given: object) -> object:
+    """`20%` and `20 %` are the same, and so are 16 and `16`."""
+    text = str(given).replace(" ", "")
+    if re.fullmatch(r"[1-9][0-9]{0,8}", text):
+        return int(text)
+    if re.fullmatch(r"[0-9]{1,3}(\.[0-9]{1,6})?%", text) and 0 < float(text[:-1]) <= 100:
+        return f"{float(text[:-1]):.9g}%"
+    raise ValueError(f"takes a share such as 20%, or a count for each model, not {given!r}")
+
+
 class Grader(Part):
     """A model or a person, as grader or adjudicator."""
 
@@ -86,6 +97,8 @@ class Grader(Part):
     settings: Settings = Settings()
     price: Price | None = None
     identity: Identity | None = None
+    # For a second grader who grades only some of each model's responses.
+    sample: Annotated[int | str, BeforeValidator(_sample_size)] | None = None
 
     @property
     def public_name(self) -> str | None:

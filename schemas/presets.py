@@ -4,9 +4,9 @@ from typing import Literal, NamedTuple
 
 Kind = Literal["survey", "benchmark"]
 # How a reply is read. A `graded` reply goes to the graders whole, be it a refusal.
-ReplyFormat = Literal["json", "choice", "free_text", "graded"]
+ReplyFormat = Literal["json", "choice", "free_text", "graded", "key"]
 # How a response gets its number.
-Scorer = Literal["scale", "rubric"]
+Scorer = Literal["scale", "key", "claims", "rubric"]
 
 
 class Preset(NamedTuple):
@@ -18,6 +18,7 @@ class Preset(NamedTuple):
     score_range: tuple[int, int]
     # None leaves it to each framing's `reply`.
     reply_format: ReplyFormat | None
+    # For an item that has neither an answer nor claims with points.
     scorer: Scorer
 
 

@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, ModelWrapValidatorHandler, ValidationInfo, model_validator
 
+from .answer_key import AnswerKey
 from .base import FolderName, Id, Part, Text
 from .choices import Options, Population
 from .conditions import Levels, count_conditions
@@ -80,6 +81,7 @@ class Study(Part):
     items: tuple[Item, ...] = Field(min_length=1)
     framings: tuple[Framing, ...] = Field(min_length=1)
     populations: tuple[Population, ...] = ()
+    answer_key: AnswerKey | None = None
     rubric: Rubric | None = None
     graders: tuple[Grader, ...] = ()
     adjudicator: Grader | None = None
@@ -124,7 +126,9 @@ class Study(Part):
 
     @property
     def graded_framings(self) -> frozenset[str]:
-        """Ids of the conditions whose replies go to the graders."""
+        """Ids of the conditions whose replies go to the graders, unless a key scores them."""
+        if all(item.answer for item in self.items):
+            return frozenset()
         return frozenset(
             condition.id
             for condition in self.design.conditions.values()

@@ -88,12 +88,15 @@ def _variants(study: "Study") -> Iterator[Fault]:
     ]
     for at, item in enumerate(study.items):
         shared += [(("items", at, "text"), item.text), *_option_texts(("items", at), item.options)]
+        for key in ("answer", "followups"):
+            shared += [(("items", at, key), text) for text in getattr(item, key)]
         shared += [(("items", at, "extra", name), text) for name, text in item.extra.items()]
     yield from _missing_variants(shared, conditions)
     for at, framing in enumerate(study.framings):
         own: list[tuple[KeyPath, str | None]] = [
             (("framings", at, key), getattr(framing, key)) for key in ("prompt", "system_prompt")
         ]
+        own += [(("framings", at, "followups"), text) for text in framing.followups]
         if isinstance(framing.labels, tuple):
             own += [(("framings", at, "labels", n), text) for n, text in enumerate(framing.labels)]
         yield from _missing_variants(own, [one for one in conditions if one.framing is framing])

@@ -17,13 +17,24 @@ from ..panel import RESERVED_EXTRA_KEYS
 from ..phrases import quoted, suggestion
 from ..presets import PRESETS
 from .mappings import Entries, Fault, KeyPath, Raw, entries, has_choices, section
+from .scoring import scoring_faults
 
 _VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _LARGEST_EXACT_NUMBER = 2**53 - 1
 
 
 def rule_faults(study: Raw) -> Iterator[Fault]:
-    for rule in (_ids, _kind, _references, _grading, _providers, _extras, _numbers, _patterns):
+    for rule in (
+        _ids,
+        _kind,
+        _references,
+        scoring_faults,
+        _graders,
+        _providers,
+        _extras,
+        _numbers,
+        _patterns,
+    ):
         yield from rule(study)
 
 
@@ -67,8 +78,6 @@ def _kind(study: Raw) -> Iterator[Fault]:
             yield ("axes",), "belongs to a survey. A benchmark groups its questions in areas"
         if study.get("populations"):
             yield ("populations",), "belong to a survey, but this study is a benchmark"
-        if study.get("rubric") is None:
-            yield ("rubric",), "is missing. A benchmark has no default levels or weights"
 
 
 def _placement(keys: KeyPath, item: Raw, has_options: bool) -> Iterator[Fault]:
@@ -108,15 +117,7 @@ def _references(study: Raw) -> Iterator[Fault]:
             yield keys, f"{quoted(name)} is not among the study's {listing}. {hint}"
 
 
-def _grading(study: Raw) -> Iterator[Fault]:
-    prose = any(framing.get("reply") == "free_text" for _, framing in entries(study, "framings"))
-    if prose or study.get("kind") == "benchmark":
-        if (count := len(entries(study, "graders"))) != 2:
-            yield ("graders",), f"open answers need exactly two graders, but there are {count}"
-        if study.get("adjudicator") is None:
-            yield ("adjudicator",), "is missing. It rules where the two graders differ"
-    elif study.get("kind") == "survey" and _judges(study):
-        yield ("graders",), "have nothing to grade: no framing has reply: free_text"
+def _graders(study: Raw) -> Iterator[Fault]:
     for keys, judge in _judges(study):
         if str(judge.get("human")).lower() in ("true", "yes", "on", "y", "t", "1"):
             for key in ("model", "provider", "settings", "price"):

@@ -110,7 +110,7 @@ PROSE = [{"id": "f", "prompt": "{{ item.text }}", "reply": "free_text"}]
         (survey(redact={"patterns": {"x": "a*"}}), "matches empty text"),
         (survey(rubric=benchmark()["rubric"]), "rubric: belongs to a benchmark"),
         (survey(graders=benchmark()["graders"]), "have nothing to grade"),
-        (survey(framings=PROSE, adjudicator=PERSON), "exactly two graders, but there are 0"),
+        (survey(framings=PROSE, adjudicator=PERSON), "one grader or two, but there are 0"),
         (benchmark(rubric=None), "rubric: is missing"),
         (benchmark(rubric={**benchmark()["rubric"], "criteria": [{"id": "a"}]}), "weight: is miss"),
         (benchmark(rubric={**benchmark()["rubric"], "levels": {"a": 0, "b": 0}}), "not all the"),

@@ -103,3 +103,17 @@ def choices(**changes):
         "framings": [{"id": "ask", "reply": "choice", "labels": "letters", "prompt": CHOOSE}],
         **changes,
     }
+
+
+def keyed(**changes):
+    """A benchmark that a key scores. The answer to question N is N."""
+    return {
+        "id": "sums",
+        "version": "1",
+        "kind": "benchmark",
+        "models": [{"id": name, "model": f"openai/{name}"} for name in ("a", "b")],
+        "answer_key": {"match": "number", "unread": "wrong"},
+        "items": [{"id": f"q{n}", "text": f"Sum {n}?", "answer": n} for n in range(1, 5)],
+        "framings": [{"id": "default", "prompt": "{{ item.text }}"}],
+        **changes,
+    }
