@@ -20,6 +20,7 @@ from .options import (
     StudyArgument,
 )
 from .output import say, show
+from .unread import explanation
 
 if TYPE_CHECKING:
     from ..schemas.run import RunResult
@@ -132,7 +133,7 @@ def _in_terminal() -> Iterator[None]:
 
 def _finish(result: "RunResult", as_json: bool) -> None:
     _say_notes(result)
-    notes = set() if as_json else {"warnings", "problems", "next_command"}
+    notes = set() if as_json else {"warnings", "unread", "problems", "next_command"}
     show(result.model_dump(exclude=notes), as_json=as_json)
     if result.next_command:
         say(f"To go on, type: {result.next_command}")
@@ -142,5 +143,7 @@ def _finish(result: "RunResult", as_json: bool) -> None:
 def _say_notes(result: "RunResult") -> None:
     for warning in result.warnings:
         say(f"Warning: {warning}")
+    for line in explanation(result.unread):
+        say(line)
     for problem in result.problems:
         say(problem)

@@ -11,6 +11,7 @@ from ..providers.outcome import StageOutcome
 from ..providers.stop_reasons import INTERRUPTED, over_budget
 from ..schemas.errors import InputError, StorageError
 from ..schemas.run import RunResult
+from ..tasks.classify.unread import unread_of
 from ..tasks.judge.calls import awaited
 from ..warehouse import state
 from ..warehouse.database import connect_run
@@ -88,6 +89,7 @@ def result_of(run: RunFolder) -> RunResult:
         samples=samples,
         cost_usd=cost,
         warnings=[c.detail for c in record.checks if c.severity == "warning" and c.passed is False],
+        unread=unread_of(run),
         problems=stop_reasons_of(run),
         next_command=command(run, "resume") if standing == "incomplete" else None,
     )

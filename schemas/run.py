@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from .base import FolderName
 from .panel import Price
+from .unread import Unread
 from .versions import METHOD_VERSION, RELEASE
 
 Stage = Literal["freeze", "collect", "classify", "judge", "adjudicate", "aggregate", "report"]
@@ -105,6 +106,7 @@ class RunResult(BaseModel):
     samples: dict[str, int] = {}
     cost_usd: float | None = None
     warnings: list[str] = []
+    unread: list[Unread] = []
     problems: list[str] = []
     next_command: str | None = None
 

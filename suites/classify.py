@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from ..schemas.samples import KEY_COLUMNS, STATUSES, UNUSABLE, SampleKey
+from ..tasks.classify.unread import MOST_UNUSABLE
 from ..warehouse.run_folder import RunFolder
 from .frames import Query, querying
 from .rule import CANNOT_APPLY, Rule, between, column, equal, null, one_of, present, rows, unique
-
-MOST_UNUSABLE = 0.1
 
 _REPLY_TOTALS = f"""
     select 'replies' as about,
