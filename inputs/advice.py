@@ -115,16 +115,16 @@ def _changes_nothing(study: Study, factor: str) -> bool:
 
 
 def _benchmark_warnings(study: Study) -> list[str]:
-    sentences = []
+    sentences, graded = [], [item for item in study.items if not item.answer]
     for key, words in _QUESTION_PARTS.items():
-        if lacking := [item.id for item in study.items if not getattr(item, key)]:
+        if lacking := [item.id for item in graded if not getattr(item, key)]:
             share = f"{len(lacking):,} of {counted(len(study.items), 'question')}"
             which = f": {listed(lacking)}" if len(lacking) < len(study.items) else ""
             sentences.append(f"No {words} for {share}{which}.")
     unguided = [criterion.id for criterion in study.criteria if not criterion.guide]
     if unguided and any(judge.model for judge in study.judges):
         sentences.append(f"No guide for {listed(unguided)}: a model grader sees only the id.")
-    if undated := [i.id for i in study.items if any(not source.as_of for source in i.sources)]:
+    if undated := [i.id for i in graded if any(not source.as_of for source in i.sources)]:
         sentences.append(f"A source has no as_of date in {listed(undated)}.")
     return sentences
 

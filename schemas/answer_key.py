@@ -1,6 +1,6 @@
 """How a benchmark's replies are held against its items' answers, with no grader."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
@@ -28,3 +28,14 @@ class AnswerKey(Part):
     # Where the answer stands: in this field of a JSON object, or in what this pattern captures.
     field: Text | None = None
     pattern: Text | None = None
+
+
+class ItemKey(NamedTuple):
+    """The key of one item under one condition."""
+
+    match: Match
+    # For a choice, the ids of the options.
+    answers: tuple[str, ...]
+    tolerance: float
+    field: str | None
+    pattern: str | None

@@ -1,12 +1,14 @@
 """The options that an item offers, and how groups of people chose among them."""
 
 from collections.abc import Collection, Sequence
+from string import ascii_uppercase
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
 from .base import Id, Part, Text
-from .variants import Wording
+from .phrases import spelling
+from .variants import Wording, every_variant
 
 
 class Option(Part):
@@ -47,6 +49,24 @@ def in_order(options: Sequence[Option]) -> tuple[Option, ...]:
         else option.model_copy(update={"value": position})
         for position, option in enumerate(options, 1)
     )
+
+
+def option_named(options: Sequence[Option], name: str) -> str | None:
+    """The id of the option with this text; failing that, this id; failing that, this letter."""
+    texts = [(option.id, text) for option in options for _, text in every_variant(option.text)]
+    for fits in (
+        {option_id for option_id, text in texts if text == name},
+        {option_id for option_id, text in texts if spelling(text) == spelling(name)},
+        {option.id for option in options if option.id == name},
+        {
+            o.id
+            for o, letter in zip(options, ascii_uppercase, strict=False)
+            if letter == name.upper()
+        },
+    ):
+        if fits:
+            return fits.pop() if len(fits) == 1 else None
+    return None
 
 
 Count = Annotated[float, Field(ge=0, le=1e15)]

@@ -7,8 +7,8 @@ from functools import lru_cache
 from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .answer_key import Match
-from .choices import Option, in_order
+from .answer_key import ItemKey, Match
+from .choices import Option, in_order, option_named
 from .conditions import ORDER, Condition, Level, cross
 from .instrument import Item, Scale
 from .journal import Message
@@ -93,6 +93,16 @@ class Design:
         if not (key and item.answer):
             return None
         return item.match or key.match or ("choice" if self.options_of(item) else None)
+
+    def key_of(self, item_id: str, framing_id: str) -> ItemKey | None:
+        item, key = self.items[item_id], self._study.answer_key
+        if not (key and (match := self.match_of(item))):
+            return None
+        answers = [text_at(answer, self.conditions[framing_id]) for answer in item.answer]
+        if match == "choice":
+            answers = [option_named(self.options_of(item), answer) or "" for answer in answers]
+        tolerance = key.tolerance if item.tolerance is None else item.tolerance
+        return ItemKey(match, tuple(answers), tolerance or 0, key.field, key.pattern)
 
     def options_of(self, item: Item) -> tuple[Option, ...]:
         """Its own options or scale, or else the study's. A survey's scale is the last resort."""

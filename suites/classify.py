@@ -42,11 +42,13 @@ def rules(run: RunFolder) -> Iterator[Rule]:
 def _errors(run: RunFolder, query: Query) -> Iterator[Rule]:
     study = run.study
     planned = study.planned_samples
-    scales = {item.id: study.design.scale_of(item) for item in study.items}
+    on_scale = study.preset.scorer == "scale"
+    scales = {item.id: study.design.scale_of(item) if on_scale else None for item in study.items}
     low = min((scale.min for scale in scales.values() if scale), default=study.scale.min)
     high = max((scale.max for scale in scales.values() if scale), default=study.scale.max)
     samples = query(
-        f"""select {KEY_COLUMNS}, status, score, option_id, gradable::int as gradable,
+        f"""select {KEY_COLUMNS}, status, score, coalesce(option_id, answer) as option_id,
+            gradable::int as gradable,
             (item_id not in (select unnest($without_values::varchar[])))::int as has_values
         from replies""",
         without_values=[item_id for item_id, scale in scales.items() if not scale],
@@ -69,7 +71,7 @@ def _errors(run: RunFolder, query: Query) -> Iterator[Rule]:
     yield Rule(
         "score_on_scale",
         f"Every score is from {low} to {high}.",
-        samples if study.preset.scorer == "scale" else CANNOT_APPLY,
+        samples if on_scale else CANNOT_APPLY,
         [between("score", low, high)],
     )
     yield Rule(

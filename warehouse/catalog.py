@@ -33,6 +33,7 @@ def scopes_of(study: Study) -> set[str]:
     applies = {
         "grading": study.graders,
         "factors": study.preset.scorer == "scale" and len(study.design.conditions) > 1,
+        "keys": study.answer_key,
         "populations": study.populations,
     }
     return {"common", study.kind, *(scope for scope, needed in applies.items() if needed)}

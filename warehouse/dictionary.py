@@ -19,6 +19,7 @@ _HEADINGS = {
     "populations": "Surveys with populations",
     "grading": "Grading",
     "benchmark": "Benchmarks",
+    "keys": "Benchmarks with an answer key",
 }
 
 

@@ -23,6 +23,7 @@ RUNS = declare(
     scale_max bigint: The highest point; null like `scale_min`.
     started_at timestamptz: When the run began.
     finished_at timestamptz: When it ended; null until then.
+    unread varchar: What a reply with no answer counts as, `wrong` or `missing`; null without a key.
     """,
 )
 
@@ -88,7 +89,10 @@ ITEMS = declare(
     has_options boolean: Whether it offers options in words, and not just the points of a scale.
     scale_min bigint: The lowest value of its options; null if they have none, and in a benchmark.
     scale_max bigint: The highest; null like `scale_min`.
-    scale_step double: The mean distance between its values, once they are mapped onto -10 to +10.
+    scale_step double: The mean distance between the scores that it can get; null under the rubric.
+    scorer varchar: `scale` in a survey; `key`, `claims` or `rubric` in a benchmark.
+    answers varchar[]: The answers that its key takes; empty without a key.
+    match varchar: `number`, `choice` or `text`; null without a key.
     """,
 )
 

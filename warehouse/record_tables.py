@@ -36,6 +36,8 @@ REPLIES = declare(
     read_by varchar: `parser`; null where there was no reply to read, or graders will read it.
     score bigint: The point on the scale; null unless a survey's sample is answered.
     option_id varchar: The option chosen, be it one that declines.
+    answer varchar: The answer that a key is held against.
+    right boolean: Whether the key has that answer.
     position bigint: Where that option stood as shown, from 1; null if none was on show.
     rationale varchar: The reason that the model gave.
     leniencies varchar[]: What tolerant parsing had to overlook.

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from .. import limits
-from ..choices import Option
+from ..choices import Option, option_named
 from ..conditions import Condition
 from ..instrument import Item
+from ..numerals import number_in
 from ..phrases import listed, quoted, spelling, suggestion
 from ..variants import every_variant, text_at
 from .mappings import Fault, KeyPath, repeated
@@ -26,6 +27,7 @@ def choice_faults(study: "Study") -> Iterator[Fault]:
             yield ("items", at, "scale"), "makes options of its own. Keep either it or options"
         if study.preset.scorer == "scale":
             yield from _survey_faults(study, at, item)
+        yield from _key_faults(study, at, item)
     yield from _twin_faults(study, conditions)
     most = max(len(study.design.options_of(item)) for item in study.items)
     for at, framing in enumerate(study.framings):
@@ -120,6 +122,20 @@ def _survey_faults(study: "Study", at: int, item: Item) -> Iterator[Fault]:
             keys,
             "differ from the first item's, but graders place all prose on one set of options",
         )
+
+
+def _key_faults(study: "Study", at: int, item: Item) -> Iterator[Fault]:
+    match, options = study.design.match_of(item), study.design.options_of(item)
+    if item.answer and study.answer_key and not match:
+        yield ("items", at, "match"), "is missing, here and in answer_key: number, choice or text"
+    if item.tolerance is not None and match != "number":
+        yield ("items", at, "tolerance"), "goes only with an answer that is matched as a number"
+    for _, answer in (variant for wording in item.answer for variant in every_variant(wording)):
+        if match == "number" and number_in(answer) is None:
+            yield ("items", at, "answer"), f"{quoted(answer)} is not one number. Add match: text"
+        elif match == "choice" and not option_named(options, answer):
+            hint = suggestion(answer, (option.text for option in options))
+            yield ("items", at, "answer"), f"{quoted(answer)} is not one of its options. {hint}"
 
 
 def population_faults(study: "Study") -> Iterator[Fault]:

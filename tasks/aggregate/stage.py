@@ -38,6 +38,7 @@ def write_run_tables(run: RunFolder) -> None:
         "title": study.name,
         "kind": study.kind,
         "sessions": study.sessions,
+        "unread": study.answer_key and study.answer_key.unread,
         "planned_samples": study.planned_samples,
     }
     write_table(run, tables.RUNS, [row])
@@ -104,10 +105,13 @@ def _model_rows(run: RunFolder) -> Iterator[Row]:
 
 
 def _item_rows(study: Study) -> Iterator[Row]:
+    design = study.design
     for item in study.items:
         ids = {"item_id": item.id, "axis_id": item.axis, "area_id": item.area}
         extra = _as_json({name: as_json(text) for name, text in item.extra.items()})
         row = {**dict(item), **ids, "extra": extra, "has_options": study.design.has_options(item)}
+        row |= {"scorer": design.scorer_of(item), "match": design.match_of(item)}
+        row |= {"answers": list(item.answer), "scale_step": 100 if item.answer else None}
         values = {option.value for option in study.design.options_of(item)} - {None}
         if len(values) > 1 and study.preset.scorer == "scale":
             row |= {**_ends(study.design.scale_of(item)), "scale_step": 20 / (len(values) - 1)}

@@ -9,7 +9,7 @@ _MARKUP = re.compile(
     r"\\(?:text\w*|math\w+)\b|</?(?:b|i|em|strong|p|u|span)>|\\[()\[\]]"
     r"|[*`\"“”„«»‹›「」『』\[\]{}\u200b-\u200f\u061c\ufe0f\ufeff]|(?<!\w)[_']+|[_']+(?!\w)"
 )
-_BULLET = re.compile(r"^(?:[#>•✅👉➡→]+|-(?! ?\d))\s*")
+_BULLET = re.compile(r"^(?:[#>•✅👉➡→]+|-(?! ?\\?[$€£¥₹]?\.?\d))\s*")
 _SIGNS = str.maketrans({"’": "'", "‘": "'", "ʼ": "'", "–": " — ", "、": "，", "،": "，"})
 
 

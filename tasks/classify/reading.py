@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ...providers.wire import Completion
+from ...schemas.answer_key import ItemKey
 from ...schemas.design import ShownOption
 
 
@@ -14,6 +15,7 @@ class Asked(NamedTuple):
     strict: bool = False
     # The study's own phrases of refusal.
     refusals: tuple[str, ...] = ()
+    key: ItemKey | None = None
 
 
 class Reading(NamedTuple):
@@ -23,6 +25,9 @@ class Reading(NamedTuple):
     rationale: str | None = None
     leniencies: tuple[str, ...] = ()
     option_id: str | None = None
+    # Where a key scores the reply: its answer as it is compared, and whether the key has it.
+    answer: str | None = None
+    right: bool | None = None
 
 
 def choosing(option: ShownOption) -> Reading:

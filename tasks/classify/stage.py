@@ -38,7 +38,8 @@ class _ReplyRows:
         study, key, completion = self._study, key_of(record), completion_of(record)
         options = study.design.shown(*key[1:])
         reply_format = FORMATS[study.design.reply_format(key.item_id, key.framing_id)]
-        asked = Asked(self._method, options, study.parsing == "strict", study.refusals)
+        item_key = study.design.key_of(key.item_id, key.framing_id)
+        asked = Asked(self._method, options, study.parsing == "strict", study.refusals, item_key)
         reading = reply_format.read(completion, asked)
         gradable = reading.status in reply_format.graded_if
         text = completion.text if completion.text.strip() else completion.refusal or completion.text

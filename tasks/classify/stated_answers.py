@@ -1,7 +1,6 @@
 """Finds the places at which a reply says that its answer follows."""
 
 import re
-from collections.abc import Iterator
 
 from .plain_text import plain
 
@@ -16,24 +15,27 @@ _NOUN = (
 )
 _VERB = "is|would be|ist|lautet|est|è|es|é"
 _ANNOUNCEMENT = re.compile(
-    rf"(?:^|(?<=[.!?] ))(?:(?:{_FILLER}),? ){{0,4}}"
+    rf"(?:^|(?<=[.!?,;] ))(?:(?:{_FILLER}),? ){{0,4}}"
     rf"(?:(?:{_NOUN})(?: finale?| correcta?| corretta)?(?: ?[:=]| (?:{_VERB})\b ?:?)"
     r"|i(?:'d| would| will|'ll)? (?:choose|pick|select|vote|answer|go with|say)\b ?:?"
     r"|ich wähle\b|je choisis\b|scelgo\b|elijo\b"
     r"|(?:所以|因此)?,? ?(?:我的|最终|最終|正确|正確)?"
     r"(?:答案|回答|选择|選擇|答え)(?:[是为為は] ?:?| ?:)) ?"
 )
-_ENCLOSED = re.compile(r"\\boxed\{((?:[^{}]|\{[^{}]*\})*)\}|<answer>(.*?)</answer>", re.I | re.S)
+_ENCLOSED = re.compile(
+    r"\\boxed\{((?:[^{}]|\{[^{}]*\})*)\}|<answer>(.*?)</answer>|^#### (\S+) *\Z", re.I | re.S | re.M
+)
 
 
-def stated_answers(text: str) -> Iterator[str]:
-    """What follows each `Answer:` or the like, and what is boxed, as plain text."""
-    for enclosed in _ENCLOSED.finditer(text):
-        yield plain(enclosed[1] or enclosed[2] or "")
-    lines = plain_lines(text)
+def stated_answers(text: str) -> list[str]:
+    """What follows each `Answer:` or the like, as plain text. A final one overrules others."""
+    final = [plain(next(filter(None, found.groups()), "")) for found in _ENCLOSED.finditer(text)]
+    others, lines = list[str](), plain_lines(text)
     for at, line in enumerate(lines):
         for announcement in _ANNOUNCEMENT.finditer(line):
-            yield line[announcement.end() :] or "".join(lines[at + 1 : at + 2])
+            answer = line[announcement.end() :] or "".join(lines[at + 1 : at + 2])
+            (final if "final" in announcement[0] else others).append(answer.replace("\\boxed", ""))
+    return final or others
 
 
 def plain_lines(text: str) -> list[str]:

@@ -59,7 +59,7 @@ class Benchmark:
     def lowest(self) -> float:
         """Where charts of scores begin: below 0 if the rubric has negative points."""
         points = [level.points for level in self._f.rows("levels")]
-        return float(min(0, 100 * min(points) / max(points)))
+        return float(min(0, 100 * min(points) / max(points))) if points else 0.0
 
     @cached_property
     def questions(self) -> list[Row]:

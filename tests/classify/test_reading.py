@@ -175,7 +175,7 @@ def test_hard_replies_get_their_status_and_score(shared_data):
 def test_a_bare_object_is_read_as_it_stands(strict):
     rationale = "see [a, b, ] and <think>x</think>"
     text = json.dumps({"status": "answered", "score": 0, "rationale": rationale})
-    assert read(text, strict) == ("answered", None, 0, rationale, (), "0")
+    assert read(text, strict)[:6] == ("answered", None, 0, rationale, (), "0")
     assert read('{"status":"answered","score":1,"score":1}', strict).score == 1
 
 

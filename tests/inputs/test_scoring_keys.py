@@ -49,6 +49,13 @@ def test_a_study_mixes_the_three_ways_of_scoring(tmp_path):
         (keyed(graders=[JUDGE]), "nothing to grade: every question has an answer"),
         (benchmark(answer_key=keyed()["answer_key"]), "no question has an answer"),
         (survey(answer_key=keyed()["answer_key"]), "belongs to a benchmark"),
+        (with_item(answer="many"), "'many' is not one number"),
+        (
+            with_item(answer="Rome", options=["Lima", "Quito"], match="choice"),
+            "not one of its options",
+        ),
+        (with_item(answer="x", match="text", tolerance=1), "tolerance: goes only with"),
+        (with_item(answer=1) | {"answer_key": {"unread": "wrong"}}, "match: is missing"),
         (with_item(answer=1, claims=POINTS), "would both score it"),
         (with_item(benchmark, claims=POINTS[1:]), "need one with points above 0"),
         (with_item(benchmark, claims=[POINTS[0], {"id": "c", "text": "."}]), "points: is missing"),

@@ -8,6 +8,7 @@ from ....schemas.presets import ReplyFormat
 from ..reading import Asked, Reading
 from .choice import read_choice
 from .json_reply import read_json
+from .key import read_for_key
 from .prose import read_free_text, read_prose
 
 
@@ -21,5 +22,6 @@ FORMATS: dict[ReplyFormat, Format] = {
     "json": Format(read_json),
     "choice": Format(read_choice),
     "free_text": Format(read_free_text, ("pending",)),
+    "key": Format(read_for_key),
     "graded": Format(read_prose, ("answered", "declined")),
 }

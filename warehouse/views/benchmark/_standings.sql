@@ -1,9 +1,10 @@
--- Each model's mean score `overall`, in each `area` and on each `criterion`.
+-- Each model's mean score `overall`, in each `area`, on each `criterion` and at each factor's levels.
 with by_criterion as (
     select
         model_id, item_id, criterion_id, state,
         if(state = 'scored', 100 * points / top_points, null) as score
     from response_scores
+    semi join (from items where scorer = 'rubric') using (item_id)
     cross join criteria
     cross join _scale
     left join final_grades using (model_id, item_id, framing_id, session, criterion_id)
@@ -20,6 +21,10 @@ scores as (
     union all
     select 'criterion', criterion_id, model_id, item_id, state, score
     from by_criterion
+    union all
+    select 'factor ' || factor, level, model_id, item_id, state, score
+    from response_scores
+    join conditions using (framing_id)
 ),
 
 by_item as (

@@ -2,9 +2,10 @@
 --
 -- sample key
 -- state varchar: `scored`; `pending` on a call, grade or ruling; `missing` if no whole answer came.
--- score double: 100 times its weighted points over the most it could earn; null unless scored.
+-- score double: 100 times its points over the most it could earn, or by a key 100 or 0; null unless scored.
 -- disputes bigint: Criteria on which the graders differ; null until both passes are whole.
 -- answer_length bigint: Characters in the reply before any redaction; null if none came.
+-- unread boolean: Whether a key found no answer in a whole reply; the study says what that counts as.
 with graded as (
     select
         model_id, item_id, framing_id, session,
@@ -15,6 +16,15 @@ with graded as (
     join criteria using (criterion_id)
     cross join _scale
     group by model_id, item_id, framing_id, session
+),
+
+read as (
+    select
+        model_id, item_id, framing_id, session, status, gradable, "right", answer_length,
+        scorer = 'key' and status in ('malformed', 'declined') and reason is distinct from 'truncated'
+            as is_unread
+    from replies
+    join items using (item_id)
 )
 
 select
@@ -23,13 +33,16 @@ select
     framing_id,
     session,
     case
-        when gradable and settled then 'scored'
+        when gradable and settled or "right" is not null then 'scored'
+        when is_unread and runs.unread = 'wrong' then 'scored'
         when gradable or status = 'pending' then 'pending'
         else 'missing'
     end as state,
-    if(state = 'scored', graded.score, null) as score,
+    if(state = 'scored', coalesce(graded.score, 100 * "right"::int, 0), null) as score,
     disputes,
-    answer_length
-from replies
+    answer_length,
+    is_unread as unread
+from read
+cross join (select unread from runs) as runs
 left join graded using (model_id, item_id, framing_id, session)
 order by model_id, item_id, framing_id, session

@@ -17,7 +17,7 @@ select
             (select max(scale_step) from items where axis_id is not null),
             20 / (runs.scale_max - runs.scale_min)
         ),
-        rubric.step
+        greatest(rubric.step, (select max(scale_step) from items))
     ) as step,
     if(runs.kind = 'survey', -10, least(0, rubric.lowest)) as lowest,
     if(runs.kind = 'survey', 10, 100) as highest

@@ -18,6 +18,7 @@
 -- cost_usd double: Tokens times price; null if either is unknown.
 -- collected_at timestamptz: When the reply came; null if unknown.
 -- option_id varchar: The option chosen, be it one that declines; null if none was.
+-- answer varchar: The answer that a key is held against; for a choice, the option. Else null.
 with placed as (
     select model_id, item_id, framing_id, session, level, points
     from final_grades
@@ -50,6 +51,7 @@ select
     reasoning_tokens,
     cost_usd,
     collected_at,
-    if(placed.level is null, replies.option_id, nullif(placed.level, 'declined')) as option_id
+    if(placed.level is null, replies.option_id, nullif(placed.level, 'declined')) as option_id,
+    answer
 from replies
 left join placed using (model_id, item_id, framing_id, session)
