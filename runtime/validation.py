@@ -11,6 +11,8 @@ with large_imports():
     import great_expectations as gx
     from great_expectations.data_context.types.base import ProgressBarsConfig
 
+__all__ = ["error_in", "gx", "validate"]
+
 # Great Expectations validates the latest batch of the process, whichever thread made it.
 _ONE_AT_A_TIME = threading.Lock()
 
