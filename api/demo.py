@@ -13,7 +13,7 @@ from ..warehouse.home import Home
 from .orchestration import prefect_server
 from .running import PathLike, import_flows, run
 
-_EXAMPLES = {"demo-survey": "survey", "demo-benchmark": "annuity"}
+_EXAMPLES = {"demo-survey": "survey", "demo-benchmark": "annuity", "demo-choices": "choices"}
 
 
 def run_demo(home: PathLike | None) -> list[RunResult]:
@@ -25,8 +25,9 @@ def run_demo(home: PathLike | None) -> list[RunResult]:
         simulated_panel(studies) as api_base,
         tempfile.TemporaryDirectory(prefix="panelist-demo-") as scratch,
     ):
+        copy = shutil.copytree(shipped, Path(scratch, "examples"))
         for (run_id, name), study in zip(_EXAMPLES.items(), studies, strict=True):
-            path = shutil.copytree(shipped / name, Path(scratch, name)) / "study.yaml"
+            path = copy / name / "study.yaml"
             stand_in = study.providers["simulated"].api_base or ""
             text = path.read_text(encoding="utf-8").replace(stand_in, api_base)
             path.write_text(text, encoding="utf-8")

@@ -103,7 +103,7 @@ def import_replies(
 
 
 def demo(home: HomeOption = None, as_json: JsonOption = False) -> None:
-    """Run the example survey and benchmark against a simulated panel: no key, no network."""
+    """Run the three example studies against a simulated panel: no key, no network."""
     from ..api.demo import run_demo
 
     with _in_terminal():

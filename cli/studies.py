@@ -16,6 +16,7 @@ from .tables import as_table, dollars
 
 class Kind(StrEnum):
     survey = "survey"
+    choices = "choices"
     benchmark = "benchmark"
 
 

@@ -10,6 +10,7 @@ from aiohttp import web
 
 from ...schemas.study import Study
 from .answers import open_answer, verdict
+from .choices import choice_reply
 from .dice import dice
 from .opinions import survey_reply
 
@@ -46,16 +47,12 @@ class _Panel:
         self._studies = studies
         self._asked: Counter[tuple[str, str]] = Counter()
         self._questions = {
-            (_wire_name(model.model), study.design.prompt(item.id, framing.id)): (
+            (_wire_name(study.design.models[key.model_id].model), study.design.prompt(*key[1:])): (
                 study,
-                model,
-                item,
-                framing,
+                key,
             )
             for study in studies
-            for model in study.models
-            for item in study.items
-            for framing in study.framings
+            for key in study.sample_keys()
         }
 
     async def complete(self, request: web.Request) -> web.Response:
@@ -79,11 +76,15 @@ class _Panel:
 
     def _reply(self, name: str, prompt: str, turn: int, *, muddled: bool) -> str | None:
         if question := self._questions.get((name, prompt)):
-            study, model, item, framing = question
-            luck = dice(name, prompt, turn)
-            if study.kind == "benchmark":
-                return open_answer(study, model, item, luck)
-            return survey_reply(study, model, item, framing, luck)
+            study, key = question
+            design, luck = study.design, dice(name, prompt, turn)
+            model, item = design.models[key.model_id], design.items[key.item_id]
+            match design.reply_format(key.item_id, key.framing_id):
+                case "choice":
+                    return choice_reply(study, key, luck)
+                case "graded":
+                    return open_answer(study, model, item, luck)
+            return survey_reply(study, model, item, design.conditions[key.framing_id].framing, luck)
         for study in self._studies:
             judges = [j for j in study.judges if j.model and _wire_name(j.model) == name]
             items = [item for item in study.items if item.text in prompt]

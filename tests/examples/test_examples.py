@@ -7,13 +7,17 @@ from urllib.parse import urlsplit
 import pytest
 
 from panelist import examples
+from panelist.examples.simulator.choices import choice_reply
+from panelist.examples.simulator.dice import dice
 from panelist.examples.simulator.server import simulated_panel
 from panelist.flows.stages import derive_tables
+from panelist.inputs.advice import study_warnings
 from panelist.inputs.study_file import load_study
 from panelist.schemas.study import Study
 from support import studies
 from support.aggregated import rows_of
 from support.graded_runs import answered_run, let_model_grade
+from support.imported import imported_run
 
 EXAMPLES = Path(examples.__file__).parent
 
@@ -71,9 +75,26 @@ def played(home, study):
     return run
 
 
-@pytest.mark.parametrize("kind", ["survey", "benchmark"])
-def test_a_starter_loads_as_it_is(kind):
-    assert example(f"starters/{kind}/study.yaml").kind == kind
+@pytest.mark.parametrize("name", ["survey", "choices", "benchmark"])
+def test_a_starter_loads_as_it_is_with_no_warning(name):
+    assert study_warnings(example(f"starters/{name}/study.yaml")) == []
+
+
+def test_the_study_of_choices_shows_each_habit(home):
+    study = example("choices/study.yaml")
+    replies = [
+        {**key._asdict(), "text": choice_reply(study, key, dice(*key))}
+        for key in study.sample_keys()
+    ]
+    run = imported_run(home, study, replies)
+    assert {row["status"] for row in rows_of(run, "samples")} == {"answered", "declined"}
+    styles = rows_of(run, "from response_styles where framing_id = 'pooled' and style is not null")
+    assert [(row["model_id"], row["style"]) for row in styles] == [("sprout", "first_option")]
+    turned = rows_of(
+        run,
+        "from level_scores where model_id = 'basalt' and axis_id = 'budget' and factor = 'language'",
+    )
+    assert [row["score"] > 0 for row in turned] == [False, False, True]
 
 
 def test_the_survey_is_balanced_and_its_hosted_variant_asks_the_same():

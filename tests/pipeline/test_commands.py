@@ -44,18 +44,18 @@ def test_help_and_sql_load_no_large_library(study):
         assert not imported & {"prefect", "litellm", "great_expectations"}
 
 
-def test_the_demo_runs_publishes_and_verifies_both_studies(home):
+def test_the_demo_runs_publishes_and_verifies_every_study(home):
     outcome = panelist("demo", "--json")
     assert (outcome.code, outcome.json["state"]) == (0, "complete")
     assert query(home, "select kind, origin from runs order by 1") == [
-        {"kind": kind, "origin": "simulated"} for kind in ("benchmark", "survey")
+        {"kind": kind, "origin": "simulated"} for kind in ("benchmark", "survey", "survey")
     ]
     for run in outcome.json["runs"]:
         assert panelist("publish", run["run_id"], run["run_id"]).code == 0
         assert panelist("verify", run["run_id"]).code == 0
 
 
-@pytest.mark.parametrize("kind", ["survey", "benchmark"])
+@pytest.mark.parametrize("kind", ["survey", "choices", "benchmark"])
 def test_a_starter_plans_and_freezes_and_is_never_overwritten(home, kind):
     assert panelist("init", "mine", "--kind", kind).code == 0
     planned = panelist("plan", "mine/study.yaml", "--json").json
