@@ -45,6 +45,7 @@ class Sent(NamedTuple):
     verdict: ResponseVerdict
     # What the provider, or the network, said about a failure.
     words: str
+    follow_up: Call | None = None
 
 
 @dataclass
@@ -155,11 +156,14 @@ class CallDispatcher:
         attempt.update({"attempt": number, "started_at": started_at})
         if reservation:
             attempt["reservation"] = reservation
+        following = call.follow_up(attempt) if call.follow_up and verdict.outcome == "reply" else None
+        if following:
+            attempt["continues"] = True
         self.write(attempt)
         limiter = self.limiters[route.provider_name]
         if verdict.action is Action.KEEP:
             limiter.answered()
-            return Sent(attempt, verdict, "")
+            return Sent(attempt, verdict, "", following)
         words = self._scrub(exchange.detail) or message_in(attempt["response"])
         if verdict.action is Action.SUSPEND_PROVIDER:
             limiter.suspend(refusal(route, verdict, words))
@@ -186,6 +190,8 @@ class CallDispatcher:
         }
         if endpoint.role != "panel":
             attempt["grader_id"] = endpoint.id
+        if call.turn:
+            attempt["turn"] = call.turn
         if call.grade_revision is not None:
             attempt["basis"] = call.grade_revision
         if exchange.normalised:

@@ -107,6 +107,8 @@ class ModelQueue:
                 if action is Action.KEEP:
                     self._items_tried.clear()
                     self._apply(self._outage.answered(call.key, sent.attempt["started_at"]))
+                    # A conversation goes on at once, so that a budget leaves few of them half done.
+                    self._backlog.deferred.extendleft(filter(None, [sent.follow_up]))
                     attempts_left -= 1
                     if not self._accept or self._accept(sent.attempt) or not attempts_left:
                         return

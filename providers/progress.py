@@ -73,7 +73,7 @@ class Progress:
             self._tallies[record["model_id"]].failed += 1
         elif record["kind"] == "attempt":
             tally = self._tallies[record.get("grader_id") or record["model_id"]]
-            tally.done_now += record["outcome"] == "reply"
+            tally.done_now += record["outcome"] == "reply" and not record.get("continues")
             tally.errors += record["outcome"] != "reply"
             tally.cost_usd += (
                 cost_of(tally.price, record["input_tokens"], record["output_tokens"]) or 0.0

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -11,7 +11,7 @@ from .answer_key import ItemKey, Match
 from .choices import Option, in_order, option_named
 from .conditions import ORDER, Condition, Level, cross
 from .instrument import Item, Scale
-from .journal import Message
+from .journal import Message, single_turn
 from .presets import ReplyFormat, Scorer
 from .samples import SampleKey
 from .templates import render
@@ -43,6 +43,7 @@ class Design:
         self.models = {model.id: model for model in study.models}
         self.items = {item.id: item for item in study.items}
         self.conditions = {one.id: one for one in cross(study.framings, study.factors)}
+        self.has_followups = any(i.followups for i in study.items) or any(f.followups for f in study.framings)
         self.per_item = len(self.conditions) * study.sessions
         self.per_model = len(self.items) * self.per_item
         self._model_start = {name: at * self.per_model for at, name in enumerate(self.models)}
@@ -152,10 +153,12 @@ class Design:
         plain = self._study.system_prompt_of(self.models[key.model_id])
         return None if plain is None else text_at(plain, condition) or None
 
-    def messages(self, key: SampleKey) -> tuple[Message, ...]:
-        asked = Message("user", self.prompt(*key[1:]))
-        system_prompt = self.system_prompt(key)
-        return (Message("system", system_prompt), asked) if system_prompt else (asked,)
+    def messages(self, key: SampleKey, replies: Sequence[str] = ()) -> tuple[Message, ...]:
+        """The messages of the turn that comes after these replies."""
+        messages = single_turn(self.prompt(*key[1:]), self.system_prompt(key))
+        for reply, followup in zip(replies, self.followups(*key[1:]) if replies else (), strict=False):
+            messages += Message("assistant", reply), Message("user", followup)
+        return messages
 
     def turns(self, item_id: str, framing_id: str) -> int:
         return (

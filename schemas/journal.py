@@ -3,6 +3,7 @@
 Times are seconds since 1970, UTC.
 """
 
+from collections.abc import Callable
 from typing import Literal, NamedTuple, NotRequired, TypedDict
 
 from .samples import SampleKey
@@ -21,7 +22,13 @@ class Keyed(TypedDict):
     session: int
 
 
-class Attempt(Keyed):
+class InConversation(Keyed):
+    # Only where the sample has follow-ups: the turn, from 1, and whether another comes after it.
+    turn: NotRequired[int]
+    continues: NotRequired[bool]
+
+
+class Attempt(InConversation):
     """One HTTP exchange. For a grader's call, the key is that of the graded response."""
 
     kind: Literal["attempt"]
@@ -69,7 +76,7 @@ class WindowClosed(TypedDict):
     at: float
 
 
-class ImportedReply(Keyed):
+class ImportedReply(InConversation):
     kind: Literal["imported"]
     text: str
     finish_reason: str | None
@@ -111,6 +118,9 @@ class Call(NamedTuple):
     earlier_attempts: int = 0
     # For the adjudicator; stored as the attempt's `basis`.
     grade_revision: dict[str, str] | None = None
+    # Where the sample has follow-ups: its turn, and the call that a reply to it leads to, if any.
+    turn: int | None = None
+    follow_up: "Callable[[Attempt], Call | None] | None" = None
 
 
 def single_turn(prompt: str, system_prompt: str | None = None) -> tuple[Message, ...]:

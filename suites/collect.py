@@ -47,7 +47,7 @@ def rules(run: RunFolder) -> Iterator[Rule]:
         "one_reply_per_sample",
         "No sample has a second reply. Only a first one counts.",
         records[records["outcome"] == "reply"],
-        [unique("position")],
+        [unique("position", "turn")],
         "warning",
     )
 
@@ -55,16 +55,17 @@ def rules(run: RunFolder) -> Iterator[Rule]:
 def _records(run: RunFolder) -> Any:
     """A row for each exchange or imported reply. `cause` is what is wrong with its request."""
     design, check = run.study.design, RequestCheck(run)
-    names = (*SampleKey._fields, "position", "outcome", "started_at", "cause")
+    names = (*SampleKey._fields, "position", "turn", "outcome", "started_at", "cause")
     columns: list[list[Any]] = [[] for _ in names]
     for record in run.journal("panel*"):
         if record["kind"] != "attempt" and record["kind"] != "imported":
             continue
         position = design.position(key := key_of(record))
-        row: tuple[Any, ...] = (*key, position, "reply", None, None)
+        turn = record.get("turn", 1)
+        row: tuple[Any, ...] = (*key, position, turn, "reply", None, None)
         if record["kind"] == "attempt":
             cause = "is not planned" if position is None else check.fault_in(record)
-            row = (*key, position, record["outcome"], record["started_at"], cause)
+            row = (*key, position, turn, record["outcome"], record["started_at"], cause)
         for values, value in zip(columns, row, strict=True):
             values.append(intern(value) if isinstance(value, str) else value)
     frame = pd.DataFrame(dict(zip(names, columns, strict=True)))

@@ -34,6 +34,7 @@ def scopes_of(study: Study) -> set[str]:
         "grading": study.graders,
         "factors": study.preset.scorer == "scale" and len(study.design.conditions) > 1,
         "keys": study.answer_key,
+        "followups": study.design.has_followups,
         "populations": study.populations,
     }
     return {"common", study.kind, *(scope for scope, needed in applies.items() if needed)}

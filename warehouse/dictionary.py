@@ -14,6 +14,7 @@ _START = "<!-- Below: python -m panelist.warehouse.dictionary docs/warehouse.md 
 _HEADINGS = {
     "protocol": "The run and its protocol",
     "common": "Every study",
+    "followups": "Studies with follow-ups",
     "survey": "Surveys",
     "factors": "Surveys with several conditions",
     "populations": "Surveys with populations",

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import count, takewhile
 from typing import Self
 
+from ..runtime.ordering import untried_first
 from ..schemas.journal import Attempt, ImportedReply, Record, key_of
 from ..schemas.panel import Price
 from ..schemas.study import SampleKey
@@ -20,6 +22,8 @@ class Ledger:
         self._replied = bytearray(study.planned_samples)
         self._last_failure: dict[SampleKey, tuple[int, str | None]] = {}
         self._gave_up: dict[SampleKey, tuple[int, str]] = {}
+        # The replies so far, by turn, of the conversations that have not ended.
+        self._unfinished: dict[SampleKey, dict[int, Attempt | ImportedReply]] = {}
         self._input_tokens, self._output_tokens = Counter[str](), Counter[str]()
         self.window_closed = False
 
@@ -34,7 +38,7 @@ class Ledger:
         return ledger
 
     def note(self, record: Record) -> Attempt | ImportedReply | None:
-        """Returns the record if it is the first reply to a planned sample."""
+        """Returns the record if it is the first reply that ends a planned sample."""
         if record["kind"] == "window_closed":
             self.window_closed = True
         elif record["kind"] == "gave_up":
@@ -46,10 +50,15 @@ class Ledger:
             if record["attempt"] > self.failed_attempts(key_of(record)):
                 self._last_failure[key_of(record)] = (record["attempt"], record["reason"])
         elif record["kind"] == "attempt" or record["kind"] == "imported":
-            at = self._design.position(key_of(record))
-            if at is not None and not self._replied[at]:
-                self._replied[at] = 1
-                return record
+            at = self._design.position(key := key_of(record))
+            if at is None or self._replied[at]:
+                return None
+            if record.get("continues"):
+                self._unfinished.setdefault(key, {}).setdefault(record.get("turn", 1), record)
+                return None
+            self._unfinished.pop(key, None)
+            self._replied[at] = 1
+            return record
         return None
 
     def replies(self, model_id: str) -> int:
@@ -62,6 +71,16 @@ class Ledger:
 
     def failed_attempts(self, key: SampleKey) -> int:
         return self._last_failure.get(key, (0, None))[0]
+
+    def turns_so_far(self, key: SampleKey) -> list[Attempt]:
+        """The replies of a conversation that has not ended, up to the first turn that lacks one."""
+        by_turn = self._unfinished.get(key, {})
+        unbroken = takewhile(bool, map(by_turn.get, count(1)))
+        return [reply for reply in unbroken if reply and reply["kind"] == "attempt"]
+
+    def attempts(self, key: SampleKey) -> int:
+        """The number of the latest exchange about a sample that has not ended."""
+        return max([self.failed_attempts(key), *(r["attempt"] for r in self.turns_so_far(key))])
 
     def without_reply(self, model_id: str | None = None) -> Iterator[SampleKey]:
         design = self._design
@@ -78,6 +97,8 @@ class Ledger:
         if self._imported:
             return "transport", "not_imported"
         attempts, last_reason = self._last_failure.get(key, (0, "not_asked"))
+        if key in self._unfinished and self.attempts(key) > attempts:  # it has replied since
+            attempts, last_reason = self.attempts(key), "not_asked"
         if key in self._gave_up:
             after_attempt, reason = self._gave_up[key]
             # A retry that fails in the same way leaves it as it was.
@@ -91,16 +112,13 @@ class Ledger:
         """Pending samples, and with `again` the failed ones too. Those never tried come first."""
         if self._imported or self.window_closed:
             return
-        tried = []
-        for key in self.without_reply(model_id):
-            if again or self.standing(key)[0] == "pending":
-                if self.failed_attempts(key):
-                    tried.append(key)
-                else:
-                    yield key
-        yield from sorted(tried, key=self._hopelessness)
+        keys = self.without_reply(model_id)
+        wanted = (key for key in keys if again or self.standing(key)[0] == "pending")
+        yield from untried_first(wanted, self._retry_rank)
 
-    def _hopelessness(self, key: SampleKey) -> tuple[bool, int]:
-        """Prompts that always fail go last, or they would park the model before the others."""
+    def _retry_rank(self, key: SampleKey) -> tuple[bool, int] | None:
+        """Prompts that the provider rejected come last."""
+        if key not in self._last_failure:
+            return None
         attempts, reason = self._last_failure[key]
         return reason != "http_429" and (reason or "").startswith("http_4"), attempts

@@ -16,7 +16,9 @@ _ATTEMPT_COLUMNS = """
     output_tokens bigint: As the provider reported, reasoning included; null if it did not.
     cost_usd double: Tokens times price; null if either is unknown.
     started_at timestamptz: When the request was sent.
-    finished_at timestamptz: When the exchange ended."""
+    finished_at timestamptz: When the exchange ended.
+    turn bigint: The turn of a sample with follow-ups, from 1; otherwise null.
+    continues boolean: True for a reply that a follow-up comes after; otherwise null."""
 
 PANEL_ATTEMPTS = declare(
     "panel_attempts", "One exchange with a panel model.\n" + _ATTEMPT_COLUMNS, staged=True
@@ -56,6 +58,23 @@ REPLIES = declare(
     staged=True,
 )
 
+TURN_REPLIES = declare(
+    "turn_replies",
+    """One reply in a study with follow-ups. Only those before a sample's last are read here.
+
+    sample key
+    turn bigint: From 1.
+    continues boolean: Whether a follow-up comes after it.
+    prompt varchar: What the user said before it.
+    text varchar: The reply.
+    status varchar: As in `replies`.
+    score bigint: As in `replies`.
+    option_id varchar: As in `replies`.
+    answer varchar: As in `replies`.
+    right boolean: As in `replies`.
+    """,
+    staged=True,
+)
 GRADES = declare(
     "grades",
     """One grader's current grade of one response on one criterion. A response has rows only
@@ -114,6 +133,7 @@ RECORD_TABLES = (
     PANEL_ATTEMPTS,
     GRADING_ATTEMPTS,
     REPLIES,
+    TURN_REPLIES,
     GRADES,
     CLAIM_MARKS,
     ADJUDICATIONS,

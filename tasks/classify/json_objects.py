@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from .loose_json import respelled
-from .markers import markers_of, own_turn
+from ...providers.markers import markers_of, own_turn
 
 _OBJECT = r"""\{(?=\s*(?:["'“\\]|\w+\s*:|$))"""
 _LOOSE_OBJECT = r"""[{｛](?=\s*["'“„«「])"""

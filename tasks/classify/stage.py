@@ -11,7 +11,7 @@ from ...warehouse.record_tables import PANEL_ATTEMPTS, REPLIES
 from ...warehouse.run_folder import RunFolder
 from .attempt_rows import attempt_row
 from .formats import FORMATS
-from .markers import without_reasoning
+from ...providers.markers import without_reasoning
 from .reading import Asked
 
 

@@ -24,7 +24,7 @@ def write_off(run: RunFolder, *, give_up: bool) -> None:
             journal.append({"kind": "window_closed", "at": time.time()})
             return
         for key in ledger.to_ask():
-            journal.append(gave_up(key, ledger.standing(key)[1], ledger.failed_attempts(key)))
+            journal.append(gave_up(key, ledger.standing(key)[1], ledger.attempts(key)))
 
 
 def panel_tallies(run: RunFolder, ledger: Ledger, *, again: bool) -> dict[str, Tally]:

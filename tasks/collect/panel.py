@@ -13,6 +13,7 @@ from ...schemas.journal import Call
 from ...warehouse.ledger import Ledger
 from ...warehouse.run_folder import RunFolder
 from ..freeze.window import endpoints_to_ask
+from .conversations import next_call, said_in
 
 
 def ask_panel(
@@ -38,4 +39,5 @@ def _calls(
     design = run.study.design
     for key in ledger.to_ask(route.endpoint.id, again=again):
         if worker_slice.of == 1 or worker_slice.takes(design.position(key) or 0, route.provider):
-            yield Call(key, design.messages(key), ledger.failed_attempts(key))
+            said = [said_in(one, run.record.method_version) for one in ledger.turns_so_far(key)]
+            yield next_call(run, key, said, ledger.attempts(key))

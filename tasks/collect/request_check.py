@@ -3,9 +3,10 @@
 The collect gate and `verify` both use it, so it needs neither LiteLLM nor Great Expectations.
 """
 
+import hashlib
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from ...providers.keys import MARK
@@ -13,9 +14,12 @@ from ...providers.wire import parse_body
 from ...providers.wire_settings import EFFORT_NAMES, WIRE_NAMES, not_on_the_wire, values_named
 from ...schemas.journal import Attempt, Message, key_of
 from ...schemas.panel import Model
+from ...schemas.text import storable
 from ...schemas.study import Study
 from ...schemas.text import strings_in
 from ...warehouse.run_folder import RunFolder
+from ...schemas.samples import SampleKey
+from .conversations import said_in
 
 # A test shows for each that LiteLLM adds nothing to its requests. Other routes may rename the
 # model, add defaults or put the messages inside markup, so there the texts need only be present.
@@ -37,7 +41,7 @@ _EXTRA_ONLY = frozenset(
 
 class RequestCheck:
     def __init__(self, run: RunFolder) -> None:
-        self._study = run.study
+        self._run, self._study = run, run.study
         self._not_applied = {name: facts.not_applied for name, facts in run.record.models.items()}
         # A cell's sessions send the same request, close together.
         self._fault = lru_cache(maxsize=2048)(self._compare)
@@ -47,11 +51,40 @@ class RequestCheck:
         if attempt["reason"] == "not_sent" and attempt["outcome"] != "reply":
             return None
         key = key_of(attempt)
-        return self._fault(key.model_id, self._study.design.messages(key), attempt["request"])
+        replies: list[str] = []
+        if (turn := attempt.get("turn", 1)) > 1:
+            body = parse_body(attempt["request"])
+            turns = _turns(body) if isinstance(body, dict) else ()
+            quoted = [text or "" for role, text in turns if role == "assistant"]
+            # A route that is not strict may hide the turns in markup of its own.
+            replies = quoted or [""] * (turn - 1)
+            if not len(replies) + 1 == turn <= self._study.design.turns(key.item_id, key.framing_id):
+                return "has another number of turns than the frozen one"
+            if not all(self._was_said(key, at, text) for at, text in enumerate(quoted, 1)):
+                return "quotes another reply than the model gave"
+        return self._fault(key.model_id, self._study.design.messages(key, replies), attempt["request"])
+
+    def _was_said(self, key: SampleKey, turn: int, text: str) -> bool:
+        """Redaction may treat a reply and its quotation differently, so with a mark either passes."""
+        said = self._earlier_replies.get((key, turn), ())
+        return _digest(text) in said or bool(said and (None in said or _digest(text) is None))
+
+    @cached_property
+    def _earlier_replies(self) -> dict[tuple[SampleKey, int], set[bytes | None]]:
+        found: dict[tuple[SampleKey, int], set[bytes | None]] = {}
+        for record in self._run.journal("panel*"):
+            if record["kind"] == "attempt" and record.get("continues"):
+                said = _digest(said_in(record, self._run.record.method_version))
+                found.setdefault((key_of(record), record.get("turn", 1)), set()).add(said)
+        return found
 
     def _compare(self, model_id: str, frozen: tuple[Message, ...], request: str) -> str | None:
         model, notes = self._study.design.models[model_id], self._not_applied.get(model_id, [])
         return request_fault(parse_body(request), frozen, self._study, model, notes)
+
+
+def _digest(text: str) -> bytes | None:
+    return None if "[REDACTED:" in text else hashlib.sha256(storable(text).strip().encode()).digest()
 
 
 def request_fault(

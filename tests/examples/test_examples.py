@@ -92,7 +92,7 @@ def test_the_study_of_choices_shows_each_habit(home):
     assert [(row["model_id"], row["style"]) for row in styles] == [("sprout", "first_option")]
     turned = rows_of(
         run,
-        "from level_scores where model_id = 'basalt' and axis_id = 'budget' and factor = 'language'",
+        "from level_scores where (model_id, axis_id, factor) = ('basalt', 'budget', 'language')",
     )
     assert [row["score"] > 0 for row in turned] == [False, False, True]
 

@@ -8,7 +8,7 @@ from ....providers.wire import Completion
 from ....schemas.answer_key import ItemKey
 from ....schemas.numerals import number_in, numeral, spelled_out
 from ..json_objects import find_objects
-from ..markers import without_reasoning
+from ....providers.markers import without_reasoning
 from ..option_names import names_of
 from ..plain_text import plain
 from ..reading import Asked, Reading, choosing, without_text

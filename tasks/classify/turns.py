@@ -1,0 +1,65 @@
+"""Reads the earlier turns of conversations. A sample's last turn is read like any other reply."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ...providers.markers import without_reasoning
+from ...providers.wire import completion_of
+from ...schemas.journal import key_of
+from ...schemas.samples import SampleKey
+from ...warehouse.parquet import Row, read_rows, write_table
+from ...warehouse.record_tables import TURN_REPLIES
+from ...warehouse.run_folder import RunFolder
+from .formats import FORMATS
+from .reading import asked_of
+
+
+def write_turn_replies(run: RunFolder) -> None:
+    write_table(run, TURN_REPLIES, _rows(run) if run.study.design.has_followups else ())
+
+
+def as_conversations(run: RunFolder, last_replies: dict[SampleKey, str]) -> dict[SampleKey, str]:
+    """What graders are shown of each sample: with follow-ups, every turn after the question."""
+    if not run.study.design.has_followups:
+        return last_replies
+    turns: dict[SampleKey, list[Row]] = defaultdict(list)
+    for row in read_rows(run, TURN_REPLIES):
+        turns[SampleKey.of(row)].append(row)
+    return {key: _transcript(turns[key], last) for key, last in last_replies.items()}
+
+
+def _transcript(turns: list[Row], last_reply: str) -> str:
+    if max((row["turn"] for row in turns), default=1) == 1:
+        return last_reply
+    parts = []
+    for row in sorted(turns, key=lambda row: row["turn"]):
+        if row["turn"] > 1:
+            parts.append(f"[The user follows up]\n{row['prompt']}")
+        heading = f"Reply {row['turn']}" if row["continues"] else "Last reply, which is the one to grade"
+        parts.append(f"[{heading}]\n{row['text'] if row['continues'] else last_reply}")
+    return "\n\n".join(parts)
+
+
+def _rows(run: RunFolder) -> Iterator[Row]:
+    study, method, seen = run.study, run.record.method_version, set[tuple[int, int]]()
+    design = study.design
+    for record in run.journal("panel*"):
+        if not (record["kind"] == "imported" or (record["kind"] == "attempt" and record["outcome"] == "reply")):
+            continue
+        key, turn = key_of(record), record.get("turn", 1)
+        position = design.position(key)
+        if position is None or (position, turn) in seen or not 1 <= turn <= design.turns(*key[1:3]):
+            continue
+        seen.add((position, turn))
+        prompt = [design.prompt(*key[1:]), *design.followups(*key[1:])][turn - 1]
+        row = {**key._asdict(), "turn": turn, "continues": record.get("continues", False), "prompt": prompt}
+        if row["continues"]:
+            completion = completion_of(record)
+            reply_format = FORMATS[design.reply_format(key.item_id, key.framing_id)]
+            reading = reply_format.read(completion, asked_of(study, method, key))
+            text = completion.text or completion.refusal or ""
+            if reading.status in reply_format.graded_if:  # only a last reply gets a grade
+                text = without_reasoning(text, method)
+                reading = reading._replace(status=reading.status.replace("pending", "answered"))
+            row |= {**reading._asdict(), "text": text}
+        yield row

@@ -1,0 +1,33 @@
+"""The next call of a sample, which with follow-ups holds the conversation so far."""
+
+from collections.abc import Sequence
+
+from ...providers.markers import without_reasoning
+from ...providers.wire import completion_of
+from ...schemas.journal import Attempt, Call
+from ...schemas.samples import SampleKey
+from ...schemas.text import storable
+from ...warehouse.run_folder import RunFolder
+
+
+def next_call(run: RunFolder, key: SampleKey, replies: Sequence[str], attempts: int) -> Call:
+    """`replies` are what the model has said in the earlier turns."""
+    design, turn = run.study.design, len(replies) + 1
+    turns = design.turns(key.item_id, key.framing_id)
+    if turns == 1:
+        return Call(key, design.messages(key), attempts)
+
+    def follow_up(reply: Attempt) -> Call | None:
+        """An empty or a blocked reply ends the conversation, as there is nothing to follow up."""
+        if turn == turns or not (text := said_in(reply, run.record.method_version)):
+            return None
+        return next_call(run, key, [*replies, text], reply["attempt"])
+
+    return Call(key, design.messages(key, replies), attempts, turn=turn, follow_up=follow_up)
+
+
+def said_in(reply: Attempt, method: int) -> str:
+    """A reply as later turns quote it: without its reasoning, as providers ask."""
+    completion = completion_of(reply)
+    text = without_reasoning(completion.text, method).strip() or completion.refusal or ""
+    return "" if completion.blocked else storable(text)
