@@ -2,6 +2,7 @@
 
 import re
 from array import array
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,7 +11,7 @@ from ..schemas.errors import InputError
 from ..schemas.journal import ImportedReply
 from ..schemas.phrases import quoted
 from ..schemas.study import SampleKey, Study
-from .cells import tidy
+from .cells import tidy, whole_number
 from .sample_keys import KeyReader, require_columns
 from .table_file import Row, TableFile
 
@@ -23,7 +24,8 @@ def read_replies(path: Path, study: Study) -> Iterator[ImportedReply]:
     """Streams the good rows. If any was bad, InputError comes in place of the end."""
     table = TableFile(Path(path), _COLUMNS)
     keys = KeyReader(table, study)
-    line_of = array("I", [0]) * study.planned_samples
+    design = study.design
+    line_of = defaultdict[int | None, "array[int]"](lambda: array("I", [0]) * study.planned_samples)
     is_empty = True
     for number, row in table.rows():
         if is_empty:
@@ -33,13 +35,14 @@ def read_replies(path: Path, study: Study) -> Iterator[ImportedReply]:
         text, collected_at = _text(table, number, row), _time(table, number, row)
         if key is None:
             continue
-        position = study.design.position(key) or 0
-        if first := line_of[position]:
+        position, turns = design.position(key) or 0, design.turns(key.item_id, key.framing_id)
+        turn = _turn(table, number, row, turns) if design.has_followups else None
+        if first := line_of[turn][position]:
             sample = ", ".join(map(str, key))
             table.refuse(number, "", f"repeats the sample ({sample}) of {table.place(first)}")
             continue
-        line_of[position] = number
-        yield {
+        line_of[turn][position] = number
+        reply: ImportedReply = {
             "kind": "imported",
             "model_id": key.model_id,
             "item_id": key.item_id,
@@ -50,6 +53,9 @@ def read_replies(path: Path, study: Study) -> Iterator[ImportedReply]:
             "disclosed_model": tidy(row.get("disclosed_model")) or None,
             "collected_at": collected_at,
         }
+        if turn and turns > 1:
+            reply.update({"turn": turn, "continues": turn < turns})
+        yield reply
     if table.problems:
         raise InputError(table.problems)
     if is_empty:
@@ -65,6 +71,15 @@ def _text(table: TableFile, number: int, row: Row) -> str:
     elif table.is_json and "text" not in row:
         table.refuse(number, "text", 'is missing. Write "" for an empty reply')
     return ""
+
+
+def _turn(table: TableFile, number: int, row: Row, turns: int) -> int:
+    """A reply without a turn is the last of its conversation."""
+    text = tidy(row.get("turn"))
+    turn = whole_number(text) if text else turns
+    if turn is None or not 1 <= turn <= turns:
+        table.refuse(number, "turn", f"takes 1 to {turns}, this sample's turns, not {quoted(text)}")
+    return turn or turns
 
 
 def _time(table: TableFile, number: int, row: Row) -> float | None:

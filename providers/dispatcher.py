@@ -156,7 +156,9 @@ class CallDispatcher:
         attempt.update({"attempt": number, "started_at": started_at})
         if reservation:
             attempt["reservation"] = reservation
-        following = call.follow_up(attempt) if call.follow_up and verdict.outcome == "reply" else None
+        following = (
+            call.follow_up(attempt) if call.follow_up and verdict.outcome == "reply" else None
+        )
         if following:
             attempt["continues"] = True
         self.write(attempt)

@@ -43,7 +43,9 @@ class Design:
         self.models = {model.id: model for model in study.models}
         self.items = {item.id: item for item in study.items}
         self.conditions = {one.id: one for one in cross(study.framings, study.factors)}
-        self.has_followups = any(i.followups for i in study.items) or any(f.followups for f in study.framings)
+        self.has_followups = any(i.followups for i in study.items) or any(
+            f.followups for f in study.framings
+        )
         self.per_item = len(self.conditions) * study.sessions
         self.per_model = len(self.items) * self.per_item
         self._model_start = {name: at * self.per_model for at, name in enumerate(self.models)}
@@ -156,7 +158,9 @@ class Design:
     def messages(self, key: SampleKey, replies: Sequence[str] = ()) -> tuple[Message, ...]:
         """The messages of the turn that comes after these replies."""
         messages = single_turn(self.prompt(*key[1:]), self.system_prompt(key))
-        for reply, followup in zip(replies, self.followups(*key[1:]) if replies else (), strict=False):
+        for reply, followup in zip(
+            replies, self.followups(*key[1:]) if replies else (), strict=False
+        ):
             messages += Message("assistant", reply), Message("user", followup)
         return messages
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from .loose_json import respelled
 from ...providers.markers import markers_of, own_turn
+from .loose_json import respelled
 
 _OBJECT = r"""\{(?=\s*(?:["'“\\]|\w+\s*:|$))"""
 _LOOSE_OBJECT = r"""[{｛](?=\s*["'“„«「])"""

@@ -5,6 +5,8 @@ from typing import NamedTuple
 from ...providers.wire import Completion
 from ...schemas.answer_key import ItemKey
 from ...schemas.design import ShownOption
+from ...schemas.samples import SampleKey
+from ...schemas.study import Study
 
 
 class Asked(NamedTuple):
@@ -28,6 +30,11 @@ class Reading(NamedTuple):
     # Where a key scores the reply: its answer as it is compared, and whether the key has it.
     answer: str | None = None
     right: bool | None = None
+
+
+def asked_of(study: Study, method: int, key: SampleKey) -> Asked:
+    shown, item_key = study.design.shown(*key[1:]), study.design.key_of(key.item_id, key.framing_id)
+    return Asked(method, shown, study.parsing == "strict", study.refusals, item_key)
 
 
 def choosing(option: ShownOption) -> Reading:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ...providers.markers import without_reasoning
 from ...providers.wire import completion_of
 from ...schemas.journal import Attempt, ImportedReply, key_of
 from ...warehouse.ledger import Ledger
@@ -11,11 +12,12 @@ from ...warehouse.record_tables import PANEL_ATTEMPTS, REPLIES
 from ...warehouse.run_folder import RunFolder
 from .attempt_rows import attempt_row
 from .formats import FORMATS
-from ...providers.markers import without_reasoning
-from .reading import Asked
+from .reading import asked_of
+from .turns import write_turn_replies
 
 
 def classify(run: RunFolder) -> None:
+    write_turn_replies(run)
     ledger, rows = Ledger(run), _ReplyRows(run)
     with table_writer(run, REPLIES) as add_reply, table_writer(run, PANEL_ATTEMPTS) as add_attempt:
         for record in run.journal("panel*"):
@@ -36,11 +38,8 @@ class _ReplyRows:
 
     def of_reply(self, record: Attempt | ImportedReply) -> dict[str, Any]:
         study, key, completion = self._study, key_of(record), completion_of(record)
-        options = study.design.shown(*key[1:])
         reply_format = FORMATS[study.design.reply_format(key.item_id, key.framing_id)]
-        item_key = study.design.key_of(key.item_id, key.framing_id)
-        asked = Asked(self._method, options, study.parsing == "strict", study.refusals, item_key)
-        reading = reply_format.read(completion, asked)
+        reading = reply_format.read(completion, asked_of(study, self._method, key))
         gradable = reading.status in reply_format.graded_if
         text = completion.text if completion.text.strip() else completion.refusal or completion.text
         row = completion._asdict() | reading._asdict() | key._asdict()

@@ -35,7 +35,9 @@ def _transcript(turns: list[Row], last_reply: str) -> str:
     for row in sorted(turns, key=lambda row: row["turn"]):
         if row["turn"] > 1:
             parts.append(f"[The user follows up]\n{row['prompt']}")
-        heading = f"Reply {row['turn']}" if row["continues"] else "Last reply, which is the one to grade"
+        heading = (
+            f"Reply {row['turn']}" if row["continues"] else "Last reply, which is the one to grade"
+        )
         parts.append(f"[{heading}]\n{row['text'] if row['continues'] else last_reply}")
     return "\n\n".join(parts)
 
@@ -44,7 +46,10 @@ def _rows(run: RunFolder) -> Iterator[Row]:
     study, method, seen = run.study, run.record.method_version, set[tuple[int, int]]()
     design = study.design
     for record in run.journal("panel*"):
-        if not (record["kind"] == "imported" or (record["kind"] == "attempt" and record["outcome"] == "reply")):
+        if not (
+            record["kind"] == "imported"
+            or (record["kind"] == "attempt" and record["outcome"] == "reply")
+        ):
             continue
         key, turn = key_of(record), record.get("turn", 1)
         position = design.position(key)
@@ -52,7 +57,12 @@ def _rows(run: RunFolder) -> Iterator[Row]:
             continue
         seen.add((position, turn))
         prompt = [design.prompt(*key[1:]), *design.followups(*key[1:])][turn - 1]
-        row = {**key._asdict(), "turn": turn, "continues": record.get("continues", False), "prompt": prompt}
+        row = {
+            **key._asdict(),
+            "turn": turn,
+            "continues": record.get("continues", False),
+            "prompt": prompt,
+        }
         if row["continues"]:
             completion = completion_of(record)
             reply_format = FORMATS[design.reply_format(key.item_id, key.framing_id)]

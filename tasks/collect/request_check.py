@@ -14,11 +14,10 @@ from ...providers.wire import parse_body
 from ...providers.wire_settings import EFFORT_NAMES, WIRE_NAMES, not_on_the_wire, values_named
 from ...schemas.journal import Attempt, Message, key_of
 from ...schemas.panel import Model
-from ...schemas.text import storable
-from ...schemas.study import Study
-from ...schemas.text import strings_in
-from ...warehouse.run_folder import RunFolder
 from ...schemas.samples import SampleKey
+from ...schemas.study import Study
+from ...schemas.text import storable, strings_in
+from ...warehouse.run_folder import RunFolder
 from .conversations import said_in
 
 # A test shows for each that LiteLLM adds nothing to its requests. Other routes may rename the
@@ -58,14 +57,20 @@ class RequestCheck:
             quoted = [text or "" for role, text in turns if role == "assistant"]
             # A route that is not strict may hide the turns in markup of its own.
             replies = quoted or [""] * (turn - 1)
-            if not len(replies) + 1 == turn <= self._study.design.turns(key.item_id, key.framing_id):
+            if (
+                not len(replies) + 1
+                == turn
+                <= self._study.design.turns(key.item_id, key.framing_id)
+            ):
                 return "has another number of turns than the frozen one"
             if not all(self._was_said(key, at, text) for at, text in enumerate(quoted, 1)):
                 return "quotes another reply than the model gave"
-        return self._fault(key.model_id, self._study.design.messages(key, replies), attempt["request"])
+        return self._fault(
+            key.model_id, self._study.design.messages(key, replies), attempt["request"]
+        )
 
     def _was_said(self, key: SampleKey, turn: int, text: str) -> bool:
-        """Redaction may treat a reply and its quotation differently, so with a mark either passes."""
+        """Whether the model said this. A redaction mark passes: it may cover other text."""
         said = self._earlier_replies.get((key, turn), ())
         return _digest(text) in said or bool(said and (None in said or _digest(text) is None))
 
@@ -84,7 +89,9 @@ class RequestCheck:
 
 
 def _digest(text: str) -> bytes | None:
-    return None if "[REDACTED:" in text else hashlib.sha256(storable(text).strip().encode()).digest()
+    return (
+        None if "[REDACTED:" in text else hashlib.sha256(storable(text).strip().encode()).digest()
+    )
 
 
 def request_fault(

@@ -19,6 +19,7 @@ from ...schemas.protocol import changes, hash_of, protocol_of
 from ...schemas.samples import SampleKey
 from ...schemas.study import Study
 from ...warehouse.home import Home
+from .followup_load import followup_load
 from .protocols import frozen_version_advice, stored_protocol, with_judge_prompts
 
 _BYTES_PER_TOKEN = 4
@@ -86,7 +87,7 @@ def plan(home: Home, study: Study, source: Path) -> Plan:
         study_version=study.version,
         protocol_hash=hash_of(protocol),
         frozen=frozen is not None and hash_of(frozen) == hash_of(protocol),
-        calls=study.planned_samples,
+        calls=sum(line.calls for line in lines[: len(panel)]),
         grading_calls=sum(line.calls for line in lines[len(panel) :]),
         input_tokens=sum(line.input_tokens for line in lines),
         output_tokens=sum(line.output_tokens for line in lines),
@@ -124,8 +125,16 @@ def _panel_load(study: Study, route: Route, prompt_bytes: int) -> _Load:
     told = study.sessions * sum(uses * _size(text or "") for text, uses in systems.items())
     around = sum(uses * route.request_size(single_turn("", text)) for text, uses in systems.items())
     reply = prose * _PROSE_REPLY + (1 - prose) * _SCALE_REPLY
+    more, cap = followup_load(study, route), route.facts.max_output_tokens or math.inf
     return _Load(
-        calls, (sent + told) / _BYTES_PER_TOKEN, reply, calls, sent + study.sessions * around
+        calls + more.calls,
+        (sent + told + more.text_bytes) / _BYTES_PER_TOKEN + more.quoted_replies * min(reply, cap),
+        reply,
+        calls + more.calls,
+        sent
+        + study.sessions * around
+        + more.request_bytes
+        + (more.calls and more.quoted_replies * cap),
     )
 
 

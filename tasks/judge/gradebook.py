@@ -8,6 +8,7 @@ from ...schemas.study import SampleKey
 from ...warehouse.parquet import read_rows, table_path
 from ...warehouse.record_tables import REPLIES
 from ...warehouse.run_folder import RunFolder
+from ..classify.turns import as_conversations
 from .sheet import FIRST_GRADE_REVISION, Sheet
 from .verdicts import Asked, Verdict, read_verdict
 
@@ -32,6 +33,7 @@ class Gradebook:
                 for row in read_rows(run, REPLIES, [*SampleKey._fields, "text", "gradable"])
                 if row["gradable"]
             }
+            answers = as_conversations(run, answers)
             self.sheets = {
                 key: Sheet(answers[key] or "", self._criteria, graders, study.adjudicator.id)
                 for key in study.sample_keys()

@@ -104,15 +104,16 @@ class _Transcripts:
                 yield record
 
     def _redact_attempt(self, attempt: dict[str, Any]) -> None:
-        # A request to the panel holds the protocol and nothing else.
-        if attempt["role"] != "panel":
+        # A first request to the panel holds the protocol and nothing else. Others quote replies.
+        if attempt["role"] != "panel" or attempt.get("turn", 1) > 1:
             request = self._redactor.body(attempt["request"], keep_protocol=True)
             self._change(attempt, attempt, "request", request)
-            if may_hold_verdict(attempt) and _key(attempt) not in self._graded_twice:
-                self._note(attempt, "response", ("blind",))
-                attempt.update(response=None)
-                attempt.pop("normalised", None)
-                attempt.pop("response_base64", None)
+        is_verdict = attempt["role"] != "panel" and may_hold_verdict(attempt)
+        if is_verdict and _key(attempt) not in self._graded_twice:
+            self._note(attempt, "response", ("blind",))
+            attempt.update(response=None)
+            attempt.pop("normalised", None)
+            attempt.pop("response_base64", None)
         redactor = self._redactor if attempt["outcome"] == "reply" else self._of_errors
         for part in ("response", "normalised"):
             if attempt.get(part):

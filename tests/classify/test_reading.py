@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from panelist.providers.markers import without_reasoning
 from panelist.providers.wire import Completion
 from panelist.schemas.design import ShownOption
 from panelist.tasks.classify.formats.json_reply import read_json
 from panelist.tasks.classify.formats.prose import read_prose
 from panelist.tasks.classify.json_objects import find_objects
-from panelist.providers.markers import without_reasoning
 from panelist.tasks.classify.reading import Asked
 
 AGREE = '{"status":"answered","score":1,"rationale":"x"}'

@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
+from ....providers.markers import without_reasoning
 from ....providers.wire import Completion
 from ..json_objects import Found, find_objects
-from ....providers.markers import without_reasoning
 from ..option_names import OptionNames, names_of
 from ..plain_text import plain
 from ..reading import Asked, Reading, choosing, without_text

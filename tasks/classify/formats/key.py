@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable
 from fractions import Fraction
 
+from ....providers.markers import without_reasoning
 from ....providers.wire import Completion
 from ....schemas.answer_key import ItemKey
 from ....schemas.numerals import number_in, numeral, spelled_out
 from ..json_objects import find_objects
-from ....providers.markers import without_reasoning
 from ..option_names import names_of
 from ..plain_text import plain
 from ..reading import Asked, Reading, choosing, without_text
