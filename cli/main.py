@@ -12,7 +12,7 @@ import typer
 from ..schemas.errors import InputError, PanelistError, StorageError
 from ..schemas.versions import RELEASE
 from ..warehouse.failures import is_disk_fault, is_interrupted_query
-from . import grading, publishing, querying, running, scheduling, stored, studies
+from . import correcting, grading, publishing, querying, running, scheduling, stored, studies
 from .output import say, show
 
 app = typer.Typer(
@@ -38,6 +38,7 @@ app.command("import")(running.import_replies)
 app.command("status")(stored.status)
 app.command("report")(stored.report)
 app.command("rebuild")(stored.rebuild)
+app.command("correct")(correcting.correct)
 app.command("sql")(querying.sql)
 app.command("diff")(stored.diff)
 app.command("grade")(grading.grade)

@@ -57,7 +57,7 @@ def run(
 
     with _in_terminal():
         result = running.run(study, home, run_id=run_id, budget=budget, pilot=pilot, dask=dask)
-    _finish(result, as_json)
+    finish(result, as_json)
 
 
 def resume(
@@ -83,7 +83,7 @@ def resume(
             retry_transport=retry_transport,
             give_up=give_up,
         )
-    _finish(result, as_json)
+    finish(result, as_json)
 
 
 def import_replies(
@@ -99,7 +99,7 @@ def import_replies(
 
     with _in_terminal():
         result = running.import_replies(study, file, home, run_id=run_id, budget=budget)
-    _finish(result, as_json)
+    finish(result, as_json)
 
 
 def demo(home: HomeOption = None, as_json: JsonOption = False) -> None:
@@ -131,7 +131,7 @@ def _in_terminal() -> Iterator[None]:
         raise StoppedError(f"Interrupted. No stored reply is lost. {advice}") from None
 
 
-def _finish(result: "RunResult", as_json: bool) -> None:
+def finish(result: "RunResult", as_json: bool) -> None:
     _say_notes(result)
     notes = set() if as_json else {"warnings", "unread", "problems", "next_command"}
     show(result.model_dump(exclude=notes), as_json=as_json)

@@ -11,6 +11,7 @@ from ..providers.outcome import StageOutcome
 from ..providers.stop_reasons import INTERRUPTED, over_budget
 from ..schemas.errors import InputError, StorageError
 from ..schemas.run import RunResult
+from ..schemas.samples import AWAITING_READER
 from ..tasks.classify.unread import unread_of
 from ..tasks.judge.calls import awaited
 from ..warehouse import state
@@ -54,9 +55,11 @@ def locked_run(run: RunFolder) -> Iterator[None]:
 def ending_of(run: RunFolder, outcome: StageOutcome, earlier: list[str]) -> dict[str, Any]:
     """How the run ends if its last gate passes. `earlier` says why earlier calls stopped."""
     with connect_run(run) as connection:
-        query = "select count(*) from replies where status = 'pending' and not gradable"
-        ((pending,),) = connection.execute(query).fetchall()
-    owed = awaited(run) if run.study.graded_framings else {}
+        query = "select reason, count(*) from replies where status = 'pending' and not gradable"
+        by_reason = dict(connection.execute(f"{query} group by all").fetchall())
+    unread, pending = by_reason.pop(AWAITING_READER, 0), sum(by_reason.values())
+    owed = {run.study.reader.id: unread} if run.study.reader and unread else {}
+    owed |= awaited(run) if run.study.graded_framings else {}
     if not pending and not owed:
         # What cut a retry of failed samples short is worth saying, though nothing is pending.
         reasons = _stopped_by(run, replace(outcome, interrupted=False))
@@ -106,6 +109,6 @@ def _stopped_by(run: RunFolder, outcome: StageOutcome) -> list[str]:
 
 def _awaiting(run: RunFolder, judge_id: str, responses: int) -> str:
     owes = f"{responses:,} response{'s' * (responses != 1)}"
-    if next(judge for judge in run.study.judges if judge.id == judge_id).human:
+    if next(judge for judge in run.study.judges_and_reader if judge.id == judge_id).human:
         return f"Waiting for {judge_id} on {owes}: {command(run, 'grade', '--grader', judge_id)}"
     return f"No readable verdict yet from {judge_id} on {owes}. Resuming asks again."

@@ -18,7 +18,7 @@ from ..warehouse.moved_figures import moved_figures
 from ..warehouse.run_folder import RunFolder
 from ..warehouse.stamps import is_up_to_date
 from .closing import locked_run
-from .stages import derive_tables
+from .stages import derived_copy
 from .walk import bring_up_to_date
 
 
@@ -95,11 +95,8 @@ def _reclassify(run: RunFolder) -> list[str]:
 
 def _tables_by_own_method(run: RunFolder, scratch: Path) -> RunFolder:
     """A copy of the run's tables, or fresh ones if those are behind its journal or gone."""
+    if not is_up_to_date(run):
+        return derived_copy(run, scratch)
     copy = RunFolder(scratch)
-    if is_up_to_date(run):
-        shutil.copytree(run.tables_dir, copy.tables_dir)
-    else:
-        copy.create(run.record, run.study)
-        copy.journal_dir = run.journal_dir
-        derive_tables(copy)
+    shutil.copytree(run.tables_dir, copy.tables_dir)
     return copy

@@ -14,6 +14,7 @@ from ..schemas.run import Check
 from ..schemas.run import Stage as StageName
 from ..tasks.adjudicate import adjudicate
 from ..tasks.aggregate.stage import aggregate
+from ..tasks.classify.reader_calls import ask_reader
 from ..tasks.classify.stage import classify
 from ..tasks.collect.stage import Cluster, collect
 from ..tasks.freeze.stage import open_run
@@ -56,6 +57,10 @@ def _collect(run: RunFolder, request: Request, so_far: StageOutcome, to: Observe
     return so_far | collect(run, request.options, to, request.cluster)
 
 
+def _read(run: RunFolder, _: Request, so_far: StageOutcome, to: Observer) -> StageOutcome:
+    return ask_reader(run, so_far, to)
+
+
 def _judge(run: RunFolder, _: Request, so_far: StageOutcome, to: Observer) -> StageOutcome:
     return judge(run, "grader", so_far, to)
 
@@ -67,7 +72,7 @@ def _adjudicate(run: RunFolder, _: Request, so_far: StageOutcome, to: Observer) 
 STAGES = (
     Stage("freeze", call=_freeze),
     Stage("collect", call=_collect),
-    Stage("classify", derive=classify),
+    Stage("classify", call=_read, derive=classify),
     Stage("judge", call=_judge, derive=write_grading_tables),
     Stage("adjudicate", call=_adjudicate, derive=write_grading_tables),
     Stage("aggregate", derive=aggregate),
@@ -80,6 +85,15 @@ def derive_tables(run: RunFolder) -> None:
     with run.snapshot():
         for derive in dict.fromkeys(stage.derive for stage in STAGES if stage.derive):
             derive(run)
+
+
+def derived_copy(run: RunFolder, scratch: Path) -> RunFolder:
+    """The run with fresh tables in an empty folder, which leaves its own as they are."""
+    copy = RunFolder(scratch)
+    copy.create(run.record, run.study)
+    copy.journal_dir = run.journal_dir
+    derive_tables(copy)
+    return copy
 
 
 def gate(run: RunFolder, stage: StageName) -> list[Check]:

@@ -18,7 +18,7 @@ from .named_files import (
     take_population_files,
 )
 from .schema_errors import faults_of
-from .template_trials import framing_faults, judge_prompt_faults
+from .template_trials import framing_faults, judge_prompt_faults, reader_prompt_faults
 from .user_checks import read_suites
 from .yaml_file import Document, read_yaml
 
@@ -63,7 +63,7 @@ def _checked(raw: Raw) -> tuple[Study | None, list[Fault]]:
     faults += in_design
     faults += framing_faults(raw, None if in_design else study)
     if study and not faults:
-        faults += judge_prompt_faults(study)
+        faults += [*judge_prompt_faults(study), *reader_prompt_faults(study)]
     return study, faults
 
 

@@ -13,6 +13,7 @@ from ..schemas.conditions import Condition
 from ..schemas.instrument import Framing, Item, Scale
 from ..schemas.phrases import quoted
 from ..schemas.rules.mappings import Fault, Raw, entries, has_choices, section
+from ..schemas.samples import SampleKey
 from ..schemas.study import Study
 from ..schemas.text import load_json
 from ..schemas.variants import every_variant
@@ -54,6 +55,25 @@ def judge_prompt_faults(study: Study) -> Iterator[Fault]:
                 _try(partial(worst_case_prompt, study, item, judge, "An answer."), item)
         except TemplateFaultError as fault:
             yield ("judge_prompts", role), str(fault)
+
+
+def reader_prompt_faults(study: Study) -> Iterator[Fault]:
+    if study.reader_prompt is None:
+        return
+    from ..prompts.masking import Masker
+    from ..prompts.reader_prompt import reader_prompt
+
+    try:
+        if study.reader is None:
+            raise TemplateFaultError("is for the reader, but the study has none")
+        if "reply" not in names_used(study.reader_prompt, study.scale, ["options"]):
+            raise TemplateFaultError("never shows the reply. Add {{ reply }}")
+        masker, condition = Masker(study), next(iter(study.design.conditions))
+        for item in study.items:
+            key = SampleKey("", item.id, condition, 1)
+            _try(partial(reader_prompt, study, masker, key, "A reply."), item)
+    except TemplateFaultError as fault:
+        yield ("reader_prompt",), str(fault)
 
 
 def _check(study: Study, framing: Framing, template: str, key: str) -> None:

@@ -107,7 +107,7 @@ def judge_prompt(study: Study, brief: Brief) -> str:
         levels=[{"id": level, "meaning": words} for level, words in level_meanings(study).items()],
         criteria=criteria,
         answer=brief.answer,
-        mark=_mark([brief.answer, *reasons]),
+        mark=mark_for([brief.answer, *reasons]),
         shape=_shape(brief),
     )
 
@@ -132,7 +132,7 @@ def _longest_reason(study: Study, grader: Grader) -> int:
     return min(tokens, 20 * _USUAL_REASON_TOKENS) * _CHARACTERS_PER_TOKEN
 
 
-def _mark(enclosed: Iterable[str]) -> str:
+def mark_for(enclosed: Iterable[str]) -> str:
     """A digest of the enclosed text, which that text therefore cannot hold."""
     text = "\n".join(enclosed)
     mark = hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]

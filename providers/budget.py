@@ -39,7 +39,7 @@ class Tariffs:
             (is_judge, who.id): Tariff(price_of(run, who), facts[who.id].max_output_tokens)
             for is_judge, people, facts in (
                 (False, study.models, record.models),
-                (True, study.judges, record.graders),
+                (True, study.judges_and_reader, record.graders),
             )
             for who in people
             if who.id in facts

@@ -1,9 +1,9 @@
-"""A model that is called, whether as panellist or as grader."""
+"""A model that is called, whether as panellist, grader or reader."""
 
 from dataclasses import dataclass
 
 from ..schemas.journal import Role
-from ..schemas.panel import Price, Provider, Settings
+from ..schemas.panel import Grader, Price, Provider, Settings
 from ..schemas.study import Study
 
 
@@ -21,8 +21,8 @@ class Endpoint:
     @property
     def place(self) -> str:
         """Where the study file declares it."""
-        if self.role == "adjudicator":
-            return "adjudicator"
+        if self.role in ("adjudicator", "reader"):
+            return self.role
         return f"{'models' if self.role == 'panel' else 'graders'}[{self.id}]"
 
     def provider_in(self, study: Study, litellm_provider: str) -> tuple[str, Provider]:
@@ -48,17 +48,13 @@ def panel_endpoints(study: Study) -> list[Endpoint]:
 
 
 def judge_endpoints(study: Study) -> list[Endpoint]:
-    """The graders and the adjudicator that are models."""
+    """The models that are asked about the panel's replies: reader, graders and adjudicator."""
+    seats: list[tuple[Role, Grader | None]] = [("reader", study.reader)]
+    if study.graded_framings:
+        seats += [("grader", grader) for grader in study.graders]
+        seats.append(("adjudicator", study.adjudicator))
     return [
-        Endpoint(
-            judge.id,
-            "adjudicator" if judge is study.adjudicator else "grader",
-            judge.model,
-            judge.provider,
-            judge.settings,
-            False,
-            judge.price,
-        )
-        for judge in study.judges
-        if judge.model and study.graded_framings
+        Endpoint(who.id, role, who.model, who.provider, who.settings, False, who.price)
+        for role, who in seats
+        if who and who.model
     ]

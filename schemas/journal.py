@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, NotRequired, TypedDict
 
 from .samples import SampleKey
 
-Role = Literal["panel", "grader", "adjudicator"]
+Role = Literal["panel", "grader", "adjudicator", "reader"]
 MessageRole = Literal["system", "user", "assistant"]
 # reply: the provider answered. failed: a transport failure, which uses up an attempt.
 # limited: a rate limit. refused: a dead key, an empty balance or the like.
@@ -29,7 +29,7 @@ class InConversation(Keyed):
 
 
 class Attempt(InConversation):
-    """One HTTP exchange. For a grader's call, the key is that of the graded response."""
+    """One HTTP exchange. For a grader or the reader, the key is that of the reply in question."""
 
     kind: Literal["attempt"]
     role: Role
@@ -102,7 +102,21 @@ class HumanGrade(Keyed):
     basis: NotRequired[dict[str, str]]
 
 
-Record = Attempt | GaveUp | Reservation | WindowClosed | ImportedReply | HumanGrade
+class Correction(Keyed):
+    """A person's own reading of a reply. A later one replaces it."""
+
+    kind: Literal["correction"]
+    saved_at: float
+    status: str
+    option_id: str | None
+    # For a key that takes a number or a text.
+    answer: str | None
+    reason: str
+    # The graders had finished with the reply, so their grades stay in the tables.
+    graded: NotRequired[bool]
+
+
+Record = Attempt | GaveUp | Reservation | WindowClosed | ImportedReply | HumanGrade | Correction
 
 
 class Message(NamedTuple):

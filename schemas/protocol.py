@@ -39,6 +39,8 @@ def protocol_of(study: Study) -> Protocol:
         protocol["graders"] = [_frozen_grader(grader) for grader in study.graders]
     if study.adjudicator:
         protocol["adjudicator"] = _frozen_grader(study.adjudicator)
+    if study.reader:
+        protocol["reader"] = _frozen_grader(study.reader)
     return protocol
 
 

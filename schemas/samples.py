@@ -5,6 +5,8 @@ from typing import Any, NamedTuple, Self
 
 UNUSABLE = ("malformed", "empty", "transport")
 STATUSES = ("answered", "declined", *UNUSABLE, "pending")
+# Why a sample is pending although its reply has come.
+AWAITING_READER = "awaiting_reader"
 
 
 class SampleKey(NamedTuple):

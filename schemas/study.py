@@ -86,6 +86,9 @@ class Study(Part):
     graders: tuple[Grader, ...] = ()
     adjudicator: Grader | None = None
     judge_prompts: JudgePrompts | None = None
+    # A model that is asked about the replies that the rules leave malformed.
+    reader: Grader | None = None
+    reader_prompt: Text | None = None
     checks: tuple[UserCheck, ...] = ()
     report: ReportOptions = ReportOptions()
     redact: Redaction = Redaction()
@@ -139,6 +142,11 @@ class Study(Part):
     def judges(self) -> tuple[Grader, ...]:
         """First grader, second grader, adjudicator."""
         return (*self.graders, self.adjudicator) if self.adjudicator else self.graders
+
+    @property
+    def judges_and_reader(self) -> tuple[Grader, ...]:
+        """All who are asked about the panel's replies."""
+        return (*self.judges, self.reader) if self.reader else self.judges
 
     @property
     def criteria(self) -> tuple[Criterion, ...]:

@@ -49,9 +49,11 @@ def _errors(run: RunFolder, query: Query) -> Iterator[Rule]:
     high = max((scale.max for scale in scales.values() if scale), default=study.scale.max)
     samples = query(
         f"""select {KEY_COLUMNS}, status, score, coalesce(option_id, answer) as option_id,
-            gradable::int as gradable,
+            (gradable and not (read_by is not distinct from 'correction' and $on_scale))::int
+                as gradable,
             (item_id not in (select unnest($without_values::varchar[])))::int as has_values
         from replies""",
+        on_scale=on_scale,
         without_values=[item_id for item_id, scale in scales.items() if not scale],
     )
     answered = (column("status") == "answered") & (column("gradable") == 0)

@@ -13,7 +13,7 @@ from pathlib import Path
 from ..schemas.study import Study
 from .declaration import Table, declare
 from .protocol_tables import PROTOCOL_TABLES, RUN_TABLES
-from .record_tables import GRADING_ATTEMPTS, PANEL_ATTEMPTS, RECORD_TABLES
+from .record_tables import GRADING_ATTEMPTS, PANEL_ATTEMPTS, READER_ATTEMPTS, RECORD_TABLES
 
 _FOLDER = Path(__file__).parent / "views"
 _INPUT = re.compile(r"\b(?:from|join)\s+(\w+)")
@@ -76,5 +76,6 @@ TABLES = {
 
 def files_of(table: Table) -> list[str]:
     """Where a run keeps the table. Wire bodies are the bulk of a run, so they are not copied."""
-    parts = (PANEL_ATTEMPTS, GRADING_ATTEMPTS) if table.name == ATTEMPTS.name else (table,)
+    exchanges = (PANEL_ATTEMPTS, READER_ATTEMPTS, GRADING_ATTEMPTS)
+    parts = exchanges if table.name == ATTEMPTS.name else (table,)
     return [f"{'staging' if part.staged else 'tables'}/{part.name}.parquet" for part in parts]

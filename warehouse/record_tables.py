@@ -4,7 +4,7 @@ from .declaration import declare
 
 _ATTEMPT_COLUMNS = """
     sample key
-    role varchar: `panel`, `grader` or `adjudicator`.
+    role varchar: `panel`, `reader`, `grader` or `adjudicator`.
     grader_id varchar: Who was called; null for the panel.
     attempt bigint: Counts this caller's exchanges about this sample, from 1.
     request varchar: The request body as sent.
@@ -26,6 +26,9 @@ PANEL_ATTEMPTS = declare(
 GRADING_ATTEMPTS = declare(
     "grading_attempts", "One exchange with a model that grades.\n" + _ATTEMPT_COLUMNS, staged=True
 )
+READER_ATTEMPTS = declare(
+    "reader_attempts", "One exchange with the reader.\n" + _ATTEMPT_COLUMNS, staged=True
+)
 
 REPLIES = declare(
     "replies",
@@ -35,7 +38,7 @@ REPLIES = declare(
     sample key
     status varchar: `answered`, `declined`, `malformed`, `empty`, `transport` or `pending`.
     reason varchar: Why it has that status.
-    read_by varchar: `parser`; null where there was no reply to read, or graders will read it.
+    read_by varchar: `parser`, `reader` or `correction`; null while nothing has been read.
     score bigint: The point on the scale; null unless a survey's sample is answered.
     option_id varchar: The option chosen, be it one that declines.
     answer varchar: The answer that a key is held against.
@@ -75,6 +78,28 @@ TURN_REPLIES = declare(
     """,
     staged=True,
 )
+CORRECTION_RECORDS = declare(
+    "correction_records",
+    """One correction as `classify` met it. It does not know what graders had read.
+
+    sample key
+    number bigint: Counts this sample's corrections, from 1.
+    stands boolean: Whether it is the sample's last.
+    read_by_before varchar: Who made the reading that it replaced.
+    status_before varchar: That reading's status.
+    option_id_before varchar: Its option.
+    score_before bigint: Its score.
+    answer_before varchar: Its answer.
+    status_after varchar: The status that the correction gives.
+    option_id_after varchar: The option that it gives.
+    score_after bigint: The score that it gives.
+    answer_after varchar: The answer that it gives.
+    reason varchar: Why it was made.
+    corrected_at timestamptz: When it was stored.
+    """,
+    staged=True,
+)
+
 GRADES = declare(
     "grades",
     """One grader's current grade of one response on one criterion. A response has rows only
@@ -132,8 +157,10 @@ GRADE_HISTORY = declare(
 RECORD_TABLES = (
     PANEL_ATTEMPTS,
     GRADING_ATTEMPTS,
+    READER_ATTEMPTS,
     REPLIES,
     TURN_REPLIES,
+    CORRECTION_RECORDS,
     GRADES,
     CLAIM_MARKS,
     ADJUDICATIONS,

@@ -100,7 +100,8 @@ class RunFolder:
     def journal(self, pattern: str = "*") -> Iterator[Record]:
         """The records, up to the snapshot if there is one.
 
-        Files are named `panel*`, `grading*` (models' calls) and `people*`.
+        Files are named `panel*`, `reader*`, `grading*` (models' calls), `people*` and
+        `corrections*`.
         """
         return read_journal(self.journal_dir, pattern, self._snapshot)
 

@@ -39,8 +39,8 @@ def rule_faults(study: Raw) -> Iterator[Fault]:
 
 
 def _judges(study: Raw) -> Entries:
-    adjudicator = section(study, "adjudicator")
-    return entries(study, "graders") + ([(("adjudicator",), adjudicator)] if adjudicator else [])
+    single: Entries = [((key,), section(study, key)) for key in ("adjudicator", "reader")]
+    return entries(study, "graders") + [(keys, who) for keys, who in single if who]
 
 
 def _ids(study: Raw) -> Iterator[Fault]:
@@ -119,7 +119,9 @@ def _references(study: Raw) -> Iterator[Fault]:
 
 def _graders(study: Raw) -> Iterator[Fault]:
     for keys, judge in _judges(study):
-        if str(judge.get("human")).lower() in ("true", "yes", "on", "y", "t", "1"):
+        if keys == ("reader",):
+            yield from _reader(study, judge)
+        elif str(judge.get("human")).lower() in ("true", "yes", "on", "y", "t", "1"):
             for key in ("model", "provider", "settings", "price"):
                 if judge.get(key):
                     yield (*keys, key), "belongs to a model, but this grader is a person"
@@ -127,6 +129,18 @@ def _graders(study: Raw) -> Iterator[Fault]:
             yield keys, "needs either a model, or human: true"
         elif judge.get("identity"):
             yield (*keys, "identity"), "belongs to a person: a model is always shown as a model"
+
+
+def _reader(study: Raw, reader: Raw) -> Iterator[Fault]:
+    if reader.get("model") is None:
+        yield ("reader",), "needs a model. A person's readings go in with panelist correct"
+    else:
+        for key in filter(reader.get, ("human", "identity", "sample")):
+            yield ("reader", key), "belongs to a grader. The reader is a model, and reads all"
+    formats = {one.get("reply") for _, one in entries(study, "framings")}
+    is_graded = study.get("kind") == "benchmark" or formats == {"free_text"}
+    if is_graded and not study.get("answer_key"):
+        yield ("reader",), "has nothing to read: every reply goes to the graders"
 
 
 def _providers(study: Raw) -> Iterator[Fault]:

@@ -1,18 +1,24 @@
-"""Reads a run's panel journal into one row per planned sample, and one per exchange."""
+"""Reads a run's panel journal into one row per planned sample, and one per exchange.
 
+The rules read each reply first. The reader takes what they leave, and a correction overrides both.
+"""
+
+from collections.abc import Iterator
 from typing import Any
 
 from ...providers.markers import without_reasoning
-from ...providers.wire import completion_of
-from ...schemas.journal import Attempt, ImportedReply, key_of
+from ...schemas.journal import Attempt, Correction, ImportedReply
 from ...warehouse.ledger import Ledger
-from ...warehouse.parquet import table_writer
+from ...warehouse.parquet import Row, table_writer, write_table
 from ...warehouse.pricing import cost_of, price_of
-from ...warehouse.record_tables import PANEL_ATTEMPTS, REPLIES
+from ...warehouse.record_tables import CORRECTION_RECORDS, PANEL_ATTEMPTS, READER_ATTEMPTS, REPLIES
 from ...warehouse.run_folder import RunFolder
 from .attempt_rows import attempt_row
+from .corrections import corrections_of, history_rows, reading_in
 from .formats import FORMATS
-from .reading import asked_of
+from .parsing import Parsed, parse
+from .reader_verdicts import ReaderVerdicts, is_for_reader
+from .reading import Reading
 from .turns import write_turn_replies
 
 
@@ -28,32 +34,56 @@ def classify(run: RunFolder) -> None:
         for key in ledger.without_reply():
             status, reason = ledger.standing(key)
             add_reply({**key._asdict(), "status": status, "reason": reason, "gradable": False})
+    write_table(run, CORRECTION_RECORDS, rows.history)
+    write_table(run, READER_ATTEMPTS, _reader_attempts(run))
+
+
+def _reader_attempts(run: RunFolder) -> Iterator[Row]:
+    price = price_of(run, run.study.reader) if run.study.reader else None
+    return (attempt_row(one, price) for one in run.journal("reader*") if one["kind"] == "attempt")
 
 
 class _ReplyRows:
     def __init__(self, run: RunFolder) -> None:
-        self._study = run.study
-        self._method = run.record.method_version
+        self._run, self._study = run, run.study
+        self._verdicts, self._corrections = ReaderVerdicts(run), corrections_of(run)
         self.prices = {model.id: price_of(run, model) for model in run.study.models}
+        # A row for each correction of the replies read so far.
+        self.history: list[Row] = []
 
     def of_reply(self, record: Attempt | ImportedReply) -> dict[str, Any]:
-        study, key, completion = self._study, key_of(record), completion_of(record)
-        reply_format = FORMATS[study.design.reply_format(key.item_id, key.framing_id)]
-        reading = reply_format.read(completion, asked_of(study, self._method, key))
-        gradable = reading.status in reply_format.graded_if
+        parsed = parse(self._run, record)
+        key, completion = parsed.key, parsed.completion
+        corrections = self._corrections.get(key, [])
+        reading, read_by = self._standing(parsed, corrections)
+        graded_if = FORMATS[parsed.reply_format].graded_if
+        gradable = reading.status in graded_if or any(one.get("graded") for one in corrections)
         text = completion.text if completion.text.strip() else completion.refusal or completion.text
+        if gradable or parsed.reading.status in graded_if:
+            text = without_reasoning(text, parsed.asked.method)
         row = completion._asdict() | reading._asdict() | key._asdict()
         row.update(
-            text=without_reasoning(text, self._method) if gradable else text,
+            text=text,
             gradable=gradable,
-            position=study.design.position_shown(key, reading.option_id),
-            read_by=None if reading.status == "pending" else "parser",
+            position=self._study.design.position_shown(key, reading.option_id),
+            read_by=None if reading.status == "pending" else read_by,
+            rationale=parsed.reading.rationale,
             cost_usd=cost_of(
                 self.prices.get(record["model_id"]),
                 completion.input_tokens,
                 completion.output_tokens,
             ),
             collected_at=record.get("finished_at") or record.get("collected_at"),
+            answer_length=record.get("original_length", len(text)),
         )
-        row["answer_length"] = record.get("original_length", len(row["text"]))
         return row
+
+    def _standing(self, parsed: Parsed, corrections: list[Correction]) -> tuple[Reading, str]:
+        """The reading that stands, and who made it."""
+        reading, read_by = parsed.reading, "parser"
+        if is_for_reader(self._study, parsed):
+            reading, read_by = self._verdicts.reading(parsed), "reader"
+        if not corrections:
+            return reading, read_by
+        self.history += history_rows(self._study, corrections, parsed.asked, reading, read_by)
+        return reading_in(corrections[-1], parsed.asked), "correction"

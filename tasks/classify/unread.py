@@ -32,11 +32,14 @@ _MEANINGS = {
     "length": "reached max_tokens before any answer",
     "reasoning_only": "held only reasoning",
     "no_text": "held no text",
+    "corrected": "had the reading withdrawn by a correction",
     "blocked": "met the provider's filter",
     "not_imported": "had no row in the file",
     "window_closed": "missed the window",
 }
 _CUT_OFF = ("truncated", "length")
+# Reading these again would not help.
+_SETTLED = (*_CUT_OFF, "corrected")
 
 _MODELS = f"""
     select model_id, count(*) from replies where status <> 'pending' or gradable
@@ -105,7 +108,7 @@ def _shortened(text: str) -> str:
 
 def _remedies(run: RunFolder, groups: list[_Group]) -> Iterator[str]:
     study, reasons = run.study, {group.reason for group in groups}
-    whole = [g for g in groups if g.status == "malformed" and g.reason not in _CUT_OFF]
+    whole = [g for g in groups if g.status == "malformed" and g.reason not in _SETTLED]
     in_prose = [group for group in whole if group.reason in ("no_json", "no_choice")]
     short = {group.reason for group in in_prose if group.is_short}
     if whole and run.record.method_version == 1:
@@ -120,8 +123,9 @@ def _remedies(run: RunFolder, groups: list[_Group]) -> Iterator[str]:
         yield "If a reply refuses, add its words to `refusals`."
     if reasons & set(_CUT_OFF):
         yield "For replies that broke off, raise `max_tokens` or lower `reasoning`."
-    if whole:
+    if whole and not study.reader:
         yield "A model named as `reader` can read what the rules cannot."
+    if whole:
         yield "`panelist correct` takes your own readings into this run, with no call."
     if any(g.status == "transport" and g.reason not in _MEANINGS for g in groups):
         yield "`panelist resume --retry-transport` asks again where the calls failed."

@@ -11,6 +11,8 @@ from pydantic import BaseModel
 
 from ...inputs.advice import study_warnings
 from ...prompts.judge_prompts import worst_case_prompt
+from ...prompts.masking import Masker
+from ...prompts.reader_prompt import reader_prompt
 from ...providers.endpoint import judge_endpoints, panel_endpoints
 from ...providers.readiness import routes_for, unbounded_because
 from ...providers.route import Route
@@ -25,7 +27,7 @@ from .protocols import frozen_version_advice, stored_protocol, with_judge_prompt
 _BYTES_PER_TOKEN = 4
 # Guesses at a typical reply, in tokens. A pilot measures them.
 _SCALE_REPLY, _PROSE_REPLY, _VERDICT_PER_CRITERION, _REASONING = 100, 600, 80, 1000
-_SHARE_DISPUTED = 0.25
+_SHARE_DISPUTED, _SHARE_UNREAD = 0.25, 0.1
 
 
 class Line(BaseModel):
@@ -78,7 +80,9 @@ def plan(home: Home, study: Study, source: Path) -> Plan:
         _size(design.prompt(*cell)) for cell in product(design.items, design.conditions)
     )
     lines = [_line(route, _panel_load(study, route, prompt_bytes)) for route in panel]
-    lines += [_line(route, _judge_load(study, route, routes)) for route in routes[len(panel) :]]
+    for route in routes[len(panel) :]:
+        load_of = _reader_load if route.endpoint.role == "reader" else _judge_load
+        lines.append(_line(route, load_of(study, route, routes)))
     warnings = [*study_warnings(study), *route_warnings(routes)]
     if frozen and (changed := [str(change) for change in changes(frozen, protocol)]):
         warnings.append(f"A run is refused: {frozen_version_advice(study)}. {'; '.join(changed)}")
@@ -159,6 +163,28 @@ def _judge_load(study: Study, route: Route, routes: list[Route]) -> _Load:
         _VERDICT_PER_CRITERION * (len(study.criteria) + 1),
         tries * answers,
         tries * (sent + answers * (route.frame_size + quoted)),
+    )
+
+
+def _reader_load(study: Study, route: Route, routes: list[Route]) -> _Load:
+    """At worst the rules can read nothing."""
+    design, masker = study.design, Masker(study)
+    cells = [
+        SampleKey("", *cell, 1)
+        for cell in product(design.items, design.conditions)
+        if design.reply_format(*cell) in ("json", "choice", "key")
+    ]
+    per_cell = len(study.models) * study.sessions
+    replies = per_cell * len(cells)
+    sent = per_cell * sum(_size(reader_prompt(study, masker, key, "")) for key in cells)
+    caps = [r.facts.max_output_tokens or math.inf for r in routes if r.endpoint.role == "panel"]
+    quoted, tries = sum(caps) / len(caps), route.provider.max_attempts
+    return _Load(
+        _SHARE_UNREAD * replies,
+        _SHARE_UNREAD * (sent / _BYTES_PER_TOKEN + replies * min(quoted, _PROSE_REPLY)),
+        _VERDICT_PER_CRITERION,
+        tries * replies,
+        tries * (sent + replies * (route.frame_size + quoted)),
     )
 
 

@@ -4,6 +4,7 @@ import json
 from itertools import chain, zip_longest
 from pathlib import Path
 
+from ...prompts import reader_prompt
 from ...prompts.judge_prompts import BUILT_IN
 from ...schemas.errors import InputError, Problem
 from ...schemas.instrument import Item, JudgePrompts
@@ -26,10 +27,13 @@ def stored_protocol(home: Home, study: Study) -> Protocol | None:
 
 def with_judge_prompts(study: Study, frozen: Protocol | None = None) -> Study:
     """Fills in the built-in prompts: those that the version was frozen with, if it was."""
-    if study.judge_prompts or not any(judge.model for judge in study.judges):
-        return study
-    kept = (frozen or {}).get("judge_prompts")
-    return study.model_copy(update={"judge_prompts": JudgePrompts(**kept) if kept else BUILT_IN})
+    filled: dict[str, object] = {}
+    if not study.judge_prompts and any(judge.model for judge in study.judges):
+        kept = (frozen or {}).get("judge_prompts")
+        filled["judge_prompts"] = JudgePrompts(**kept) if kept else BUILT_IN
+    if study.reader and not study.reader_prompt:
+        filled["reader_prompt"] = (frozen or {}).get("reader_prompt", reader_prompt.BUILT_IN)
+    return study.model_copy(update=filled) if filled else study
 
 
 def freeze(home: Home, study: Study, source: Path | str = "") -> Study:

@@ -18,7 +18,7 @@ from .redactor import Redacted, Redactor
 
 RECORD = "record"
 STUDY, RUN, HISTORY, LOG = "study.json", "run.json", "history.json", "redactions.jsonl"
-JOURNALS = ("panel", "grading", "people")
+JOURNALS = ("panel", "reader", "grading", "people", "corrections")
 
 REDACTIONS = declare(
     "redactions",
@@ -27,7 +27,7 @@ REDACTIONS = declare(
     sample key
     grader_id varchar: Whose call or grade it is; null for the panel's reply.
     attempt bigint: The exchange; null for an imported reply or a person's grade.
-    part varchar: `request`, `response`, `text` or `reason`.
+    part varchar: `request`, `response`, `text`, `answer` or `reason`.
     kind varchar: As in the mark; `blind` for a whole pass withheld until the other exists.
     places bigint: How many.
     """,
@@ -36,10 +36,10 @@ REDACTIONS = declare(
 
 def public_study(study: Study) -> Study:
     stated = study.model_dump(mode="json", exclude_unset=True, exclude={"providers", "redact"})
-    judges = [*stated.get("graders", ()), *filter(None, [stated.get("adjudicator")])]
+    judges = [*stated.get("graders", ()), *filter(None, map(stated.get, ("adjudicator", "reader")))]
     for who in (*stated["models"], *judges):
         who.pop("provider", None)
-    for judge, public in zip(study.judges, judges, strict=True):
+    for judge, public in zip(study.judges_and_reader, judges, strict=True):
         if not judge.public_name:
             public.pop("identity", None)
     return Study.model_validate(stated)
@@ -91,6 +91,9 @@ class _Transcripts:
                 self._redact_attempt(record)
             elif record["kind"] == "imported":
                 self._change(record, record, "text", self._redactor.text(record["text"]))
+            elif record["kind"] == "correction":
+                for part in filter(record.get, ("answer", "reason")):
+                    self._change(record, record, part, self._redactor.text(record[part]))
             elif record["kind"] == "grade" and _key(record) not in self._graded_twice:
                 self._note(record, "reason", ("blind",))
                 continue
@@ -108,7 +111,7 @@ class _Transcripts:
         if attempt["role"] != "panel" or attempt.get("turn", 1) > 1:
             request = self._redactor.body(attempt["request"], keep_protocol=True)
             self._change(attempt, attempt, "request", request)
-        is_verdict = attempt["role"] != "panel" and may_hold_verdict(attempt)
+        is_verdict = attempt["role"] in ("grader", "adjudicator") and may_hold_verdict(attempt)
         if is_verdict and _key(attempt) not in self._graded_twice:
             self._note(attempt, "response", ("blind",))
             attempt.update(response=None)
@@ -127,8 +130,8 @@ class _Transcripts:
         record.pop("response_base64", None)
         if part != "normalised":
             self._note(record, part, new.kinds)
-        length = None if record.get("grader_id") else self._lengths.get(_key(record))
-        if length is not None:
+        is_reply = record["kind"] == "imported" or record.get("role") == "panel"
+        if is_reply and (length := self._lengths.get(_key(record))) is not None:
             record["original_length"] = length
 
     def _note(self, record: Any, part: str, kinds: tuple[str, ...]) -> None:

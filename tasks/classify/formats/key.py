@@ -32,7 +32,7 @@ def read_for_key(completion: Completion, asked: Asked) -> Reading:
     cut_off = completion.truncated or completion.blocked
     given = _in_field(text, key, asked.method) or ([] if cut_off else _captured(text, key))
     if not given and key.match == "choice":
-        return _scored_choice(read_choice(completion, asked), key)
+        return scored_choice(read_choice(completion, asked), key)
     if not given and not cut_off:
         if is_refusal(text, asked.refusals, ()) and not stated_answers(text):
             return Reading("declined", "prose")
@@ -61,7 +61,7 @@ def _as_number(answer: str, _: Asked, key: ItemKey) -> Reading | None:
 def _as_choice(answer: str, asked: Asked, key: ItemKey) -> Reading | None:
     named = names_of(asked.options).opening(plain(answer))
     options = [option for option in asked.options if named and named.ids == {option.id}]
-    return _scored_choice(choosing(options[0]), key) if options else None
+    return scored_choice(choosing(options[0]), key) if options else None
 
 
 def _as_text(answer: str, _: Asked, key: ItemKey) -> Reading | None:
@@ -82,7 +82,7 @@ def _comparable(text: str) -> str:
     return _AROUND_TEXT.sub("", words) or words
 
 
-def _scored_choice(reading: Reading, key: ItemKey) -> Reading:
+def scored_choice(reading: Reading, key: ItemKey) -> Reading:
     if reading.status != "answered":
         return reading
     return reading._replace(

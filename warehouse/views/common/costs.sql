@@ -1,6 +1,6 @@
--- What the calls to one panel model, grader or adjudicator used. Imported replies have no row.
+-- What the calls to one panel model, reader, grader or adjudicator used. Imported replies have no row.
 --
--- role varchar: `panel`, `grader` or `adjudicator`.
+-- role varchar: `panel`, `reader`, `grader` or `adjudicator`.
 -- caller_id varchar: The model's or the grader's id.
 -- attempts bigint: HTTP exchanges.
 -- replies bigint: Those that the provider answered.

@@ -3,7 +3,7 @@
 -- sample key
 -- status varchar: `answered`, `declined`, `malformed`, `empty`, `transport` or `pending`.
 -- reason varchar: Why it has that status; null if there is no more to say.
--- read_by varchar: `parser`, or `graders` for a survey's prose; null while nothing has been read.
+-- read_by varchar: `parser`, `reader`, `graders` or `correction`; null while nothing has been read.
 -- score bigint: The point on the scale, or the option's value; null unless there is one.
 -- rationale varchar: The reason that the model gave in its JSON; null if it gave none.
 -- leniencies varchar[]: What tolerant parsing had to overlook.
@@ -22,6 +22,7 @@
 with placed as (
     select model_id, item_id, framing_id, session, level, points
     from final_grades
+    anti join correction_records using (model_id, item_id, framing_id, session)
     where level is not null and (select kind from runs) = 'survey'
 )
 

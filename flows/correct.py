@@ -1,0 +1,44 @@
+"""Taking a person's own readings into a stored run, with no call."""
+
+import tempfile
+from pathlib import Path
+
+from ..schemas.run import RunResult
+from ..tasks.classify.correcting import changes_in
+from ..tasks.classify.corrections import store
+from ..warehouse import state
+from ..warehouse.methods import refuse_unknown_method
+from ..warehouse.run_folder import RunFolder
+from ..warehouse.stamps import is_up_to_date
+from .closing import locked_run, result_of
+from .stages import derived_copy
+from .walk import bring_up_to_date
+
+
+class Corrected(RunResult):
+    # Rows that changed a reading, those of them that replace a correction, and the other rows.
+    corrected: int
+    replaced: int
+    unchanged: int
+
+
+def correct(run: RunFolder, path: Path) -> Corrected:
+    """Stores all of the file's corrections or none. After a kill, the same call finishes it."""
+    with locked_run(run):
+        refuse_unknown_method(run)
+        with tempfile.TemporaryDirectory(prefix="panelist-") as scratch:
+            # The tables of release 0.1.0, which has no stamps, name no options.
+            is_current = is_up_to_date(run) and run.record.stamps
+            tables = run if is_current else derived_copy(run, Path(scratch))
+            changes = changes_in(path, run, tables)
+        if changes.corrections:
+            state.reopen(run)
+            store(run, changes.corrections)
+        if not is_up_to_date(run):
+            bring_up_to_date(run)
+        return Corrected(
+            **dict(result_of(run)),
+            corrected=len(changes.corrections),
+            replaced=changes.replaced,
+            unchanged=changes.unchanged,
+        )

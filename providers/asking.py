@@ -1,0 +1,55 @@
+"""Asks models for verdicts on the panel's replies, within the run's budget."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from ..runtime.loops import run_to_end
+from ..runtime.ordering import untried_first
+from ..schemas.errors import InputError
+from ..schemas.journal import Attempt, Call
+from ..schemas.panel import Price
+from ..warehouse.run_folder import RunFolder
+from .endpoint import Endpoint
+from .interruption import interruption
+from .outcome import Observer, StageOutcome
+from .progress import Progress, Tally
+from .readiness import available_usd, refuse_unready, routes_for
+
+
+class Owed(NamedTuple):
+    """The calls that one endpoint has yet to answer."""
+
+    endpoint: Endpoint
+    price: Price | None
+    total: int
+    calls: Iterable[Call]
+    # Whether a reply holds a verdict. One that does not is asked for again.
+    accept: Callable[[Attempt], bool]
+
+
+def ask_for_verdicts(
+    run: RunFolder, owed: Sequence[Owed], observer: Observer, *, stage: str, journal: str
+) -> StageOutcome:
+    routes = routes_for(run.study, [one.endpoint for one in owed], repr(run))
+    try:
+        refuse_unready(routes, repr(run), budgeted=run.record.budget_usd is not None)
+    except InputError as error:  # not exit 2, as the panel may have been paid by now
+        return StageOutcome(stop_reasons=tuple(map(str, error.problems)))
+    from .dispatch import Job, work_through
+    from .dispatcher import CallContext
+
+    jobs, tallies = [], {}
+    for route, one in zip(routes, owed, strict=True):
+        tally = tallies[one.endpoint.id] = Tally(one.total, one.price)
+        calls = untried_first(one.calls, _times_tried)
+        jobs.append(Job(route, calls, accept=partial(tally.judged_by, one.accept)))
+    progress = Progress(stage, tallies)
+    with interruption() as stop, progress.shown(observer.progress):
+        path = run.journal_dir / f"{journal}.jsonl"
+        context = CallContext(path, stop, available_usd(run), on_record=progress.note)
+        return run_to_end(work_through(jobs, context, observer))
+
+
+def _times_tried(call: Call) -> tuple[int] | None:
+    return (call.earlier_attempts,) if call.earlier_attempts else None

@@ -1,0 +1,56 @@
+"""Asks the reader about the replies that the rules leave malformed."""
+
+from collections.abc import Iterator
+
+from ...prompts.masking import Masker
+from ...prompts.reader_prompt import reader_prompt
+from ...providers.asking import Owed, ask_for_verdicts
+from ...providers.endpoint import judge_endpoints
+from ...providers.markers import without_reasoning
+from ...providers.outcome import Observer, StageOutcome
+from ...providers.wire import completion_of
+from ...schemas.journal import Attempt, Call, key_of, single_turn
+from ...schemas.samples import SampleKey
+from ...warehouse.ledger import Ledger
+from ...warehouse.pricing import price_of
+from ...warehouse.run_folder import RunFolder
+from .corrections import corrections_of
+from .parsing import Parsed, parse
+from .reader_verdicts import AWAITED, ReaderVerdicts, is_for_reader, read_verdict
+
+
+def ask_reader(run: RunFolder, so_far: StageOutcome, observer: Observer) -> StageOutcome:
+    """After an interruption it asks nothing."""
+    study = run.study
+    if study.reader is None or so_far.interrupted:
+        return so_far
+    verdicts = ReaderVerdicts(run)
+    if not (unread := {parsed.key: parsed for parsed in _awaited(run, verdicts)}):
+        return so_far
+
+    def is_readable(attempt: Attempt) -> bool:
+        return read_verdict(study, unread[key_of(attempt)], completion_of(attempt)) is not None
+
+    (endpoint,) = (one for one in judge_endpoints(study) if one.role == "reader")
+    calls = _calls(run, unread, verdicts)
+    owed = Owed(endpoint, price_of(run, study.reader), len(unread), calls, is_readable)
+    return so_far | ask_for_verdicts(run, [owed], observer, stage="classify", journal="reader")
+
+
+def _awaited(run: RunFolder, verdicts: ReaderVerdicts) -> Iterator[Parsed]:
+    ledger, corrected = Ledger(run), corrections_of(run)
+    for reply in filter(None, map(ledger.note, run.journal("panel*"))):
+        parsed = parse(run, reply)
+        is_open = is_for_reader(run.study, parsed) and parsed.key not in corrected
+        if is_open and verdicts.reading(parsed) is AWAITED:
+            yield parsed
+
+
+def _calls(
+    run: RunFolder, unread: dict[SampleKey, Parsed], verdicts: ReaderVerdicts
+) -> Iterator[Call]:
+    masker = Masker(run.study)
+    for key, parsed in unread.items():
+        reply = without_reasoning(parsed.completion.text, parsed.asked.method)
+        prompt = reader_prompt(run.study, masker, key, reply)
+        yield Call(key, single_turn(prompt), verdicts.attempts.get(key, 0))
