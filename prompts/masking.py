@@ -1,8 +1,9 @@
 """Keeps the names of models from graders, and the names of graders from everyone."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import Literal, NamedTuple
 
 from ..schemas.labs import bare_name, family_of
 from ..schemas.panel import Grader, Model
@@ -11,6 +12,8 @@ from ..schemas.study import Study
 MASK = "[name withheld]"
 
 _SHORTEST_NAME = 3
+# A shorter name that still tells, such as `o3`.
+_CODE = re.compile(r"[a-z]\d", re.IGNORECASE)
 # An id or the first word of a label is often an ordinary word, which gives nothing away.
 _ORDINARY = re.compile(
     "the|our|new|old|one|two|models?|assistant|chat|bot|local|hosted|remote|open|closed|small|"
@@ -19,10 +22,22 @@ _ORDINARY = re.compile(
     re.IGNORECASE,
 )
 _SIZES = "opus|sonnet|haiku|pro|flash|lite|mini|nano|max|turbo|instruct|ultra|medium|large|small"
-# `GPT-4o` and `Claude 3.5 Sonnet` go whole, or the rest would tell as much as the name.
-_VERSION = rf"(?:[-‑ ]?[vkrm]?\d{{1,3}}(?:\.\d+)?[a-z]?(?![\w%]|,\d)|[-‑ ](?:{_SIZES})\b){{0,4}}"
 # In these scripts no space marks the end of a word.
 _LETTER = r"[^\W_\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
+_KATAKANA = "[ァ-ヺー]"
+_ENDS = rf"(?!{_LETTER}|%|[.,]\d)"
+_NUMBER = r"\d{1,3}(?:\.\d+)?"
+# `GPT-4o` and `Claude 3.5 Sonnet` go whole, or the rest would tell as much as the name.
+_PART = (
+    rf"(?:[-‑]?{_NUMBER}[a-z]?|[-‑ ]?[vkrm]{_NUMBER}[a-z]?"
+    rf"|[-‑ ](?:\dx)?{_NUMBER}b|[-‑ ](?:{_SIZES})){_ENDS}"
+)
+# After a space, only a small number is a version, and only after the name of a model.
+_VERSION = rf" \d(?:\.\d+)?[a-z]?{_ENDS}"
+# Case endings, as in `Googles`, `Googlen` and `Клодом`. A short name takes only the first.
+_ENDING = "s|n|a|u|m|em|ie|ou|ovi|in|i?ll[ae]|i?lta|i?ssa|i?sta|а|у|е|ом|ем"
+_SHORTEST_INFLECTED = 6
+_NOT_NAMES = "meta-(?:anal|data)|llamas"
 
 
 class Masker:
@@ -32,9 +47,10 @@ class Masker:
         self._pattern = _pattern(frozenset(n for model in study.models for n in _names(model)))
 
     def mask(self, text: str, question: str) -> str:
-        def unless_asked_about(name: re.Match[str]) -> str:
-            word = rf"(?<!{_LETTER}){re.escape(name[0])}s?(?!{_LETTER})"
-            return name[0] if re.search(word, question, re.IGNORECASE) else MASK
+        def unless_asked_about(found: re.Match[str]) -> str:
+            name = re.escape(found[0].removesuffix("s"))
+            word = rf"(?<!{_LETTER}){name}s?(?!{_LETTER})"
+            return found[0] if re.search(word, question, re.IGNORECASE) else MASK
 
         return self._pattern.sub(unless_asked_about, text) if self._pattern else text
 
@@ -52,23 +68,58 @@ def without_names(judges: Iterable[Grader], reason: str | None) -> str | None:
     return reason
 
 
-def _names(model: Model) -> Iterable[str]:
-    family = family_of(model)
-    names = [model.id, model.name, model.model, bare_name(model.model), model.lab or ""]
-    names += [re.split(r"[\s\d:_-]", name.strip())[0] for name in (model.name, names[3])]
-    names += [family.lab, *family.names] if family else []
-    return (
-        name.strip()
-        for name in names
-        if len(name.strip()) >= _SHORTEST_NAME
-        and not _ORDINARY.fullmatch(name)
-        and any(map(str.isalpha, name))
-    )
+class _Name(NamedTuple):
+    text: str
+    # A `tier`, as in `Sonnet 4.5`, is an ordinary word unless it has a version.
+    of: Literal["model", "maker", "tier"]
+
+
+def _names(model: Model) -> Iterator[_Name]:
+    family, own = family_of(model), (model.name, bare_name(model.model))
+    openings = [re.split(split, n.strip())[0] for n in own for split in (r"[\s\d:_-]", r"[\s:_-]")]
+    for name in (model.id, model.model, *own, *openings):
+        # As an id, `m1` is only a label that the study made up.
+        is_code = _CODE.fullmatch(name) and own[1].startswith(name)
+        if is_code or _is_telling(name):
+            yield _Name(name.strip(), "model")
+    for word in (word for name in own for word in re.findall(r"[^\W\d_]{3,}", name)[1:]):
+        yield _Name(word.capitalize(), "tier")
+    if _is_telling(model.lab or ""):
+        yield _Name((model.lab or "").strip(), "maker")
+    if family:
+        yield from (_Name(name, "model") for name in family.models.split("|") if name)
+        yield from (
+            _Name(name, "maker") for name in (family.lab, *family.makers.split("|")) if name
+        )
+
+
+def _is_telling(name: str) -> bool:
+    name = name.strip()
+    is_word = len(name) >= _SHORTEST_NAME and any(map(str.isalpha, name))
+    return is_word and not _ORDINARY.fullmatch(name)
 
 
 @lru_cache(maxsize=16)
-def _pattern(names: frozenset[str]) -> re.Pattern[str] | None:
-    longest_first = sorted(names, key=lambda name: (-len(name), name))
-    either = "|".join(r"\s+".join(map(re.escape, name.split())) for name in longest_first)
-    whole = rf"(?<!{_LETTER})(?!meta-(?:anal|data))(?:{either}){_VERSION}(?!{_LETTER})"
-    return re.compile(whole, re.IGNORECASE) if names else None
+def _pattern(names: frozenset[_Name]) -> re.Pattern[str] | None:
+    """The longest name comes first, and a model's before the same name as its maker's."""
+    in_order = sorted(names, key=lambda name: (-len(name.text), name.of != "model", name))
+    either = "|".join(map(_as_pattern, in_order))
+    # In Arabic, `and`, `for` and `by` are joined to the next word.
+    opens = rf"(?:(?<!{_LETTER})|(?<=\b[وبل]))(?!{_NOT_NAMES})"
+    return re.compile(rf"{opens}(?:{either})(?!{_LETTER})", re.IGNORECASE) if names else None
+
+
+def _as_pattern(name: _Name) -> str:
+    words = r"\s+".join(map(re.escape, name.text.split()))
+    rest = f"(?:{_PART}){{0,4}}" if name.of == "maker" else f"(?:{_PART}|{_VERSION}){{0,4}}"
+    if name.of == "tier":
+        as_named = f"(?-i:{words})"
+        number = r"\d\.\d" if _ORDINARY.fullmatch(name.text) else r"\d(?:\.\d)?"
+        after = rf"(?:{as_named}[-‑ ]{number}|{words}[-‑]\d[-.]\d){_ENDS}"
+        return rf"(?:{after}|(?<![\d.,$€£])\d\.\d {as_named}){rest}"
+    if _CODE.fullmatch(name.text):  # `O3` is ozone
+        return f"(?-i:{words}){rest}"
+    if re.fullmatch(f"{_KATAKANA}+", name.text):  # メタ, but not メタル
+        return f"(?<!{_KATAKANA}){words}(?!{_KATAKANA}){rest}"
+    inflects = len(name.text) >= _SHORTEST_INFLECTED or not name.text.isascii()
+    return rf"(?:(?-i:(?=[A-ZА-Я])){words}(?:{_ENDING if inflects else 's'})|{words}{rest})"

@@ -10,23 +10,51 @@ class Family(NamedTuple):
     lab: str
     # Matches the start of a word in a model's name.
     sign: str
-    names: tuple[str, ...]
+    # What its models, and then their maker, are also called, with `|` between the names.
+    models: str = ""
+    makers: str = ""
 
 
+# A model wrote the names in other scripts. Those that are ordinary words are left out.
 _FAMILIES = (
-    Family("OpenAI", r"gpt|chatgpt|o[1-9]\b", ("Open AI", "ChatGPT", "GPT")),
-    Family("Anthropic", "claude", ("Claude",)),
-    Family("Google", "gemini|gemma", ("Gemini", "Gemma", "Google DeepMind", "DeepMind")),
-    Family("Meta", "llama", ("Llama", "Meta AI")),
-    Family("Mistral", "mistral|mixtral|ministral|magistral", ("Mistral AI", "Mixtral", "Le Chat")),
-    Family("xAI", "grok", ("Grok",)),
-    Family("DeepSeek", "deepseek", ()),
-    Family("Alibaba", "qwen|qwq", ("Qwen", "Alibaba Cloud", "Tongyi Qianwen", "Tongyi")),
-    Family("Moonshot", "kimi", ("Kimi", "Moonshot AI")),
-    Family("MiniMax", "minimax", ()),
-    Family("Zhipu", "glm|chatglm", ("GLM", "ChatGLM", "Zhipu AI", "Z.ai")),
-    Family("Microsoft", r"phi-?\d", ()),
-    Family("Cohere", r"command-[ar]\b", ()),
+    Family(
+        "OpenAI",
+        r"gpt|chatgpt|o[1-9]\b",
+        "ChatGPT|GPT|o1|o3|o4|챗지피티|ЧатГПТ|جي بي تي|चैटजीपीटी",
+        "Open AI|オープンAI|オープンエーアイ|오픈AI|오픈에이아이|أوبن إيه آي|ओपनएआई",
+    ),
+    Family(
+        "Anthropic",
+        "claude",
+        "Claude|クロード|克劳德|克勞德|클로드|Клод|كلود|क्लॉड|קלוד|Κλοντ",
+        "アンソロピック|アンスロピック|앤트로픽|앤스로픽|Антропик|Антропік|أنثروبيك|एंथ्रोपिक",
+    ),
+    Family(
+        "Google",
+        "gemini|gemma",
+        "Gemini|Gemma|ジェミニ|ジェマ|제미나이|제미니|Джемини|Гемини|جيميني|जेमिनी",
+        "Google DeepMind|DeepMind|谷歌|グーグル|구글|Гугл|جوجل|غوغل|گوگل|गूगल|גוגל",
+    ),
+    Family("Meta", "llama", "Llama", "Meta AI|メタ"),
+    Family(
+        "Mistral",
+        "mistral|mixtral|ministral|magistral",
+        "Mistral|Mixtral|Le Chat|ミストラル|미스트랄|Мистраль|ميسترال",
+        "Mistral AI",
+    ),
+    Family("xAI", "grok", "Grok|グロック|Грок"),
+    Family("DeepSeek", "deepseek", "DeepSeek|ディープシーク|딥시크|Дипсик|ديب سيك", "深度求索"),
+    Family(
+        "Alibaba",
+        "qwen|qwq",
+        "Qwen|Tongyi Qianwen|Tongyi|通义千问|通義千問|通义|通義|千问|Квен",
+        "Alibaba Cloud|阿里云|阿里雲|阿里巴巴|アリババクラウド|アリババ|알리바바|Алибаба|علي بابا",
+    ),
+    Family("Moonshot", "kimi", "Kimi", "Moonshot AI|月之暗面"),
+    Family("MiniMax", "minimax", "MiniMax", "稀宇科技"),
+    Family("Zhipu", "glm|chatglm", "GLM|ChatGLM|智谱清言", "Zhipu AI|Z.ai|智谱AI|智谱|智譜"),
+    Family("Microsoft", r"phi-?\d", "", "微软|微軟|マイクロソフト|마이크로소프트|Майкрософт"),
+    Family("Cohere", r"command-[ar]\b"),
 )
 
 

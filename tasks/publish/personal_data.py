@@ -37,8 +37,23 @@ def _is_card(text: str) -> bool:
 
 
 def _is_phone(text: str) -> bool:
-    is_round_amount = re.fullmatch(r"\+?\d{1,3}(?:[ .]\d{3})*[ .]000", text)
-    return 8 <= len(_digits(text)) <= 15 and not is_round_amount
+    """With groups of three, a number is an amount if it is round, or too short for a phone."""
+    digits, in_thousands = (
+        len(_digits(text)),
+        re.fullmatch(rf"\+?\d{{1,3}}(?:{_GAP}\d{{3}})+", text),
+    )
+    is_amount = in_thousands and (text.endswith("000") or (text[0] == "+" and digits < 11))
+    return 8 <= digits <= 15 and not is_amount
+
+
+def _is_national(text: str) -> bool:
+    is_other = re.match(r"\d\d[-/.]\d\d[-/.]\d{4}\b|\d\d/(?:19|20)\d\d\b|\d{5}\W\d{4}$", text)
+    return 9 <= len(_digits(text)) <= 12 and not is_other
+
+
+def _is_announced_phone(text: str) -> bool:
+    is_date = re.match(r"(?:\d\d\W\d\d\W)?(?:19|20)\d\d(?:\W(?:19|20)\d\d|\W\d\d\W\d\d|)$", text)
+    return _is_phone(text) and not is_date and not text.endswith("00000")
 
 
 def _has_digit(text: str) -> bool:
@@ -52,7 +67,23 @@ _SPACE_OR_DASH = "[-‐‑‒– \u00a0\u202f]"
 _OPENS = r"(?=[\d(+])(?<![A-Za-z\d$€£§])(?<![$€£§] )(?<!\d[-.,])"
 _CLOSES = r"(?![A-WYZa-wyz\d]|[-.,]\d)"
 _SAYS = r"\b[^\d\n$€£§]{0,24}"
-_MAILBOX = r"A-Za-z0-9À-ɏ_%+"
+_PHONE_WORD = (
+    r"(?i:\b(?:tel|t[eé]l[eé](?:ph|f)oo?n\w*|phone|mobile?|móvil|celular|cellulare|handy\w*|rufnummer"
+    r"|fax|whatsapp|тел|телефон\w*)\b)|هاتف|جوال|फ़?ोन|मोबाइल|手机|手機|电话|電話|携帯|전화|휴대폰"
+)
+# What may stand between that word and the number.
+_IS = (
+    r"(?i:[\s.:：#]|n[uúo]m[^\W\d]+|nr|no|is|ist|est|es|è|é|номер"
+    r"|号码|號碼|番号|[号號是为は]|번호는?){0,8}"
+)
+# Scripts that put no space between words.
+_UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0980-\u0dff])"
+_DOMAIN = (
+    rf"(?:(?:{_LETTER}|[-{_UNSPACED}]){{1,63}}\.){{1,8}}"
+    rf"(?:xn--[a-z0-9]+|[A-Za-z]{{2,24}}|(?:(?![\dA-Za-z]){_LETTER}){{2,24}}"
+    "|中国|中國|公司|网络|香港|台灣|日本|コム|한국|ไทย)"
+)
 
 
 def _detector(kind: str, pattern: str, confirms: Callable[[str], bool] = bool) -> Detector:
@@ -76,8 +107,8 @@ KEYS = (
 
 EMAIL = _detector(
     "email",
-    rf"(?<![{_MAILBOX}])[A-Za-z0-9À-ɏ][{_MAILBOX}.'-]{{0,63}}@(?:[A-Za-z0-9À-ɏ-]{{1,63}}\.){{1,8}}"
-    r"[A-Za-z]{2,24}",
+    rf"(?:(?<!{_LETTER})(?<![_%+]){_LETTER}(?:{_LETTER}|[_%+.'-]){{0,63}}|[{_UNSPACED}]{{1,8}})"
+    rf"@{_DOMAIN}",
 )
 
 NUMBERS = (
@@ -99,14 +130,22 @@ NUMBERS = (
     ),
     _detector(
         "phone",
-        rf"{_OPENS}\+[1-9]\d{{0,2}}(?:{_GAP}?\(\d{{1,4}}\))?(?:{_GAP}?\d){{6,13}}{_CLOSES}",
+        rf"{_OPENS}(?:\+|(?<!\d )00{_GAP}?(?=\d{{1,3}}{_GAP}))[1-9]\d{{0,2}}"
+        rf"(?:{_GAP}?\(\d{{1,4}}\))?(?:(?:{_GAP}|/)?\d){{6,13}}{_CLOSES}",
         lambda found: _is_phone(found) and not re.fullmatch(r"\+\d+\.\d+|\+\d(?: \d)+", found),
     ),
-    # National numbers with a trunk zero: 020 7946 0958, 07700 900123, 01 99 00 12 34.
+    # National numbers with a trunk zero: 020 7946 0958, 030/23125042, 01.99.00.12.34.
     _detector(
         "phone",
-        rf"{_OPENS}(?<!\d )(?:\(?0[1-9]\d{{0,3}}\)? \d{{3,4}} ?\d{{3,4}}"
-        rf"|0[1-9](?:[ .]\d\d){{4}}){_CLOSES}",
+        rf"{_OPENS}(?<!\d[ /])(?:0[1-9](?:[ .]\d\d){{4}}"
+        rf"|(?:\(0[1-9]\d{{0,3}}\) ?|0[1-9]\d{{0,3}}(?: ?(?:/|{_DASH}) ?|{_SPACE_OR_DASH}))"
+        rf"\d{{2,8}}(?:{_SPACE_OR_DASH}\d{{2,6}}){{0,3}}){_CLOSES}",
+        _is_national,
+    ),
+    _detector(
+        "phone",
+        rf"(?:{_PHONE_WORD}){_IS}(?P<secret>\d(?:(?:{_GAP}|/)?\d){{7,11}}){_CLOSES}",
+        _is_announced_phone,
     ),
     _detector(
         "phone",

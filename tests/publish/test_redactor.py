@@ -14,6 +14,9 @@ PRIVATE = [
     *(("phone", n) for n in ("(202) 555-0143", "202-555-0143", "202.555.0143", "1-800-555-0199")),
     *(("phone", n) for n in ("+1 202 555 0143", "+12025550143", "+44 (0)20 7946 0958")),
     *(("phone", n) for n in ("020 7946 0958", "07700 900123", "+33 1 99 00 12 34", "202‑555‑0143")),
+    *(("phone", n) for n in ("06-55501234", "089/5550 1234", "031 555 01 99", "03-5550-0199")),
+    *(("phone", n) for n in ("(02) 5550 1234", "0033 1 99 00 12 34", "+34 612 555 019")),
+    *(("email", a) for a in ("δοκιμή@παράδειγμα.ελ", "अजय@डाटा.भारत", "jo@例子.中国")),
     *(("card", n) for n in ("4111 1111 1111 1111", "5555-5555-5555-4444", "4111111111111111")),
     ("card", "3782 822463 10005"),
     ("ssn", "078-05-1120"),
@@ -32,6 +35,9 @@ PUBLIC = [
     "scores of +2, +1 2 0 1 2 1 0 2, a rise of +12.3456789 or +1 000 000 000",
     "ISBN 978-0-306-40615-7, 4111 1111 1111 1112, 0.4111111111111111, 192.168.100.1234",
     "a risk-adjusted-return-measurement, sk-learn-is-a-python-library, 3@$5.00, @handle",
+    "+4.500.123 Stimmen, +83 155 031 habitants, 01-02-2026 10:30, 08.00-17.00, 03/2020-12/2021",
+    "Boston 02134-1234, 1 000 045 123 456, Telefon 2019-2024",
+    "手机用户1000000000, phone sales 12 345 678",
     "Call protection of 500-1000 basis points; a call on $2025550143",
 ]
 
@@ -60,6 +66,15 @@ def test_a_bare_number_needs_a_word_that_announces_it():
         "SSN: [REDACTED:ssn]. Call me on [REDACTED:phone] or phone [REDACTED:phone]. "
         "Policy 123456789, 2025550143."
     )
+
+
+@pytest.mark.parametrize(
+    "text", ["Teléfono: {612 555 019}.", "電話番号は{0355500199}です", "Мой телефон {89005550199}"]
+)
+def test_a_word_in_another_language_announces_a_number(text):
+    number = text[text.index("{") : text.index("}") + 1]
+    found = PLAIN.text(text.replace("{", "").replace("}", "")).text
+    assert found == text.replace(number, "[REDACTED:phone]")
 
 
 def test_the_studys_patterns_and_exemptions():
