@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from ..schemas.samples import KEY_COLUMNS
+
 _COLUMN = re.compile(r"(\w+) (varchar\[\]|varchar|bigint|double|boolean|timestamptz): (.+)")
 
 
@@ -50,3 +52,8 @@ def declare(name: str, text: str, *, staged: bool = False) -> Table:
         else:
             raise ValueError(f"table {name}: {line!r} does not declare a column")
     return Table(name, " ".join(row.split()), tuple(columns), staged)
+
+
+def with_sample_key(sql: str) -> str:
+    """Writes out the columns for which `{sample_key}` stands in a query."""
+    return sql.replace("{sample_key}", KEY_COLUMNS)
