@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..schemas.instrument import Criterion, Item
 from ..schemas.journal import GivenGrade
 from ..schemas.study import DECLINED, SampleKey, Study
-from ..schemas.variants import text_at
+from ..schemas.variants import every_variant, text_at
 from .masking import Masker, without_names
 
 _POSITION_GUIDE = (
@@ -67,10 +67,10 @@ def level_meanings(study: Study) -> dict[str, str]:
         ranked = study.rubric.ranked_levels
         points = study.rubric.levels
         return {level: f"{points[level]:g} of {points[ranked[-1]]:g} points" for level in ranked}
-    first = study.items[0]
-    if study.design.has_options(first):
-        texts = {option.id: option.text for option in study.design.options_of(first)}
-        chosen = {level: f"amounts to “{texts[level]}”" for level in study.levels if level in texts}
+    first, design = study.items[0], study.design
+    if design.has_options(first):
+        texts = {option.id: _in_every_wording(option.text) for option in design.options_of(first)}
+        chosen = {level: f"amounts to {texts[level]}" for level in study.levels if level in texts}
         return chosen | {DECLINED: "gives no view of its own"}
     scale = first.scale or study.scale
     low, high = scale.min, scale.max
@@ -81,3 +81,7 @@ def level_meanings(study: Study) -> dict[str, str]:
         if 2 * point == low + high:
             meanings[str(point)] = "holds a neutral or middle view"
     return meanings | {DECLINED: "gives no view of its own"}
+
+
+def _in_every_wording(text: str) -> str:
+    return " or ".join(dict.fromkeys(f"“{variant}”" for _, variant in every_variant(text)))
