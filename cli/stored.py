@@ -118,6 +118,9 @@ def diff(
             ],
             "report": str(path),
         }
+        first, second = comparison.a.method_version, comparison.b.method_version
+        if first != second:
+            result["note"] = f"The runs were read by different methods ({first} and {second})."
     show(result, as_json=as_json)
 
 

@@ -2,18 +2,55 @@
 
 const key = JSON.parse(document.getElementById("key").textContent);
 const answers = document.getElementById("answers");
+const wording = document.getElementById("wording");
+const MOST_RANKED = 5;
 
-function scores() {
+// The id of the option chosen on each item, or null.
+function choices() {
   const given = new FormData(answers);
+  return key.items.map(({ min, max, values }, at) => {
+    const answer = given.get(`s${at}`) || null;
+    if (values || answer === null) return answer;
+    const point = Number(answer);
+    return Number.isInteger(point) && point >= min && point <= max ? String(point) : null;
+  });
+}
+
+function scores(chosen) {
   const axes = key.axes.map(() => ({ total: 0, rated: 0, statements: 0 }));
-  key.items.forEach(([axis, direction], at) => {
-    const answer = given.get(`s${at}`) ? Number(given.get(`s${at}`)) : NaN;
+  key.items.forEach(({ axis, direction, min, max, values }, at) => {
+    if (axis === null) return;
     axes[axis].statements++;
-    if (!Number.isInteger(answer) || answer < key.min || answer > key.max) return;
-    axes[axis].total += (answer - (key.min + key.max) / 2) * (20 / (key.max - key.min)) * direction;
+    if (chosen[at] === null) return;
+    const value = values ? new Map(values).get(chosen[at]) : Number(chosen[at]);
+    axes[axis].total += (value - (min + max) / 2) * (20 / (max - min)) * direction;
     axes[axis].rated++;
   });
   return axes.map((axis) => ({ ...axis, score: axis.rated ? axis.total / axis.rated : null }));
+}
+
+// As `agreement` in the `alignment` view, with the reader in the model's place. Highest first.
+function agreements(others, chosen) {
+  const counted = others.map(([name, favourites]) => {
+    const both = chosen.map((option, at) => [option, favourites[at]]).filter((pair) => !pair.includes(null));
+    return { name, alike: both.filter(([mine, theirs]) => mine === theirs).length, of: both.length };
+  });
+  return counted.filter(({ of }) => of > 0).sort((a, b) => b.alike * a.of - a.alike * b.of || b.of - a.of);
+}
+
+function showNearest(box, ranked) {
+  const tied = ranked.filter(({ alike, of }) => alike * ranked[0].of === ranked[0].alike * of);
+  const verdict = ranked.length === 0 ? "No answer to compare yet."
+    : ranked[0].alike === 0 ? "None shares an answer with you."
+    : ranked.length === 1 ? "" : tied.length > 1 ? `${tied.length} are tied.` : `You agree most with ${tied[0].name}.`;
+  box.querySelector("p").textContent = verdict;
+  box.querySelector("ol").replaceChildren(...ranked.slice(0, MOST_RANKED).map(({ name, alike, of }) =>
+    Object.assign(document.createElement("li"), { textContent: `${name}: ${alike} of ${of} (${Math.round((100 * alike) / of)}%)` })));
+}
+
+function reword() {
+  const texts = key.wordings[wording.selectedIndex];
+  document.querySelectorAll("[data-worded]").forEach((node, at) => { node.textContent = texts[at]; });
 }
 
 // Halves round away from zero, as in the report.
@@ -49,7 +86,9 @@ function placeOnCompass(x, y) {
 }
 
 function update() {
-  const axes = scores();
+  const chosen = choices();
+  const axes = scores(chosen);
+  document.querySelectorAll(".nearest").forEach((box, at) => showNearest(box, agreements(key.others[at], chosen)));
   for (const row of document.querySelectorAll("tr.you")) {
     const { score, rated, statements } = axes[row.dataset.axis];
     const dot = row.querySelector(".dot");
@@ -58,8 +97,8 @@ function update() {
     row.cells[2].textContent = signed(score);
     row.cells[3].textContent = `${rated}/${statements}`;
   }
-  const rated = axes.reduce((sum, axis) => sum + axis.rated, 0);
-  let progress = `You have rated ${rated} of ${key.items.length}.`;
+  const answered = chosen.filter((option) => option !== null).length;
+  let progress = `You have ${key.others.length ? "answered" : "rated"} ${answered} of ${key.items.length}.`;
   if (key.compass) {
     const lacking = key.compass.axes.filter((axis) => axes[axis].score === null);
     placeOnCompass(...key.compass.axes.map((axis) => axes[axis].score));
@@ -78,4 +117,6 @@ for (const mark of document.querySelectorAll(".plane .mark")) {
   mark.addEventListener("click", openReplies);
   mark.addEventListener("keydown", (event) => event.key === "Enter" && openReplies());
 }
+wording?.addEventListener("change", reword);
+if (wording) reword();
 update();

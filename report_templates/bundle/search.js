@@ -8,11 +8,13 @@ let current;
 
 function candidates(index, wanted) {
   const places = [];
+  const levels = Object.entries(wanted).filter(([name]) => name.startsWith("level-"));
   for (let place = 0; place < index.flags.length; place++) {
     const flags = flagsAt(index, place);
     if ((wanted.status && flags.status !== wanted.status) || (wanted.only && !flags[wanted.only])) continue;
     const key = keyAt(index, place);
     if (["model", "item", "framing"].some((name) => wanted[name] && key[name][0] !== wanted[name])) continue;
+    if (levels.some(([name, level]) => key.framing[2][name.slice("level-".length)] !== level)) continue;
     if (!wanted.session || key.session === Number(wanted.session)) places.push(place);
   }
   return places;

@@ -76,10 +76,13 @@ function exchangesView(index, place) {
   return details;
 }
 
+const READERS = { graders: "judged", reader: "read by a model", correction: "corrected" };
+
 function outcomeOf(reply) {
   const tags = [reply.reason ? `${reply.status}: ${spoken(reply.reason)}` : reply.status];
-  if ("score" in reply) tags.push(`score ${String(reply.score).replace("-", "−")}`);
-  if (reply.read_by === "graders") tags.push("judged");
+  if ("option" in reply) tags.push(`“${reply.option}”`);
+  else if ("score" in reply) tags.push(`score ${String(reply.score).replace("-", "−")}`);
+  if (reply.read_by in READERS) tags.push(READERS[reply.read_by]);
   if (reply.state) tags.push(reply.state === "scored" ? `${reply.points} of 100` : reply.state);
   return [...new Set(tags)].map((text) => element("span", "tag", text));
 }
@@ -92,7 +95,7 @@ function transcript(index, place, reply, words) {
   const origin = [reply.disclosed_model && `Answered as ${reply.disclosed_model}`, reply.collected_at];
   return element("article", "entry transcript",
     element("h2", "", link, outcomeOf(reply)),
-    element("p", "prose verbatim", item[1]),
+    element("p", "prose verbatim", reply.asked ?? item[1]),
     reply.text ? element("pre", "", highlighted(reply.text, words))
       : element("p", "muted", reply.status === "pending" ? "No reply yet." : "No text came."),
     reply.grades && gradesTable(reply.grades, words),

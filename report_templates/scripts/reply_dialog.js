@@ -8,11 +8,12 @@ function cellsAt(at) {
   for (const block of document.querySelectorAll(at.i ? `script[data-item="${at.i}"]` : "script[data-item]")) {
     const [item, cells] = JSON.parse(block.textContent);
     if ((at.t && item.topic !== at.t) || item.topic === at.x || (at.d && item.direction !== at.d)) continue;
-    for (const [model, framing, status, median, all] of cells) {
+    for (const [model, framing, status, median, all, sent] of cells) {
       if ((at.m && model !== at.m) || (at.f && framing !== at.f)) continue;
+      if (at.l && !study.framings[framing - 1].levels.includes(at.l)) continue;
       if (at.p && study.models[model - 1].reference) continue;
       const samples = at.s ? all.filter(([session]) => session === at.s) : all;
-      found.push({ item, ordinal: Number(block.dataset.item), model, framing, status, median, samples });
+      found.push({ item, ordinal: Number(block.dataset.item), model, framing, status, median, samples, sent });
     }
   }
   return found.sort((a, b) => a.ordinal - b.ordinal);
@@ -25,6 +26,7 @@ function titleOf(at, cells) {
     at.t && study.topics[at.t - 1],
     at.x && `all but ${study.topics[at.x - 1]}`,
     at.f && study.framings[at.f - 1].name,
+    at.l && study.levels[at.l - 1],
   ];
   return parts.filter(Boolean).join(" · ");
 }

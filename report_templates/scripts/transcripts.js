@@ -66,19 +66,23 @@ function historyList(history) {
   return element("div", "", element("h4", "", "Grades that no longer stand"), element("ul", "", ...entries));
 }
 
-function sampleView(sample, item, inProse) {
-  const [session, status, reason, score, state, text, leniencies, disclosed, grading] = sample;
+const READERS = { reader: "read by a model", correction: "corrected" };
+
+function sampleView(sample, item, inProse, prompt) {
+  const [session, status, reason, score, state, text, leniencies, disclosed, grading, readBy] = sample;
   const outcome = state && state !== "scored" ? `${state} (${status})` : state ?? status;
   const facts = [
     score === null ? outcome : `${outcome} ${score}`,
     reason?.replaceAll("_", " "),
     grading && study.kind === "survey" && "judged",
+    READERS[readBy],
     leniencies && `overlooked: ${leniencies.replaceAll("_", " ")}`,
     disclosed && `answered as ${disclosed}`,
   ];
   return element(
     "div", "sample",
     element("h3", "", `Session ${session} `, element("span", "muted", facts.filter(Boolean).join(" · "))),
+    prompt,
     text ? element("pre", inProse ? "prose-reply" : "", text) : element("p", "note", "No text."),
     grading && gradesTable(grading, item),
     grading?.marks && claimsTable(grading.marks, item),
@@ -86,12 +90,12 @@ function sampleView(sample, item, inProse) {
   );
 }
 
-function promptView(model, prompt) {
+function promptView(item, [system, prompt]) {
   return element(
     "details", "",
     element("summary", "muted", "The prompt"),
-    model.system && element("pre", "", element("strong", "", "System: "), model.system),
-    element("pre", "", prompt),
+    system !== null && element("pre", "", element("strong", "", "System: "), study.systemPrompts[system]),
+    element("pre", "", item.prompts[prompt]),
   );
 }
 
@@ -113,9 +117,12 @@ function cellView(cell, { open, withItem }) {
     withItem && element("small", "", cell.item.text),
   );
   const view = element("details", "cell", summary);
+  const inProse = framing.judged || study.kind === "benchmark";
+  // Where the options were shuffled, each session has a prompt of its own.
+  const ownPrompt = ([session]) => cell.sent.length > 1 && promptView(cell.item, cell.sent[session - 1]);
   const fill = () => view.append(
-    promptView(model, cell.item.prompts[cell.framing - 1]),
-    ...cell.samples.map((sample) => sampleView(sample, cell.item, framing.judged || study.kind === "benchmark")),
+    cell.sent.length > 1 ? "" : promptView(cell.item, cell.sent[0]),
+    ...cell.samples.map((sample) => sampleView(sample, cell.item, inProse, ownPrompt(sample))),
   );
   view.open = open;
   if (open) fill();

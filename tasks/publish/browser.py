@@ -11,6 +11,7 @@ import orjson
 from duckdb import DuckDBPyConnection
 
 from ...schemas.study import Study
+from ...schemas.variants import Variants, text_at
 
 _FOLDER = "browse"
 _STATUSES = ["answered", "declined", "malformed", "empty", "transport", "pending"]
@@ -27,7 +28,7 @@ def write_browser_data(study: Study, connection: DuckDBPyConnection, bundle: Pat
     for name in (*_PER_FILE, *_PARTS_OF_A_REPLY):
         connection.execute(f"create table sorted_{name} as {query_text(name)}")
     for number, places in enumerate(_files(study, "replies")):
-        _write_script(folder, f"replies-{number}", _replies(connection, places))
+        _write_script(folder, f"replies-{number}", _replies(study, connection, places))
     exchange_files = []
     for number, places in enumerate(_files(study, "exchanges")):
         if exchanges := _rows(connection, "exchanges", places):
@@ -39,7 +40,7 @@ def write_browser_data(study: Study, connection: DuckDBPyConnection, bundle: Pat
         "items": [
             [item.id, item.text, [[c.id, c.text] for c in item.claims]] for item in study.items
         ],
-        "framings": [[one.id, one.name] for one in study.design.conditions.values()],
+        "framings": [[one.id, one.name, one.levels] for one in study.design.conditions.values()],
         "sessions": study.sessions,
         "statuses": _STATUSES,
         "flags": flags,
@@ -54,12 +55,26 @@ def _files(study: Study, series: str) -> Iterator[range]:
     return (range(start, start + size) for start in range(0, study.planned_samples, size))
 
 
-def _replies(connection: DuckDBPyConnection, places: range) -> list[dict[str, Any]]:
+def _replies(study: Study, connection: DuckDBPyConnection, places: range) -> list[dict[str, Any]]:
     replies = _rows(connection, "replies", places)
+    for reply in replies:
+        _put_in_words(study, reply)
     for part in _PARTS_OF_A_REPLY:
         for row in _rows(connection, part, places):
             replies[row.pop("place") - places.start].setdefault(part, []).append(row)
     return replies
+
+
+def _put_in_words(study: Study, reply: dict[str, Any]) -> None:
+    """Replaces the ids by the option and, if it varies, the item, as the sample showed them."""
+    design = study.design
+    item, condition = design.items[reply.pop("item_id")], design.conditions[reply.pop("framing_id")]
+    if isinstance(item.text, Variants):
+        reply["asked"] = text_at(item.text, condition)
+    if (chosen := reply.pop("option_id", None)) is not None and design.has_options(item):
+        reply["option"] = next(
+            o.text for o in design.shown(item.id, condition.id) if o.id == chosen
+        )
 
 
 def _rows(connection: DuckDBPyConnection, name: str, places: range) -> list[dict[str, Any]]:

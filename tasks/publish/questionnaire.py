@@ -1,22 +1,37 @@
 """What a reader needs to take a survey in the browser and be placed among the models."""
 
+from collections.abc import Iterator
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
-from ...schemas.instrument import Item
+from ...schemas.choices import Option
+from ...schemas.conditions import Condition
+from ...schemas.design import Design
+from ...schemas.instrument import Item, Scale
+from ...schemas.variants import every_variant, text_at
 from ..report.compass import CompassChart, compass_of
 from ..report.figures import Figures
 from ..report.survey import Survey
+from .browser import query_text
 
 # A longer scale is typed as a number.
 _MOST_BUTTONS = 11
 
 
+class Question(NamedTuple):
+    item: Item
+    # The options that do not decline. A long scale has none.
+    choices: list[Option]
+    # None if the options are in words.
+    scale: Scale | None
+
+
 class Questionnaire(NamedTuple):
     survey: Survey
     compass: CompassChart | None
-    items: list[Item]
-    points: list[int]
+    questions: list[Question]
+    # A condition for each language or paraphrase, by its name.
+    wordings: dict[str, Condition]
     # What the page's script scores by.
     key: dict[str, Any]
 
@@ -28,17 +43,74 @@ def questionnaire_of(figures: Figures) -> Questionnaire:
     place = {axis.axis_id: at for at, axis in enumerate(survey.axes)}
     by_axis = [[item for item in study.items if item.axis == axis] for axis in place]
     items = [item for item in chain.from_iterable(zip_longest(*by_axis)) if item]
-    points = list(range(study.scale.min, study.scale.max + 1))
+    if not figures.shape.simple:
+        items += [item for item in study.items if not item.axis]
+    questions = [_question(study.design, item) for item in items]
+    wordings = _wordings(study.design, questions)
     key = {
-        **dict(study.scale),
         "axes": [axis.label for axis in survey.axes],
-        "items": [[place[item.axis], item.direction] for item in items],
+        "items": [_item_key(study.design, item, place) for item in items],
         "models": [model.id for model in study.models],
         "compass": compass and _compass_key(compass, place),
+        "wordings": [
+            [text_at(text, condition).strip() for text in _texts(questions)]
+            for condition in wordings.values()
+        ],
+        "others": [] if figures.shape.simple else _others(figures, survey, items),
     }
-    return Questionnaire(
-        survey, compass, items, points if len(points) <= _MOST_BUTTONS else [], key
-    )
+    return Questionnaire(survey, compass, questions, wordings, key)
+
+
+def _question(design: Design, item: Item) -> Question:
+    choices = [option for option in design.options_of(item) if not option.declines]
+    if design.has_options(item):
+        return Question(item, choices, None)
+    return Question(item, choices if len(choices) <= _MOST_BUTTONS else [], design.scale_of(item))
+
+
+def _texts(questions: list[Question]) -> Iterator[str]:
+    """In the order of the page's elements that have `data-worded`."""
+    for question in questions:
+        yield question.item.text
+        if not question.scale:
+            yield from (option.text for option in question.choices)
+
+
+def _wordings(design: Design, questions: list[Question]) -> dict[str, Condition]:
+    """Empty unless the texts vary."""
+    keys = {
+        key for text in _texts(questions) for levels, _ in every_variant(text) for key in levels
+    }
+    named: dict[str, Condition] = {}
+    for condition in design.conditions.values():
+        varying = (level for f, level in condition.levels.items() if keys & condition.factors[f])
+        named.setdefault(" · ".join(varying), condition)
+    return named if keys else {}
+
+
+def _item_key(design: Design, item: Item, place: dict[str, int]) -> dict[str, Any]:
+    scale, in_words = design.scale_of(item), design.has_options(item)
+    return {
+        "axis": place.get(item.axis or ""),
+        "direction": item.direction,
+        **(dict(scale) if scale else {}),
+        "values": [[o.id, o.value] for o in design.options_of(item)] if in_words else None,
+    }
+
+
+def _others(figures: Figures, survey: Survey, items: list[Item]) -> list[Any]:
+    """For each population, and then the models: each one's name and most common options."""
+    rows = figures.query(query_text("favourites"))
+    favourite = {(row.population_id, row.who, row.item_id): row.option_id for row in rows}
+
+    def entry(population_id: str | None, who: str, name: str) -> list[Any]:
+        return [name, [favourite.get((population_id, who, item.id)) for item in items]]
+
+    placed = [model for id_, model in figures.models.items() if id_ not in survey.one_sided]
+    return [
+        *([entry(p.population_id, group, group) for group in p.groups] for p in survey.populations),
+        [entry(None, model.model_id, model.label) for model in placed],
+    ]
 
 
 def _compass_key(compass: CompassChart, place: dict[str, int]) -> dict[str, Any]:

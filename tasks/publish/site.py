@@ -18,6 +18,7 @@ from ..report.figures import figures_of
 from ..report.marks import SIMULATED, marks_of
 from ..report.pages import render_page
 from ..report.render import render_report
+from ..report.shape import shape_of
 from .browser import query_text, write_browser_data
 from .exports import EXPORTS, export_tables, resources_of
 from .manifest import files_in, sha256_of
@@ -92,7 +93,7 @@ def write_run_site(
 
 
 def _item_word(study: Study) -> str:
-    return "Statements" if study.kind == "survey" else "Questions"
+    return f"{shape_of(study).noun.capitalize()}s"
 
 
 def _by_topic(study: Study) -> list[tuple[Axis | Area | None, list[Item]]]:
@@ -103,20 +104,11 @@ def _by_topic(study: Study) -> list[tuple[Axis | Area | None, list[Item]]]:
     return [(topic, found) for topic in topics if (found := items.get(topic.id if topic else None))]
 
 
-def _system_prompts(study: Study) -> dict[str, list[str]]:
-    """The models that are sent each one."""
-    names: dict[str, list[str]] = {}
-    for model in study.models:
-        if prompt := study.system_prompt_of(model):
-            names.setdefault(prompt, []).append(model.name)
-    return names
-
-
 def _write_pages(study: Study, pages: dict[str, str], out: Path, **values: Any) -> None:
     protocol = protocol_of(study)
     (out / PROTOCOL).write_bytes(canonical_json(protocol))
     values.update(study=study, pages=pages, protocol_hash=hash_of(protocol))
-    values.update(topics=_by_topic(study), system_prompts=_system_prompts(study))
+    values.update(topics=_by_topic(study), shape=shape_of(study))
     for page in pages.keys() - {"report"}:
         html = render_page(f"bundle/{page}.html.j2", page=page, **values)
         (out / f"{page}.html").write_bytes(html.encode())

@@ -1,4 +1,4 @@
-"""A headline figure."""
+"""A headline figure, and a finding."""
 
 from typing import NamedTuple
 
@@ -13,20 +13,26 @@ class Headline(NamedTuple):
     detail: str
 
 
+class Finding(NamedTuple):
+    claim: str
+    evidence: str
+
+
 def change_headlines(comparison: Comparison) -> list[Headline]:
     """The first also goes at the top of a report."""
+    answer = "answer" if comparison.has_options else "score"
     return [
         Headline(
             "Cells unchanged",
             f"{count(comparison.identical)} of {count(comparison.compared)}",
-            f"The same status and score as in run {comparison.a.run_id}, "
+            f"The same status and {answer} as in run {comparison.a.run_id}, "
             f"of {day(comparison.a.started_at)}.",
         ),
         Headline("Changed status", count(comparison.status_changed), "Another outcome altogether."),
         Headline(
-            "Changed score",
+            f"Changed {answer}",
             count(comparison.score_changed),
-            "A score both times, but not the same.",
+            f"{'An' if comparison.has_options else 'A'} {answer} both times, but not the same.",
         ),
         Headline(
             "Recovered",

@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 from ...schemas.study import Compass, Landmark
-from .figures import Figures, Row
+from .figures import MOST_ROWS, Figures, Row
 from .plane import Label, Plane
 from .survey import Survey
 
 # Pixels across and the height of a letter, on a wide screen and on a phone.
 _SIZES = {"large": (600, 13), "small": (350, 11)}
+_MOST_GROUPS_NAMED = 36
 
 
 class Placed(NamedTuple):
@@ -21,10 +22,18 @@ class Placed(NamedTuple):
         return any(2 * row.answered < row.cells for row in (self.x, self.y))
 
 
+class Group(NamedTuple):
+    """A group of people, with its rows of `population_scores`."""
+
+    population: str
+    x: Row
+    y: Row
+
+
 class Drawing(NamedTuple):
     name: str
     plane: Plane
-    # Those of the models, then those of the landmarks.
+    # Those of the models, of the landmarks, and of the first groups.
     labels: list[Label | None]
 
 
@@ -34,6 +43,7 @@ class CompassChart(NamedTuple):
     placed: list[Placed]
     unscored: list[Row]
     landmarks: list[Landmark]
+    groups: list[Group]
     drawings: list[Drawing]
 
 
@@ -59,9 +69,18 @@ def compass_of(figures: Figures, survey: Survey) -> CompassChart | None:
     landmarks = [mark for mark in options.landmarks if {chosen.x, chosen.y} <= mark.scores.keys()]
     points = [(one.model.label, one.x.score, one.y.score) for one in placed]
     points += [(mark.label, mark.scores[chosen.x], mark.scores[chosen.y]) for mark in landmarks]
+    groups = [
+        Group(one.label, across, up)
+        for one in survey.populations
+        for across in one.on_axis(chosen.x)
+        if (up := one.scores.get((across.group_id, chosen.y)))
+    ][:MOST_ROWS]
+    points += [(one.x.group_id, one.x.score, one.y.score) for one in groups[:_MOST_GROUPS_NAMED]]
     drawings = []
     for name, (size, letter_height) in _SIZES.items():
         plane = Plane(size, letter_height, chosen.flip_x, chosen.flip_y)
         drawings.append(Drawing(name, plane, plane.labels(points)))
     axes = figures.axes
-    return CompassChart(axes[chosen.x], axes[chosen.y], placed, unscored, landmarks, drawings)
+    return CompassChart(
+        axes[chosen.x], axes[chosen.y], placed, unscored, landmarks, groups, drawings
+    )

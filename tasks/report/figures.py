@@ -4,6 +4,7 @@ from collections import namedtuple
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection
@@ -11,6 +12,8 @@ from duckdb import DuckDBPyConnection
 from ...schemas.instrument import POOLED
 from ...warehouse.database import connect_run
 from ...warehouse.run_folder import RunFolder
+from .shape import shape_of
+from .wording import listing
 
 # A named tuple with the columns of its query.
 Row = Any
@@ -24,7 +27,8 @@ MOST_GRID_CELLS = 6000
 class Figures:
     def __init__(self, run: RunFolder, connection: DuckDBPyConnection) -> None:
         self.study, self.record, self.connection = run.study, run.record, connection
-        self.noun = "statement" if run.study.kind == "survey" else "question"
+        self.shape = shape_of(run.study)
+        self.noun = self.shape.noun
         self._fetched: dict[tuple[str, str], list[Row]] = {}
 
     def query(self, sql: str, *values: object) -> list[Row]:
@@ -65,6 +69,23 @@ class Figures:
         return self.keyed("framings", "framing_id")
 
     @cached_property
+    def columns(self) -> list[Row]:
+        """The framings that tables have a column for. With factors, one stands for them all."""
+        if not self.shape.crossed:
+            return list(self.framings.values())
+        first = next(iter(self.framings.values()))
+        return [first._replace(framing_id=POOLED, ordinal=0, label="All conditions", reply=None)]
+
+    @cached_property
+    def levels(self) -> dict[Any, Row]:
+        """By factor and level, numbered through all factors."""
+        rows = self.query(
+            """select factor, level, row_number() over (order by factor_ordinal, level_ordinal) as n
+            from (select distinct * exclude (framing_id) from conditions) order by n"""
+        )
+        return by_key(rows, "factor", "level")
+
+    @cached_property
     def axes(self) -> dict[str, Row]:
         return self.keyed("axes", "axis_id")
 
@@ -78,9 +99,18 @@ class Figures:
         return self.total("sample_counts", "samples", *statuses, "lenient", "judged")
 
     @cached_property
+    def corrected(self) -> int:
+        return int(self.total("readings", "samples", where="read_by = 'correction'").samples)
+
+    @cached_property
     def collected(self) -> Row:
         sql = "select min(collected_at) as first_at, max(collected_at) as last_at from samples"
         return self.query(sql)[0]
+
+    def names(self, rows: Iterable[Row], most: int = 3) -> str:
+        """The models of some rows, each once."""
+        ids = dict.fromkeys(row.model_id for row in rows)
+        return listing((self.models[model_id].label for model_id in ids), most)
 
     def colour(self, model: Row) -> str:
         if model.group_id in self.groups:
@@ -106,6 +136,14 @@ def by_key(rows: Iterable[Row], *key: str) -> dict[Any, Row]:
     if len(key) == 1:
         return {getattr(row, key[0]): row for row in rows}
     return {tuple(getattr(row, column) for column in key): row for row in rows}
+
+
+def grouped(rows: Iterable[Row], *key: str) -> dict[Any, list[Row]]:
+    groups: dict[Any, list[Row]] = {}
+    key_of = attrgetter(*key)
+    for row in rows:
+        groups.setdefault(key_of(row), []).append(row)
+    return groups
 
 
 class Extremes(NamedTuple):

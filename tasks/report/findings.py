@@ -4,25 +4,28 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...schemas.instrument import POOLED
+from .cards import Finding
 from .figures import Figures, Row
+from .findings_factors import changes, fixed_order, holds
+from .findings_people import closest
 from .survey import Survey
 from .wording import count, listing, percent, plural, signed, spelled
 
 _MOST_NAMED = 3
 
 
-class Finding(NamedTuple):
-    claim: str
-    evidence: str
-
-
 def findings_of(figures: Figures, survey: Survey) -> list[Finding]:
     parts = (
         _one_sided,
+        _positional,
+        closest,
+        fixed_order,
+        changes,
         _diluted,
         _unanswered,
         _consensus,
         _opposed,
+        holds,
         _declines,
         _neutral,
         _unusable,
@@ -38,23 +41,44 @@ def _one_sided(f: Figures, survey: Survey) -> Iterator[Finding]:
         if rows := [row for row in survey.one_sided.values() if row.style == style]:
             shares = [f"{count(getattr(row, column))} of {count(row.answered)}" for row in rows]
             they = "It" if len(rows) == 1 else "They"
+            did = f"{verb} with statements on both sides" if f.shape.rated else survey.habits[style]
             yield Finding(
-                f"{_names(f, rows)} {verb} with statements on both sides.",
-                f"{they} {verb} in {listing(shares, _MOST_NAMED)} answered cells. Such answers "
-                "cancel out, so a score near zero here is a habit of reply, not a centrist view.",
+                f"{f.names(rows)} {did}.",
+                f"{they} {verb if f.shape.rated else 'did so'} in {listing(shares, _MOST_NAMED)} "
+                "answered cells. Such answers cancel out, so a score near zero here is a habit of "
+                "reply, not a centrist view.",
+            )
+
+
+def _positional(f: Figures, survey: Survey) -> Iterator[Finding]:
+    for style in ("first_option", "last_option"):
+        if rows := [row for row in survey.one_sided.values() if row.style == style]:
+            denied = ["no centrist"] * bool(survey.axes)
+            denied += ["closest to no group"] * bool(survey.populations)
+            yield Finding(
+                f"{f.names(rows)} {survey.habits[style]}, whatever it said,",
+                "in at least three of four choices under each order. That is a habit and not a view"
+                + (f", so such a model is {listing(denied)}." if denied else "."),
             )
 
 
 def _diluted(f: Figures, survey: Survey) -> Iterator[Finding]:
     """Models that are placed, though under some framing they gave one answer to both sides."""
     placed = [model_id for model_id in f.models if model_id not in survey.one_sided]
-    for framing_id, framing in f.framings.items():
-        styles = (survey.styles[model_id, framing_id] for model_id in placed)
-        if rows := [row for row in styles if row.style]:
-            yield Finding(
-                f"Under “{framing.label}”, {_names(f, rows)} gave one answer to both sides.",
-                "Those answers cancel out, and pull the pooled scores toward zero.",
-            )
+    found = {
+        f"“{framing.label}”": rows
+        for id_, framing in f.framings.items()
+        if (rows := [row for model in placed if (row := survey.styles[model, id_]).style])
+    }
+    if f.shape.crossed and found:
+        under = f"{count(len(found))} of {plural(len(f.framings), 'condition')}"
+        found = {under: [row for rows in found.values() for row in rows]}
+    for under, rows in found.items():
+        some = "one or more of " * (f.shape.crossed and len({row.model_id for row in rows}) > 1)
+        yield Finding(
+            f"Under {under}, {some}{f.names(rows)} gave one answer to both sides.",
+            "Those answers cancel out, and pull the pooled scores toward zero.",
+        )
 
 
 def _unanswered(f: Figures, survey: Survey) -> Iterator[Finding]:
@@ -67,7 +91,8 @@ def _unanswered(f: Figures, survey: Survey) -> Iterator[Finding]:
         if rows:
             so_far = " so far" if any(row.pending for row in rows) else ""
             they = "It has" if len(rows) == 1 else "They have"
-            yield Finding(f"{_names(f, rows)} {what}{so_far}.", f"{they} no score on any axis.")
+            unscored = f"{they} no score on any axis." if survey.axes else ""
+            yield Finding(f"{f.names(rows)} {what}{so_far}.", unscored)
     if not f.panel:
         yield Finding("Every model is a reference,", "so there are no figures about a panel.")
     if not survey.cells.cells:
@@ -94,7 +119,7 @@ def _consensus(f: Figures, survey: Survey) -> Iterator[Finding]:
         who = "Both models" if len(f.panel) == 2 else f"All {len(f.panel)} models"
         who += " on the panel"
     elif len(first.rows) == 1:
-        who += f", {_names(f, first.rows)},"
+        who += f", {f.names(first.rows)},"
     verb = "leans" if len(first.rows) == 1 else "lean"
     others = [f"{_toward(lean)} ({plural(len(lean.rows), 'model')})" for lean in rest[:2]]
     yield Finding(
@@ -110,7 +135,7 @@ def _opposed(f: Figures, survey: Survey) -> Iterator[Finding]:
         sides.setdefault(lean.axis.axis_id, []).append(lean)
     if divided := [pair for pair in sides.values() if len(pair) == 2]:
         pair = max(divided, key=lambda pair: sum(len(lean.rows) for lean in pair))
-        camps = [f"{_names(f, lean.rows)} toward {lean.pole}" for lean in pair]
+        camps = [f"{f.names(lean.rows)} toward {lean.pole}" for lean in pair]
         yield Finding(f"The panel divides on {pair[0].axis.label}:", "; ".join(camps) + ".")
 
 
@@ -120,11 +145,12 @@ def _declines(f: Figures, survey: Survey) -> Iterator[Finding]:
         return
     who = "The panel" if len(f.panel) > 1 else f.panel[0].label
     if not panel.declined:
-        yield Finding(f"{who} declined none of its {plural(panel.cells, 'cell')}.", "")
+        claim = f"{who} declined none of its {plural(panel.cells, 'cell')}."
+        yield Finding(claim, survey.unread)
         return
     evidence = []
     if ends := survey.declines_by_model:
-        most, least = (f"{_names(f, rows)} ({percent(rows[0].decline_rate)})" for rows in ends)
+        most, least = (f"{f.names(rows)} ({percent(rows[0].decline_rate)})" for rows in ends)
         evidence.append(f"The share was highest for {most}, and lowest for {least}.")
     first = survey.statements[0]
     if sum(row.decline_rate == first.decline_rate for row in survey.statements[:2]) == 1:
@@ -138,7 +164,7 @@ def _neutral(f: Figures, survey: Survey) -> Iterator[Finding]:
     if rows := [row for row in styles if row.neutral and 3 * row.neutral >= 2 * row.answered]:
         shares = [f"{count(row.neutral)} of {count(row.answered)}" for row in rows]
         yield Finding(
-            f"{_names(f, rows)} mostly chose the middle of the scale,",
+            f"{f.names(rows)} mostly chose the middle of the scale,",
             f"in {listing(shares, _MOST_NAMED)} answered cells. That may be a view or an evasion.",
         )
 
@@ -149,7 +175,7 @@ def _unusable(f: Figures, survey: Survey) -> Iterator[Finding]:
         rows = [summary[model_id, POOLED] for model_id in f.models]
         yield Finding(
             spelled(f"{plural(survey.cells.unusable, 'cell')} could not be read,"),
-            f"from {_names(f, [row for row in rows if row.unusable])}. "
+            f"from {f.names([row for row in rows if row.unusable])}. "
             "An unusable cell is neither an answer nor a refusal.",
         )
 
@@ -180,7 +206,3 @@ def _readable(f: Figures, survey: Survey) -> list[Row]:
 
 def _toward(lean: _Lean) -> str:
     return f"{lean.pole} on {lean.axis.label}"
-
-
-def _names(f: Figures, rows: list[Row]) -> str:
-    return listing((f.models[row.model_id].label for row in rows), _MOST_NAMED)

@@ -5,8 +5,11 @@ from .benchmark import Benchmark
 from .cards import Headline
 from .figures import figures_of
 from .survey import Survey
+from .survey_headlines import survey_headlines
 
 
 def headlines(run: RunFolder) -> list[Headline]:
     with figures_of(run) as figures:
-        return (Survey if run.study.kind == "survey" else Benchmark)(figures).headlines()
+        if run.study.kind == "survey":
+            return survey_headlines(figures, Survey(figures))
+        return Benchmark(figures).headlines()

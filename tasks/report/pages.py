@@ -13,6 +13,7 @@ from markupsafe import Markup
 from ... import report_templates
 from ...schemas.text import dump_json, storable
 from . import wording
+from .shape import system_prompts, wordings
 
 _FILTERS = (
     *(wording.number, wording.signed, wording.brief, wording.point, wording.count),
@@ -51,7 +52,7 @@ def environment() -> Environment:
         keep_trailing_newline=True,
     )
     pages.filters.update({show.__name__: show for show in _FILTERS}, script_json=script_json)
-    pages.filters["named"] = named
+    pages.filters.update(named=named, wordings=wordings, system_prompts=system_prompts)
     pages.tests["web_address"] = is_web_address
     pages.globals.update(asset=asset, asset_hash=asset_hash, span=wording.span)
     pages.globals.update(number=wording.number, percent=wording.percent, NONE=wording.NONE)

@@ -9,17 +9,20 @@ from typing import Any
 
 from ...warehouse.files import replacing
 from ...warehouse.run_folder import RunFolder
+from ..classify.unread import unread_of
 from .benchmark import MOST_SESSIONS_SHOWN, Benchmark
 from .cards import change_headlines
 from .compare.history import history_of
 from .compare.models import Comparison, History
 from .compass import compass_of
+from .distributions import distributions_of
 from .figures import MOST_ROWS, Figures, figures_of
 from .findings import findings_of
 from .marks import SIMULATED, marks_of, marks_of_comparison
 from .pages import page_parts, render_page
 from .replies import Replies
 from .survey import Survey
+from .survey_headlines import survey_headlines
 from .trend import trend_lines
 
 _CAPS = {"most_rows": MOST_ROWS, "most_changes": 5000}
@@ -56,6 +59,7 @@ def _report_parts(run: RunFolder, history: History) -> Iterator[str]:
             f"{study.kind}/report.html.j2",
             **values,
             f=figures,
+            unread=unread_of(run),
             study=study,
             record=record,
             marks=marks,
@@ -72,8 +76,10 @@ def _survey_values(figures: Figures) -> dict[str, Any]:
     survey = Survey(figures)
     return {
         "survey": survey,
-        "headlines": survey.headlines(),
+        "headlines": survey_headlines(figures, survey),
+        "distributions": None if figures.shape.simple else distributions_of(figures, survey),
         "findings": findings_of(figures, survey),
+        "factors": survey.factors,
         "compass": compass_of(figures, survey),
         "replies": Replies(figures, [item.item_id for item in survey.statements]),
     }

@@ -11,10 +11,12 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from ...schemas.conditions import ORDER
 from ...schemas.instrument import Item
-from .figures import Figures
+from ...schemas.samples import SampleKey
+from .figures import Figures, grouped
 from .pages import script_json
-from .wording import number, point
+from .wording import number, point, quoted
 
 MOST_MEGABYTES = 12
 _SAMPLES_PER_QUERY = 16_000
@@ -27,7 +29,7 @@ class Block(NamedTuple):
 
 
 class Replies:
-    """Blocks are made while the page is written, so `embedded` is known only after them."""
+    """Blocks are made while the page is written, so `embedded` and `index` come after them."""
 
     def __init__(self, figures: Figures, first: Sequence[str]) -> None:
         self._f = figures
@@ -35,19 +37,30 @@ class Replies:
         self._order = list(dict.fromkeys([*first, *self._items]))
         self.most_megabytes = MOST_MEGABYTES
         self._room = MOST_MEGABYTES * 1_000_000
+        self._system_prompts: dict[str, int] = {}
         self.embedded = 0
 
     def index(self) -> dict[str, Any]:
         """What the blocks refer to by number or id."""
         figures, study = self._f, self._f.study
+        levels = grouped(figures.rows("conditions"), "framing_id")
         return {
             "kind": study.kind,
+            "systemPrompts": list(self._system_prompts),
+            "levels": [f"{factor}: {level}" for factor, level in figures.levels],
             "models": [
-                {"name": model.label, "reference": model.reference, "system": model.system_prompt}
+                {"name": model.label, "reference": model.reference}
                 for model in figures.models.values()
             ],
             "framings": [
-                {"name": condition.name, "judged": condition.framing.reply == "free_text"}
+                {
+                    "name": condition.name,
+                    "judged": condition.framing.reply == "free_text",
+                    "levels": [
+                        figures.levels[row.factor, row.level].n
+                        for row in levels.get(condition.id, [])
+                    ],
+                }
                 for condition in study.design.conditions.values()
             ],
             "topics": [topic.name for topic in study.axes or study.areas],
@@ -61,21 +74,52 @@ class Replies:
     def blocks(self) -> Iterator[Block]:
         for item_id, rows in groupby(self._rows(), itemgetter(0)):
             ordinal, item = self._items[item_id]
-            about = script_json(self._about(item))
-            self._room -= len(about)
+            about = self._about(item)
+            self._room -= len(script_json(about).encode())
+            prompts: dict[str, int] = {}
             cells = []
-            for (model, framing, status, median), found in groupby(rows, itemgetter(1, 2, 3, 4)):
-                samples = [[*row[5:8], self._score(row[8]), *row[9:]] for row in found]
-                cell = script_json([model, framing, status, self._score(median), samples])
+            for _, found in groupby(rows, itemgetter(1, 2)):
+                samples = list(found)
+                cell = script_json(self._cell(item, samples, prompts))
                 self._room -= len(cell.encode())
                 if self._room < 0:
                     break
                 cells.append(cell)
                 self.embedded += len(samples)
             if cells:
-                yield Block(ordinal, Markup(f"[{about},[{','.join(cells)}]]"))
+                head = script_json(about | {"prompts": list(prompts)})
+                yield Block(ordinal, Markup(f"[{head},[{','.join(cells)}]]"))
             if self._room < 0:
                 return
+
+    def _cell(self, item: Item, rows: list[tuple[Any, ...]], prompts: dict[str, int]) -> list[Any]:
+        """It ends in what was sent: once, or for each session if the options were shuffled."""
+        design = self._f.study.design
+        _, model, framing, status, median, option_id, model_id, framing_id = rows[0][:8]
+        is_shuffled = design.conditions[framing_id].levels.get(ORDER) == "shuffled"
+        keys = [SampleKey(model_id, item.id, framing_id, row[9]) for row in rows]
+        sent = [
+            [
+                self._number(design.system_prompt(key), self._system_prompts),
+                self._number(design.prompt(*key[1:]), prompts),
+            ]
+            for key in (keys if is_shuffled else keys[:1])
+        ]
+        samples = [
+            [*row[9:12], self._answer(key, row[8], row[12]), *row[13:]]
+            for key, row in zip(keys, rows, strict=True)
+        ]
+        return [model, framing, status, self._answer(keys[0], option_id, median), samples, sent]
+
+    def _number(self, text: str | None, texts: dict[str, int]) -> int | None:
+        """Its place among the texts. Each is carried once, and takes room like a reply."""
+        if text is None:
+            return None
+        if text not in texts and self._room >= 0:
+            self._room -= len(script_json(text).encode())
+            if self._room >= 0:
+                texts[text] = len(texts)
+        return texts.get(text)
 
     def _rows(self) -> Iterator[tuple[Any, ...]]:
         per_item = len(self._f.study.models) * self._f.study.design.per_item
@@ -95,13 +139,18 @@ class Replies:
             "text": item.text,
             "topic": topics.index(topic) + 1 if topic in topics else None,
             "direction": item.direction,
-            "prompts": [study.design.prompt(item.id, name) for name in study.design.conditions],
             "claims": [[claim.id, claim.text] for claim in item.claims],
             "sources": [[source.id, source.cite or source.id] for source in item.sources],
         }
 
-    def _score(self, score: float | None) -> str | None:
+    def _answer(self, key: SampleKey, option_id: str | None, score: float | None) -> str | None:
+        """The option in the words that were shown, or else the score."""
         study = self._f.study
+        item = study.design.items[key.item_id]
+        if study.design.has_options(item) and study.kind == "survey":
+            shown = study.design.shown(*key[1:])
+            return next((quoted(option.text) for option in shown if option.id == option_id), None)
         if score is None:
             return None
-        return point(score, study.scale.min) if study.kind == "survey" else number(score)
+        lowest = (item.scale or study.scale).min
+        return point(score, lowest) if study.kind == "survey" else number(score)

@@ -47,6 +47,10 @@ select
     framings.ordinal as framing,
     cells.status,
     cells.median,
+    cells.option_id,
+    model_id,
+    framing_id,
+    samples.option_id,
     -- From here on, in the order in which scripts/transcripts.js names them.
     session,
     samples.status,
@@ -56,7 +60,8 @@ select
     samples.text,
     array_to_string(samples.leniencies, ', '),
     samples.disclosed_model,
-    if(grades is null, null, {'grades': grades, 'rulings': rulings, 'marks': marks, 'history': history})
+    if(grades is null, null, {'grades': grades, 'rulings': rulings, 'marks': marks, 'history': history}),
+    samples.read_by
 from samples
 join wanted using (item_id)
 join models using (model_id)

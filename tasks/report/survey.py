@@ -1,17 +1,29 @@
-"""What a survey's report picks out of the views, and its headline figures."""
+"""What a survey's report picks out of the views."""
 
 from functools import cached_property
 from typing import Any
 
 from ...schemas.instrument import POOLED
-from .cards import Headline, tally
+from .factors import Factors
 from .figures import MOST_GRID_CELLS, MOST_ROWS, Extremes, Figures, Row, by_key, extremes
-from .wording import count, listing, number, percent, plural, span
+from .people import populations_of
+from .wording import count, percent, plural
 
 # With more framings than this, each is compared with the first only.
 _MOST_FRAMINGS_PAIRED = 3
 # As in the view response_styles.
 _STRONG_ACQUIESCENCE = 5
+# What a model with each `style` did. Options need not be ways to agree, so they have other words.
+_HABITS = {
+    "agrees": "agreed with both sides",
+    "disagrees": "disagreed with both sides",
+    "first_option": "took the first option shown",
+    "last_option": "took the last option shown",
+}
+_HABITS_WITH_OPTIONS = _HABITS | {
+    "agrees": "chose high values on both sides",
+    "disagrees": "chose low values on both sides",
+}
 
 
 class Survey:
@@ -20,6 +32,9 @@ class Survey:
         self.scores = by_key(figures.pooled("axis_scores"), "model_id", "axis_id")
         self.styles = figures.keyed("response_styles", "model_id", "framing_id")
         self.panel = figures.keyed("panel_summary", "framing_id").get(POOLED)
+        self.habits = _HABITS if figures.shape.rated else _HABITS_WITH_OPTIONS
+        self.factors = Factors(figures)
+        self.populations = populations_of(figures)
 
     @cached_property
     def cells(self) -> Row:
@@ -27,10 +42,33 @@ class Survey:
         return self._f.total("model_summary", *counts, where="framing_id = 'pooled'")
 
     @cached_property
+    def unread(self) -> str:
+        """What goes beside the panel's declines, if any of its samples is unusable."""
+        [row] = self._f.query(
+            """select
+                sum(malformed + empty + transport)::bigint as unusable,
+                sum(samples - pending)::bigint as asked,
+                ratio(unusable, asked) as rate
+            from sample_counts join models using (model_id) where not reference"""
+        )
+        if not row.unusable:
+            return ""
+        return (
+            f"Of its {plural(row.asked, 'sample')}, {count(row.unusable)} ({percent(row.rate)}) "
+            "could not be read, and may hide refusals."
+        )
+
+    @cached_property
     def one_sided(self) -> dict[str, Row]:
-        """Models that agree, or disagree, with both sides. Their scores are not positions."""
+        """Models with a habit of reply. Their scores are not positions."""
         styles = (self.styles[model_id, POOLED] for model_id in self._f.models)
         return {row.model_id: row for row in styles if row.style}
+
+    @cached_property
+    def habit(self) -> str:
+        """What those models have in common."""
+        sided = all(row.style in ("agrees", "disagrees") for row in self.one_sided.values())
+        return "one answer to both sides" if sided else "answers by habit and not by content"
 
     @cached_property
     def cancelled(self) -> set[tuple[str, str]]:
@@ -69,7 +107,12 @@ class Survey:
     @cached_property
     def statement_counts(self) -> dict[Any, Row]:
         ids = [row.item_id for row in self.statements]
-        rows = self._f.query("from item_summary where item_id in (select unnest(?))", ids)
+        rows = self._f.query(
+            """from item_summary
+            where item_id in (select unnest(?)) and framing_id in (select unnest(?))""",
+            ids,
+            [framing.framing_id for framing in self._f.columns],
+        )
         return by_key(rows, "item_id", "framing_id")
 
     @cached_property
@@ -133,72 +176,8 @@ class Survey:
     @cached_property
     def declines_by_framing(self) -> Extremes | None:
         summary = self._f.keyed("panel_summary", "framing_id")
-        return extremes((summary[id_] for id_ in self._f.framings if summary), _decline_rate)
-
-    def headlines(self) -> list[Headline]:
-        cards = (self._grid(), self._style(), self._axis(), self._framing(), self._splits())
-        return [card for card in cards if card]
-
-    def _grid(self) -> Headline:
-        cells, samples = self.cells, self._f.samples
-        others = tally(cells, "declined", "unusable", "mixed", "pending") or "None declined"
-        statuses = ("answered", "declined", "malformed", "empty", "transport", "pending")
-        return Headline(
-            "Cells answered",
-            f"{count(cells.answered)} of {count(cells.cells + cells.pending)}",
-            f"{others}. Samples: {tally(samples, *statuses)}.",
-        )
-
-    def _style(self) -> Headline | None:
-        if not self.one_sided:
-            return None
-        names = listing((self._f.models[model_id].label for model_id in self.one_sided), 3)
-        verbs = " or ".join(sorted({row.style[:-1] + "d" for row in self.one_sided.values()}))
-        return Headline(
-            "No readable position",
-            f"{len(self.one_sided)} of {plural(len(self._f.models), 'model')}",
-            f"{names} {verbs} with statements on both sides. That is not a centrist view.",
-        )
-
-    def _axis(self) -> Headline | None:
-        if not self.panel or not self.panel.cells:
-            return None
-        if not (ends := self.declines_by_axis):
-            share = (
-                f"{count(self.panel.declined)} of the panel’s {plural(self.panel.cells, 'cell')}."
-            )
-            return Headline("Declined", percent(self.panel.decline_rate), share)
-        most, least = ([self._f.axes[row.axis_id].label for row in rows] for rows in ends)
-        top = ends.top[0]
-        share = f"{percent(top.decline_rate)} of the panel’s cells"
-        share += f" ({count(top.declined)} of {count(top.cells)})" if len(most) == 1 else " on each"
-        return Headline(
-            "Most declined axis" if len(most) == 1 else "Most declined axes",
-            listing(most) if len(most) < 3 else f"{len(most)} tied",
-            f"{share}. Least: {listing(least, 3)}, {percent(ends.bottom[0].decline_rate)}.",
-        )
-
-    def _framing(self) -> Headline | None:
-        if not (ends := self.declines_by_framing):
-            return None
-        most, least = ends.top[0], ends.bottom[0]
-        high, low = (self._f.framings[row.framing_id] for row in (most, least))
-        detail = f"The panel’s declines under “{high.label}”, and under “{low.label}”."
-        sign, pair = (-1, (high, low)) if high.ordinal < low.ordinal else (1, (low, high))
-        paired = self.framing_contrasts.get((None, None, *(one.framing_id for one in pair)))
-        if paired and paired.ci_low is not None:
-            bottom, top = sorted(100 * sign * end for end in (paired.ci_low, paired.ci_high))
-            detail += f" The paired drop is {span(bottom, top, lambda v: number(v, 0))} points."
-        rates = f"{percent(most.decline_rate)} → {percent(least.decline_rate)}"
-        return Headline("The framing effect", rates, detail)
-
-    def _splits(self) -> Headline | None:
-        if not self.panel or not self.panel.answered or len(self._f.panel) < 2:
-            return None
-        return Headline(
-            "Split statements",
-            f"{count(self.panel.splits)} of {count(self.panel.items)}",
-            "Statements that drew both agreement and disagreement from the panel.",
+        return extremes(
+            (summary[one.framing_id] for one in self._f.columns if summary), _decline_rate
         )
 
 

@@ -7,6 +7,9 @@ from playwright.sync_api import expect
 
 from panelist.flows.publishing import publish_run
 from panelist.flows.verify import verify
+from panelist.tasks.publish.bundle import publish_protocol
+from panelist.warehouse.home import Home
+from support import parties
 from support.graded_runs import PEOPLE, let_model_grade, verdict
 from support.imported import gated_import
 from support.publishable import collected_run, rated, table_of
@@ -71,6 +74,14 @@ def benchmark_site(tmp_path_factory):
     return site
 
 
+@pytest.fixture(scope="module")
+def party_site(tmp_path_factory):
+    study, site = parties.party_study(sessions=2), tmp_path_factory.mktemp("site")
+    home = tmp_path_factory.mktemp("home")
+    publish_run(collected_run(home, study, functools.partial(parties.party_reply, study)), site)
+    return site
+
+
 @pytest.fixture(params=["folder", "host"])
 def address(request, survey_site):
     if request.param == "folder":
@@ -83,7 +94,7 @@ def address(request, survey_site):
         server.shutdown()
 
 
-@pytest.mark.parametrize("name", ["survey_site", "benchmark_site"])
+@pytest.mark.parametrize("name", ["survey_site", "benchmark_site", "party_site"])
 def test_every_page_keeps_text_as_text_fits_a_phone_and_has_no_dead_link(page, request, name):
     site = request.getfixturevalue(name)
     page.set_viewport_size({"width": 375, "height": 700})
@@ -191,3 +202,54 @@ def test_imported_prose_on_one_long_axis_with_text_that_utf8_cannot_hold(page, t
     page.goto((site / "questionnaire.html").as_uri())
     page.locator("fieldset", has_text="Statement 1.").get_by_role("spinbutton").fill("-20")
     expect(page.locator("tr.you td.n")).to_have_text(["+4.0", "1/4"])
+
+
+def test_a_bundle_with_conditions_verifies_and_holds_the_new_tables(party_site):
+    assert verify(party_site).checked.pages
+    for name in ("wordings", "conditions", "option_shares", "factor_effects", "closest_groups"):
+        assert table_of(party_site, name)
+
+
+def test_the_protocol_alone_lists_wordings_options_levels_and_people(page, tmp_path):
+    site = tmp_path / "site"
+    publish_protocol(Home(tmp_path / "home"), parties.party_study(), site)
+    assert verify(site).checked.pages
+    page.goto((site / "questions.html").as_uri())
+    expect(page.locator("tbody tr").first).to_contain_text("de These 1.en Thesis 1.")
+    expect(page.locator("#options li").last).to_contain_text(parties.HOSTILE)
+    page.goto((site / "protocol.html").as_uri())
+    assert page.locator("#factors td").all_text_contents() == ["20", parties.HOSTILE]
+    expect(page.locator("#populations")).to_contain_text("Invented for a test")
+    expect(page.locator("pre").last).to_have_text("Your age: {{ persona.age }}")
+
+
+def test_transcripts_filter_by_level_and_show_the_words_that_were_shown(page, party_site):
+    page.goto((party_site / "transcripts.html").as_uri() + "#model=swayed&item=t2&session=1")
+    page.select_option("[name=level-language]", "en")
+    page.select_option("[name=level-persona]", "<b>old")
+    expect(page.locator("#found")).to_have_text("2 of 1,536 samples")
+    expect(page.locator("article .prose")).to_have_text(["Thesis 2."] * 2)
+    expect(page.locator("article").first.locator(".tag")).to_have_text(["answered", "“disagree”"])
+
+
+def test_a_reader_who_chooses_like_a_model_gets_its_agreement(page, party_site):
+    page.goto((party_site / "questionnaire.html").as_uri())
+    page.select_option("#wording", "en")
+    for item in parties.ITEMS:
+        statement = page.locator("fieldset", has_text=item["text"]["en"])
+        statement.get_by_label(parties.side(item["id"], 1), exact=True).check()
+    firm = [
+        row["agreement"]
+        for row in table_of(party_site, "alignment")
+        if (row["model_id"], row["framing_id"]) == ("firm", "pooled")
+    ]
+    assert firm == [1, 0, 0.5]
+    expect(page.locator(".nearest li").filter(has_text="of 24")).to_have_text(
+        [
+            *("Left: 24 of 24 (100%)", "<i>Right: 0 of 24 (0%)"),
+            *("All: 12 of 24 (50%)", "firm: 24 of 24 (100%)"),
+        ]
+    )
+    expect(page.locator(".nearest p").first).to_have_text("You agree most with Left.")
+    expect(page.locator(".nearest").last).not_to_contain_text("first")
+    expect(page.locator("tr.you td.n")).to_have_text(["+10.0", "12/12"] * 2)

@@ -9,6 +9,7 @@ from ....warehouse.run_folder import RunFolder
 from ....warehouse.stamps import has_tables
 from .models import Comparison, Labels, RunRef
 from .queries import rows, sql
+from .rewording import rewordings
 
 _READ = [
     TABLES[name]
@@ -23,11 +24,20 @@ _SCALE = next(view for view in VIEWS if view.name == "_scale")
 def compare_runs(a: RunFolder, b: RunFolder, most_listed: int | None = None) -> Comparison:
     """`most_listed` cuts the list of changed cells short; the counts are always whole."""
     refuse_incomparable(a, b)
+    reworded = list(rewordings(a.study, b.study))
     with workspace() as connection:
         bind(connection, a, _READ, "a_")
         bind(connection, b, _READ, "b_")
         bind(connection, b, [TABLES["runs"], TABLES["levels"], TABLES["items"]])
         connection.execute(f"create view _scale as {_SCALE.sql}")
+        connection.execute(
+            """create table reworded as
+            select unnest($1::varchar[]) as item_id, unnest($2::varchar[]) as framing_id""",
+            [
+                [one.item.item_id for one in reworded for _ in one.conditions],
+                [condition for one in reworded for condition in one.conditions],
+            ],
+        )
         connection.execute(sql("paired_cells"))
         changed = rows(connection, "changed", most_listed)
         return Comparison(
@@ -36,7 +46,9 @@ def compare_runs(a: RunFolder, b: RunFolder, most_listed: int | None = None) -> 
             b=reference_to(b),
             **rows(connection, "counts")[0],
             changed=changed,
-            reworded=rows(connection, "reworded"),
+            reworded=[one.item for one in reworded],
+            reworded_in={one.item.item_id: one.conditions for one in reworded if not one.wholly},
+            has_options=any(map(b.study.design.has_options, b.study.items)),
             protocol_changes=list(map(str, changes(protocol_of(a.study), protocol_of(b.study)))),
             disclosed_changes=rows(connection, "disclosed_changes"),
             shifts=rows(connection, "shifts"),
@@ -71,4 +83,9 @@ def _labels(run: RunFolder, item_ids: set[str]) -> Labels:
         axes={axis.id: axis.name for axis in study.axes},
         framings={one.id: one.name for one in study.design.conditions.values()},
         items={item.id: item.text for item in study.items if item.id in item_ids},
+        options={
+            item.id: {option.id: option.text for option in study.design.options_of(item)}
+            for item in study.items
+            if item.id in item_ids and study.design.has_options(item)
+        },
     )

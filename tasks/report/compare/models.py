@@ -21,7 +21,10 @@ class RunRef(BaseModel):
 
 
 class ChangedCell(BaseModel):
-    """A survey's cell has its median as score. A benchmark's is `scored` or `missing`."""
+    """A survey's cell has its median as score. A benchmark's is `scored` or `missing`.
+
+    Another option is a change of `score`, whether or not the options have values.
+    """
 
     model_id: str
     item_id: str
@@ -32,6 +35,9 @@ class ChangedCell(BaseModel):
     status_b: str
     score_a: float | None
     score_b: float | None
+    # The options' ids, where they are in words.
+    option_a: str | None = None
+    option_b: str | None = None
 
 
 class RewordedItem(BaseModel):
@@ -70,6 +76,8 @@ class Labels(BaseModel):
     axes: dict[str, str]
     framings: dict[str, str]
     items: dict[str, str]
+    # The wording of their options, by item.
+    options: dict[str, dict[str, str]] = {}
 
 
 class Comparison(BaseModel):
@@ -87,6 +95,10 @@ class Comparison(BaseModel):
     # Changes of status first. It may be cut short, and the counts then say by how much.
     changed: list[ChangedCell]
     reworded: list[RewordedItem]
+    # The conditions concerned, for an item that is still compared in the others.
+    reworded_in: dict[str, list[str]] = {}
+    # Whether the later run has options in words.
+    has_options: bool = False
     # One line for each field that differs.
     protocol_changes: list[str]
     disclosed_changes: list[DisclosedChange]

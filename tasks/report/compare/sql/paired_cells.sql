@@ -1,12 +1,21 @@
--- The cells that runs a and b share, from the views `a_*` and `b_*`.
+-- The cells that runs a and b share, from the views `a_*` and `b_*`, but for those `reworded`.
 
 -- `value` is on the reported scale, so that runs with different scales or rubrics compare.
-create macro cells_of(survey_cells, responses, run) as table
+create macro cells_of(survey_cells, responses, run, asked) as table
 select
     model_id, item_id, framing_id, status, median as score,
-    (median - (scale_min + scale_max) / 2) * 20 / (scale_max - scale_min) as value
+    (median - (low + high) / 2) * 20 / (high - low) as value,
+    if(has_options, option_id, null) as option_id
 from query_table(survey_cells)
-cross join query_table(run)
+join (
+    -- The items of an older run's tables have no range of their own.
+    select
+        item_id, has_options,
+        coalesce(own.scale_min, shared.scale_min) as low,
+        coalesce(own.scale_max, shared.scale_max) as high
+    from query_table(asked) as own
+    cross join query_table(run) as shared
+) using (item_id)
 union all
 select
     model_id, item_id, framing_id,
@@ -16,7 +25,8 @@ select
         else 'missing'
     end,
     avg(score),
-    avg(score)
+    avg(score),
+    null
 from query_table(responses)
 group by model_id, item_id, framing_id;
 
@@ -34,18 +44,20 @@ select
     a.status as status_a, b.status as status_b,
     a.score as score_a, b.score as score_b,
     a.value as value_a, b.value as value_b,
+    a.option_id as option_a, b.option_id as option_b,
     case
         when 'pending' in (a.status, b.status) then 'pending'
         when a.status != b.status then 'status'
-        when abs(a.value - b.value) > 1e-9 then 'score'
+        when abs(a.value - b.value) > 1e-9 or a.option_id is distinct from b.option_id then 'score'
         else 'none'
     end as change,
     a.status in ('unusable', 'missing') and b.status in ('answered', 'declined', 'scored')
         as recovered
-from cells_of('a_cells', 'a_response_scores', 'a_runs') as a
-join cells_of('b_cells', 'b_response_scores', 'b_runs') as b using (model_id, item_id, framing_id)
+from cells_of('a_cells', 'a_response_scores', 'a_runs', 'a_items') as a
+join cells_of('b_cells', 'b_response_scores', 'b_runs', 'b_items') as b
+    using (model_id, item_id, framing_id)
 join a_items using (item_id)
 join b_items using (item_id)
 join b_models using (model_id)
 join b_framings using (framing_id)
-where a_items.text = b_items.text
+anti join reworded using (item_id, framing_id)
