@@ -102,7 +102,7 @@ function update() {
   if (key.compass) {
     const lacking = key.compass.axes.filter((axis) => axes[axis].score === null);
     placeOnCompass(...key.compass.axes.map((axis) => axes[axis].score));
-    if (lacking.length) progress += ` To be placed, rate a statement on ${lacking.map((axis) => key.axes[axis]).join(" and on ")}.`;
+    if (lacking.length) progress += ` To be placed, ${key.others.length ? "answer an item" : "rate a statement"} on ${lacking.map((axis) => key.axes[axis]).join(" and on ")}.`;
   }
   document.getElementById("progress").textContent = progress;
 }

@@ -54,15 +54,14 @@ def holds(f: Figures, survey: Survey) -> Iterator[Finding]:
     if rows := [row for row in f.rows("consistency") if row.items]:
         ends = extremes(rows, lambda row: row.rate)
         bases = (
-            f"{f.names([row])} on {count(row.alike)} of {count(row.items)}"
+            f"{f.names([row])} {count(row.alike)} of {count(row.items)}"
             for row in ([ends.bottom[0], ends.top[0]] if ends else rows)
         )
         rates = (percent(found[0].rate) for found in (reversed(ends) if ends else [rows]))
         yield Finding(
             f"{'The models' if len(rows) > 1 else f.names(rows)} answered {' to '.join(rates)} of "
             f"{f.noun}s alike throughout.",
-            f"Of those answered in two {f.shape.condition}s or more, no answer flipped for "
-            f"{listing(bases, 3)}.",
+            f"Alike, of those answered in two {f.shape.condition}s or more: {listing(bases, 3)}.",
         )
 
 

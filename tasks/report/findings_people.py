@@ -60,8 +60,8 @@ def _claim(f: Figures, population: Population, above: list[Row]) -> str:
     for group, rows in grouped(clear or above, "group_id").items():
         verb = f"{'is' if len(rows) == 1 else 'are'} closest to" if clear else "agreed most with"
         camps.append(f"{f.names(rows)} {verb} {group}")
-    doubt = "" if clear else ", but the intervals do not rule out other groups"
-    return f"Among {population.label}, {'; '.join(camps[:_MOST_MODELS])}{doubt}."
+    doubt = "" if clear else " The intervals do not rule out other groups."
+    return f"Among {population.label}, {'; '.join(camps[:_MOST_MODELS])}.{doubt}"
 
 
 def _shares(f: Figures, population: Population, tops: list[Row]) -> str:
