@@ -67,7 +67,7 @@ def test_the_same_run_elsewhere_and_without_its_private_parts_gives_the_same_byt
     )
     copy = RunFolder(shutil.copytree(run.path, tmp_path / "elsewhere"))
     copy.save_study(type(run.study).model_validate(survey(models=models("a", "b"))))
-    copy.update(stop_reasons=[], budget_usd=None)
+    copy.write_record(stop_reasons=[], budget_usd=None)
     derive_tables(copy)
     assert render_report(copy, None).encode() == write_report(run).read_bytes()
 
