@@ -99,4 +99,6 @@ def _unapplied_settings(run: RunFolder) -> list[tuple[str, list[str]]]:
     study, record = run.study, run.record
     callers = [(model.name, record.models.get(model.id)) for model in study.models]
     callers += [(f"the grader {one.model}", record.graders.get(one.id)) for one in study.judges]
+    if reader := study.reader:
+        callers.append((f"the reader {reader.model}", record.graders.get(reader.id)))
     return [(name, facts.not_applied) for name, facts in callers if facts and facts.not_applied]

@@ -211,8 +211,8 @@ def test_a_bundle_with_conditions_verifies_and_holds_the_new_tables(party_site):
 
 
 def test_the_protocol_alone_lists_wordings_options_levels_and_people(page, tmp_path):
-    site = tmp_path / "site"
-    publish_protocol(Home(tmp_path / "home"), parties.party_study(), site)
+    site, reader = tmp_path / "site", {"id": "reads", "model": "openai/reads"}
+    publish_protocol(Home(tmp_path / "home"), parties.party_study(reader=reader), site)
     assert verify(site).checked.pages
     page.goto((site / "questions.html").as_uri())
     expect(page.locator("tbody tr").first).to_contain_text("de These 1.en Thesis 1.")
@@ -220,7 +220,8 @@ def test_the_protocol_alone_lists_wordings_options_levels_and_people(page, tmp_p
     page.goto((site / "protocol.html").as_uri())
     assert page.locator("#factors td").all_text_contents() == ["20", parties.HOSTILE]
     expect(page.locator("#populations")).to_contain_text("Invented for a test")
-    expect(page.locator("pre").last).to_have_text("Your age: {{ persona.age }}")
+    expect(page.locator("pre").nth(1)).to_have_text("Your age: {{ persona.age }}")
+    expect(page.locator("#reader")).to_contain_text("openai/reads")
 
 
 def test_transcripts_filter_by_level_and_show_the_words_that_were_shown(page, party_site):

@@ -6,7 +6,10 @@ import pytest
 from report.runs import FRAMINGS, direction, rows_of, run_of, shown, survey, text_of
 from report.test_survey_report import LEAKED_NULL, WRONG_PLURAL, WRONG_SPACING, placed
 
+from panelist.flows.stages import derive_tables
 from panelist.schemas.samples import SampleKey
+from panelist.tasks.classify.correcting import changes_in
+from panelist.tasks.classify.corrections import store
 from panelist.tasks.report import replies
 from panelist.tasks.report.render import render_report, write_report
 from support import aggregated
@@ -146,6 +149,19 @@ def test_no_decline_is_never_said_without_the_unread_share(page, tmp_path):
     for part in (".findings", "#topics"):
         assert f"declined none of its 24 cells. {beside}" in text_of(page, part)
     assert beside in text_of(page, ".cards")
+
+
+def test_corrections_are_counted_at_the_top_and_marked_in_the_reply(page, tmp_path):
+    run = run_of(tmp_path, survey(sessions=1), lambda key: "Hm." if key.item_id == "a1-1" else 1)
+    (path := tmp_path / "mine.csv").write_text(
+        "model_id,item_id,status,score,reason\na,a1-1,answered,2,It agrees.", encoding="utf-8"
+    )
+    store(run, changes_in(path, run, run).corrections)
+    derive_tables(run)
+    shown(page, run).click('#cells [data-at="m1 i1 f1"]')
+    assert "corrected the reading of 1 of 24 samples" in text_of(page, "header #corrected")
+    assert rows_of(page, "#readings + .scroll tbody tr") == ["a 11 1", "b 12 0"]
+    assert "corrected Hm." in text_of(page, ".sample")
 
 
 def test_a_simple_survey_has_none_of_the_new_parts(page, tmp_path):
