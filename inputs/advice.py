@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import product
 
-from ..schemas.labs import lab_of
+from ..schemas.labs import lab_of, share_a_lab
 from ..schemas.phrases import counted, listed
 from ..schemas.rules.choices import twins_in
 from ..schemas.samples import SampleKey
@@ -47,12 +47,7 @@ def graders_from_panel_labs(study: Study) -> list[str]:
     sentences = []
     for judge in study.judges:
         lab = lab_of(judge)
-        kin = [
-            model.id
-            for model in study.models
-            if model.model == judge.model
-            or (lab and lab.casefold() == (lab_of(model) or "").casefold())
-        ]
+        kin = [model.id for model in study.models if share_a_lab(judge, model)]
         if kin:
             role = "Adjudicator" if judge is study.adjudicator else "Grader"
             tie = f"comes from {lab}, the lab of" if lab else "is the same model as"

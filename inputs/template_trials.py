@@ -43,15 +43,17 @@ def framing_faults(raw: Raw, study: Study | None) -> Iterator[Fault]:
 
 
 def judge_prompt_faults(study: Study) -> Iterator[Fault]:
-    if not (study.judge_prompts and study.adjudicator and study.graders):
+    if not (study.judge_prompts and study.graders):
         return
     from ..prompts.judge_prompts import LISTS, worst_case_prompt
 
     for role, judge in (("grader", study.graders[0]), ("adjudicator", study.adjudicator)):
+        if judge is None:
+            continue
         try:
             if "answer" not in names_used(getattr(study.judge_prompts, role), study.scale, LISTS):
                 raise TemplateFaultError("never shows the answer. Add {{ answer }}")
-            for item in study.items:
+            for item in (item for item in study.items if not item.answer):
                 _try(partial(worst_case_prompt, study, item, judge, "An answer."), item)
         except TemplateFaultError as fault:
             yield ("judge_prompts", role), str(fault)

@@ -129,4 +129,4 @@ class JudgePrompts(Part):
     """Templates of the graders' and the adjudicator's prompts."""
 
     grader: Text
-    adjudicator: Text
+    adjudicator: Text | None = None

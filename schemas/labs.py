@@ -72,3 +72,10 @@ def family_of(who: Model | Grader) -> Family | None:
 def lab_of(who: Model | Grader) -> str | None:
     family = family_of(who)
     return who.lab or (family.lab if family else None)
+
+
+def share_a_lab(judge: Grader, model: Model) -> bool:
+    """Whether they are known to come from one lab, or are the same model."""
+    lab = lab_of(judge)
+    same_lab = lab and lab.casefold() == (lab_of(model) or "").casefold()
+    return bool(same_lab) or model.model == judge.model

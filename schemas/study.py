@@ -149,17 +149,24 @@ class Study(Part):
         return (*self.judges, self.reader) if self.reader else self.judges
 
     @property
+    def sampled_grader(self) -> Grader | None:
+        """The second grader, if they grade only a sample."""
+        return next((grader for grader in self.graders if grader.sample), None)
+
+    @property
     def criteria(self) -> tuple[Criterion, ...]:
+        """Those that items share. `marking_of` says what one item is graded on."""
         if self.rubric:
             return self.rubric.criteria
-        return (Criterion(id=POSITION, label="Position", weight=1),) if self.graders else ()
+        is_placed = self.graders and self.preset.scorer == "scale"
+        return (Criterion(id=POSITION, label="Position", weight=1),) if is_placed else ()
 
     @property
     def levels(self) -> dict[str, float | None]:
-        """The points of each level that a grader may give, lowest first."""
+        """The points of each level of those criteria, lowest first."""
         if self.rubric:
             return {level: self.rubric.levels[level] for level in self.rubric.ranked_levels}
-        if not self.graders:
+        if not self.criteria:
             return {}
         # A study with prose replies has the same options for every item.
         options = self.design.options_of(self.items[0])

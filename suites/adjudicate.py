@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+from ..schemas.marking import markings_of
 from ..schemas.samples import KEY_COLUMNS
 from ..tasks.judge.calls import awaited
 from ..warehouse.run_folder import RunFolder
 from .frames import querying
+from .judge import levels_of
 from .rule import CANNOT_APPLY, Rule, equal, one_of
 
 _DISPUTED = f"""
@@ -24,8 +26,8 @@ _RULINGS = f"""
 def rules(run: RunFolder) -> Iterator[Rule]:
     study, disputes, rulings = run.study, CANNOT_APPLY, CANNOT_APPLY
     waiting = False
-    if study.graded_framings:
-        waiting = study.adjudicator is not None and study.adjudicator.id in awaited(run)
+    if study.graded_framings and study.adjudicator:
+        waiting = study.adjudicator.id in awaited(run)
         with querying(run) as query:
             disputes, rulings = query(_DISPUTES), query(_RULINGS)
     yield Rule(
@@ -44,5 +46,5 @@ def rules(run: RunFolder) -> Iterator[Rule]:
         "rulings_in_rubric",
         "Every ruling is one of the frozen levels.",
         rulings,
-        [one_of("level", study.levels)],
+        [one_of("level", levels_of(markings_of(study)))],
     )

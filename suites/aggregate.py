@@ -11,7 +11,14 @@ from .user_suites import user_rules
 # Rounded, since a sum of floats may pass a bound by a hair.
 _FIGURES = "round(score, 9) as score, round(ci_low, 9) as ci_low, round(ci_high, 9) as ci_high"
 _AXIS_SCORES = f"select model_id, axis_id, framing_id, answered as n, {_FIGURES} from axis_scores"
-_LEADERBOARD = f"select model_id, scored as n, {_FIGURES} from leaderboard"
+_LEADERBOARD = f"""
+    select model_id, scored as n, {_FIGURES} from leaderboard
+    union all
+    select model_id, scored, {_FIGURES} from (
+        select model_id, scored, corrected_score as score,
+            corrected_low as ci_low, corrected_high as ci_high
+        from leaderboard where corrected_score is not null
+    )"""
 
 
 def rules(run: RunFolder) -> Iterator[Rule]:

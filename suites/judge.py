@@ -1,17 +1,21 @@
-"""Each answer has two whole passes, or is still with a grader."""
+"""Each answer has the whole passes that it is due, or is still with a grader."""
 
 from collections.abc import Iterator
+from typing import Any
 
+from ..schemas.marking import Marking, markings_of
 from ..schemas.samples import KEY_COLUMNS
 from ..schemas.study import SampleKey
 from ..tasks.judge.calls import awaited
 from ..warehouse.run_folder import RunFolder
 from .frames import querying
-from .rule import CANNOT_APPLY, Rule, one_of, present, unique
+from .rule import CANNOT_APPLY, Rule, equal, greater, one_of, present, unique
 
 _PASSES = f"""
-    select {KEY_COLUMNS}, count(level) as grades
-    from (select {KEY_COLUMNS} from replies where gradable) left join grades using ({KEY_COLUMNS})
+    select {KEY_COLUMNS}, count(level) as grades, count(drawn.session) > 0 as drawn
+    from (select {KEY_COLUMNS} from replies where gradable)
+    left join grades using ({KEY_COLUMNS})
+    left join grading_sample as drawn using ({KEY_COLUMNS})
     group by {KEY_COLUMNS}"""
 _GRADES = f"""
     select {KEY_COLUMNS}, grader_id, criterion_id, level, answers.status
@@ -19,20 +23,42 @@ _GRADES = f"""
         using ({KEY_COLUMNS})"""
 
 
-def rules(run: RunFolder) -> Iterator[Rule]:
-    study, passes, grades = run.study, CANNOT_APPLY, CANNOT_APPLY
-    counts = [2 * len(study.criteria)]
-    if study.graded_framings:
-        if awaited(run).keys() & {grader.id for grader in study.graders}:
-            counts.append(0)
-        with querying(run) as query:
-            passes, grades = query(_PASSES), query(_GRADES)
-    yield Rule(
-        "two_passes_per_answer",
-        "Every answer has both passes on every criterion, unless a grader is still awaited.",
-        passes,
-        [one_of("grades", counts)],
+def levels_of(markings: dict[str, Marking]) -> list[str]:
+    return list(dict.fromkeys(level for one in markings.values() for level in one.levels))
+
+
+def _whole_passes(run: RunFolder, answers: Any) -> Rule:
+    study = run.study
+    owing = awaited(run).keys() if study.graded_framings else set[str]()
+    first, second = (any(g.id in owing for g in study.graders[at : at + 1]) for at in (0, 1))
+    if study.adjudicator or not study.graders:
+        return Rule(
+            "two_passes_per_answer",
+            "Every answer has both passes on every criterion, unless a grader is still awaited.",
+            answers,
+            [one_of("passes", [2, 0] if first or second else [2])],
+        )
+    answers["due"] = 1 + answers["drawn"]
+    return Rule(
+        "whole_passes_per_answer",
+        "Every answer has a whole pass, and a second only if drawn, unless a grader is awaited.",
+        answers,
+        [
+            one_of("passes", [0, 1, 2] if first else [1, 2]),
+            greater("due", "passes", or_equal=True) if first or second else equal("due", "passes"),
+        ],
     )
+
+
+def rules(run: RunFolder) -> Iterator[Rule]:
+    answers: Any = CANNOT_APPLY
+    grades, markings = CANNOT_APPLY, markings_of(run.study)
+    if run.study.graded_framings:
+        with querying(run) as query:
+            answers, grades = query(_PASSES), query(_GRADES)
+        criteria = {item_id: len(marking.criteria) for item_id, marking in markings.items()}
+        answers["passes"] = answers["grades"] / answers["item_id"].map(criteria).astype(float)
+    yield _whole_passes(run, answers)
     yield Rule(
         "grades_unique",
         "A grader has one grade for each answer and criterion.",
@@ -43,7 +69,7 @@ def rules(run: RunFolder) -> Iterator[Rule]:
         "levels_in_rubric",
         "Every level is one of the frozen levels.",
         grades,
-        [one_of("level", study.levels)],
+        [one_of("level", levels_of(markings))],
     )
     yield Rule(
         "only_answers_graded",

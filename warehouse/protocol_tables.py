@@ -66,6 +66,7 @@ MODELS = declare(
     not_applied varchar[]: Frozen settings that its endpoint does not take.
     input_price double: US dollars per million input tokens; null if unknown.
     output_price double: US dollars per million output tokens; null if unknown.
+    graders_lab boolean: Whether it is known to share a lab with the first grader; null without one.
     """,
 )
 
@@ -93,6 +94,7 @@ ITEMS = declare(
     scorer varchar: `scale` in a survey; `key`, `claims` or `rubric` in a benchmark.
     answers varchar[]: The answers that its key takes; empty without a key.
     match varchar: `number`, `choice` or `text`; null without a key.
+    lowest_score double: What a response with only its negative claims scores; null without points.
     """,
 )
 
@@ -149,11 +151,12 @@ SOURCES = declare(
 
 CLAIMS = declare(
     "claims",
-    """One claim that a good answer makes.
+    """One claim that graders look for in an answer.
 
     item_id varchar: The question.
     claim_id varchar: The claim, within its question.
     text varchar: Its wording.
+    points double: What making it earns or, below 0, costs; null on a checklist.
     """,
 )
 
@@ -169,9 +172,23 @@ CRITERIA = declare(
     """,
 )
 
+ITEM_CRITERIA = declare(
+    "item_criteria",
+    """One criterion that an item is graded on: the study's, or a claim of its own with points.
+
+    item_id varchar: The item.
+    criterion_id varchar: The criterion, or `claim:ID`.
+    ordinal bigint: Its place within the item, from 1.
+    label varchar: The criterion's label or id, or the claim's wording.
+    weight double: Its weight in a response's score; 1 for a claim.
+    top_points double: The most points that it gives; null if its levels have none.
+    pooled_id varchar: Its id in figures about the graders, where all claims are `claim:*`.
+    """,
+)
+
 LEVELS = declare(
     "levels",
-    """One level that a grader may give.
+    """One level that a grader may give on the study's criteria. A claim's are `no` and `yes`.
 
     level varchar: The level.
     ordinal bigint: Its place, lowest first, from 1.
@@ -189,11 +206,13 @@ GRADERS = declare(
     model varchar: A model's LiteLLM name; null for a person.
     lab varchar: Who made the model; null if not stated.
     name varchar: A person's name; null unless all three identity conditions hold.
+    sample varchar: The share or the count of each model's responses that it grades; null for all.
     """,
 )
 
 RUN_TABLES = (RUNS, CHECKS, AMENDMENTS)
 PROTOCOL_TABLES = (
     *(MODELS, ITEMS, FRAMINGS, AXES, AREAS, SOURCES, CLAIMS, CRITERIA, LEVELS, GRADERS),
+    ITEM_CRITERIA,
     *DESIGN_TABLES,
 )

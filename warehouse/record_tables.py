@@ -102,12 +102,12 @@ CORRECTION_RECORDS = declare(
 
 GRADES = declare(
     "grades",
-    """One grader's current grade of one response on one criterion. A response has rows only
-    once both passes are whole.
+    """One grader's current grade of one response on one criterion. Only whole passes have
+    rows, and under an adjudicator only once both are whole.
 
     sample key
     grader_id varchar: The first or the second grader.
-    criterion_id varchar: The criterion; `position` in a survey.
+    criterion_id varchar: The criterion: `position` in a survey, `claim:ID` for a claim.
     level varchar: The level given.
     points double: The level's points; null for a survey's `declined`.
     reason varchar: The grader's reason; null if none was given.
@@ -116,7 +116,7 @@ GRADES = declare(
 
 CLAIM_MARKS = declare(
     "claim_marks",
-    """One grader's mark on one expected claim, once both passes are whole.
+    """One grader's mark on one claim, for the passes that `grades` has.
 
     sample key
     grader_id varchar: The first or the second grader.
@@ -142,7 +142,7 @@ ADJUDICATIONS = declare(
 
 GRADE_HISTORY = declare(
     "grade_history",
-    """One grade or ruling that no longer stands, once both passes are whole.
+    """One grade or ruling that no longer stands, for the passes that `grades` has.
 
     sample key
     grader_id varchar: Who gave it.
@@ -151,6 +151,14 @@ GRADE_HISTORY = declare(
     reason varchar: The reason given.
     fate varchar: `corrected` by its author, or a ruling `voided` by a corrected grade.
     given_at timestamptz: When it was given.
+    """,
+)
+
+GRADING_SAMPLE = declare(
+    "grading_sample",
+    """One planned sample that was drawn for the second grader, whether or not an answer came.
+
+    sample key
     """,
 )
 
@@ -165,4 +173,5 @@ RECORD_TABLES = (
     CLAIM_MARKS,
     ADJUDICATIONS,
     GRADE_HISTORY,
+    GRADING_SAMPLE,
 )

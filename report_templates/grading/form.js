@@ -13,7 +13,7 @@ export class GradeForm {
     container.replaceChildren(
       ...(claims.length ? [element("h2", {}, "Does the answer make these claims?")] : []),
       ...claims.map((claim) => this.claimRow(claim, own(given.claims, claim.id))),
-      element("h2", {}, overview.rules ? "In dispute" : "Rubric"),
+      ...(response.criteria.length ? [element("h2", {}, overview.rules ? "In dispute" : "Rubric")] : []),
       ...response.criteria.map((part) => this.criterionRow(part, own(given.grades, part.id))),
     );
     container.scrollTop = 0;
@@ -28,19 +28,21 @@ export class GradeForm {
     ];
     const value = made === undefined ? undefined : made ? "yes" : "no";
     const row = this.addRow("claim", claim.id, claim.text, options, value);
+    row.required = claim.required;
     row.box.append(row.choices);
     return row.box;
   }
 
   criterionRow(criterion, grade) {
     const isSurvey = this.overview.kind === "survey";
-    const options = this.overview.levels.map((level, at) => ({
+    const options = this.response.levels.map((level, at) => ({
       value: level.id,
       label: isSurvey ? `${level.meaning} (${level.id})` : spoken(level.id),
       title: level.meaning,
       key: at < 9 ? String(at + 1) : "",
     }));
     const row = this.addRow("criterion", criterion.id, criterion.label, options, grade?.level);
+    row.required = true;
     row.choices.classList.toggle("stacked", isSurvey);
     row.reason = element("textarea", {
       rows: 1,
@@ -122,30 +124,33 @@ export class GradeForm {
   }
 
   markClaim(made) {
-    if (this.rows[this.at].kind === "claim") this.choose(made ? 0 : 1);
+    const mark = made ? "yes" : "no";
+    this.choose(this.rows[this.at].inputs.findIndex((input) => input.value === mark));
   }
 
   // A digit always means a level, so the checklist can be passed over.
   giveLevel(option) {
+    if (!this.response.criteria.length) return;
     if (!this.rows[this.at].reason) this.mark(this.rows.findIndex((row) => row.reason));
     this.choose(option);
   }
 
   writeReason() {
     const row = this.lastGraded ?? this.rows.slice(this.at).find((later) => later.reason);
-    row.reason.focus();
+    row?.reason.focus();
   }
 
   leaveReason() {
     this.moveTo(this.at + (chosen(this.rows[this.at]) === undefined ? 0 : 1));
   }
 
-  // Moves to the first criterion that has no level, and returns its name.
+  // Moves to the first row that needs a choice and has none, and says what to do there.
   showMissing() {
-    const at = this.rows.findIndex((row) => row.reason && chosen(row) === undefined);
+    const at = this.rows.findIndex((row) => row.required && chosen(row) === undefined);
     if (at < 0) return null;
     this.moveTo(at);
-    return this.rows[at].box.firstChild.textContent;
+    const { reason, box } = this.rows[at];
+    return reason ? `Choose a level for ${box.firstChild.textContent}.` : "Mark every claim.";
   }
 
   read() {

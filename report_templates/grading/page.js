@@ -125,7 +125,7 @@ function tell(words) {
 
 async function save() {
   const missing = form.showMissing();
-  if (missing) return tell(`Choose a level for ${missing}.`);
+  if (missing) return tell(missing);
   await ask(`responses/${form.response.id}`, form.read()).catch((error) => {
     throw Object.assign(error, { message: `Not saved. ${error.message}` });
   });

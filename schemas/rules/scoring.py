@@ -87,9 +87,12 @@ def _seats(study: Raw, idle_because: str | None) -> Iterator[Fault]:
     for keys, judge in (graders[0], (("adjudicator",), section(study, "adjudicator"))):
         if _has(judge, "sample"):
             yield (*keys, "sample"), "belongs to the second grader: the first grades everything"
+    prompts = section(study, "judge_prompts")
     both_grade_all = len(graders) == 2 and not _has(graders[1][1], "sample")
     if both_grade_all and adjudicator is None:
         cause = "is missing. It rules where two graders differ. Or give the second a sample"
         yield ("adjudicator",), cause
     elif adjudicator is not None and not both_grade_all:
         yield ("adjudicator",), "has nothing to rule on, unless two graders grade everything"
+    elif adjudicator is not None and prompts and not _has(prompts, "adjudicator"):
+        yield ("judge_prompts", "adjudicator"), "is missing, but the study has an adjudicator"

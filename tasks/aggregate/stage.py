@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 
 from ...schemas.instrument import Scale
+from ...schemas.labs import share_a_lab
 from ...schemas.study import Study
 from ...schemas.variants import as_json
 from ...warehouse import design_tables
@@ -13,9 +14,7 @@ from ...warehouse.materialise import materialise
 from ...warehouse.parquet import Row, write_table
 from ...warehouse.pricing import price_of
 from ...warehouse.run_folder import RunFolder
-from . import design_rows
-
-_SEATS = ("first", "second", "adjudicator")
+from . import design_rows, grading_rows
 
 
 def aggregate(run: RunFolder) -> None:
@@ -69,11 +68,8 @@ def study_rows(study: Study) -> dict[Table, Iterable[Row]]:
             for item in study.items
             for source in item.sources
         ),
-        tables.CLAIMS: (
-            {"item_id": item.id, "claim_id": claim.id, "text": claim.text}
-            for item in study.items
-            for claim in item.claims
-        ),
+        tables.CLAIMS: grading_rows.claims(study),
+        tables.ITEM_CRITERIA: grading_rows.item_criteria(study),
         tables.CRITERIA: _numbered(
             {**dict(criterion), "criterion_id": criterion.id, "label": criterion.name}
             for criterion in study.criteria
@@ -81,14 +77,12 @@ def study_rows(study: Study) -> dict[Table, Iterable[Row]]:
         tables.LEVELS: _numbered(
             {"level": level, "points": points} for level, points in study.levels.items()
         ),
-        tables.GRADERS: (
-            {**dict(judge), "grader_id": judge.id, "seat": seat, "name": judge.public_name}
-            for seat, judge in zip(_SEATS, study.judges, strict=False)
-        ),
+        tables.GRADERS: grading_rows.graders(study),
     }
 
 
 def _model_rows(run: RunFolder) -> Iterator[Row]:
+    graders = run.study.graders
     for model in run.study.models:
         price, facts = price_of(run, model), run.record.models.get(model.id)
         yield {
@@ -101,6 +95,7 @@ def _model_rows(run: RunFolder) -> Iterator[Row]:
             "not_applied": facts.not_applied if facts else [],
             "input_price": price.input if price else None,
             "output_price": price.output if price else None,
+            "graders_lab": share_a_lab(graders[0], model) if graders else None,
         }
 
 
@@ -112,6 +107,7 @@ def _item_rows(study: Study) -> Iterator[Row]:
         row = {**dict(item), **ids, "extra": extra, "has_options": study.design.has_options(item)}
         row |= {"scorer": design.scorer_of(item), "match": design.match_of(item)}
         row |= {"answers": list(item.answer), "scale_step": 100 if item.answer else None}
+        row |= grading_rows.score_range(item)
         values = {option.value for option in study.design.options_of(item)} - {None}
         if len(values) > 1 and study.preset.scorer == "scale":
             row |= {**_ends(study.design.scale_of(item)), "scale_step": 20 / (len(values) - 1)}

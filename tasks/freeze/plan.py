@@ -16,7 +16,9 @@ from ...prompts.reader_prompt import reader_prompt
 from ...providers.endpoint import judge_endpoints, panel_endpoints
 from ...providers.readiness import routes_for, unbounded_because
 from ...providers.route import Route
+from ...schemas.grading_sample import sample_size
 from ...schemas.journal import Role, single_turn
+from ...schemas.marking import markings_of
 from ...schemas.protocol import changes, hash_of, protocol_of
 from ...schemas.samples import SampleKey
 from ...schemas.study import Study
@@ -144,15 +146,23 @@ def _panel_load(study: Study, route: Route, prompt_bytes: int) -> _Load:
 
 def _judge_load(study: Study, route: Route, routes: list[Route]) -> _Load:
     judge = next(judge for judge in study.judges if judge.id == route.endpoint.id)
+    markings = markings_of(study)
     per_item = len(study.models) * len(study.graded_framings) * study.sessions
-    answers = per_item * len(study.items)
-    sent = per_item * sum(_size(worst_case_prompt(study, item, judge, "")) for item in study.items)
+    answers = per_item * len(markings)
+    sizes = [_size(worst_case_prompt(study, study.design.items[i], judge, "")) for i in markings]
+    sent = most_sent = per_item * sum(sizes)
+    if judge.sample:
+        answers = len(study.models) * sample_size(study)
+        sent, most_sent = answers * sum(sizes) // len(sizes), answers * max(sizes)
+    criteria = sum(len(marking.criteria) for marking in markings.values()) / len(markings)
     caps = {
         role: [r.facts.max_output_tokens or math.inf for r in routes if r.endpoint.role == role]
         for role in ("panel", "grader")
     }
     quoted, share = sum(caps["panel"]) / len(caps["panel"]), 1.0
-    typical = min(quoted, _PROSE_REPLY)
+    # Graders see every turn of a conversation.
+    turns = [study.design.turns(*cell) for cell in product(markings, study.graded_framings)]
+    typical, quoted = min(quoted, _PROSE_REPLY) * sum(turns) / len(turns), quoted * max(turns)
     if route.endpoint.role == "adjudicator":
         quoted, share = quoted + sum(caps["grader"]), _SHARE_DISPUTED
     # An unreadable verdict is paid for, and asked for again.
@@ -160,9 +170,9 @@ def _judge_load(study: Study, route: Route, routes: list[Route]) -> _Load:
     return _Load(
         share * answers,
         share * (sent / _BYTES_PER_TOKEN + answers * typical),
-        _VERDICT_PER_CRITERION * (len(study.criteria) + 1),
+        _VERDICT_PER_CRITERION * (criteria + 1),
         tries * answers,
-        tries * (sent + answers * (route.frame_size + quoted)),
+        tries * (most_sent + answers * (route.frame_size + quoted)),
     )
 
 

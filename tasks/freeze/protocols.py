@@ -5,7 +5,7 @@ from itertools import chain, zip_longest
 from pathlib import Path
 
 from ...prompts import reader_prompt
-from ...prompts.judge_prompts import BUILT_IN
+from ...prompts.judge_prompts import built_in_prompts
 from ...schemas.errors import InputError, Problem
 from ...schemas.instrument import Item, JudgePrompts
 from ...schemas.protocol import Protocol, canonical_json, changes, hash_of, protocol_of
@@ -30,7 +30,7 @@ def with_judge_prompts(study: Study, frozen: Protocol | None = None) -> Study:
     filled: dict[str, object] = {}
     if not study.judge_prompts and any(judge.model for judge in study.judges):
         kept = (frozen or {}).get("judge_prompts")
-        filled["judge_prompts"] = JudgePrompts(**kept) if kept else BUILT_IN
+        filled["judge_prompts"] = JudgePrompts(**kept) if kept else built_in_prompts(study)
     if study.reader and not study.reader_prompt:
         filled["reader_prompt"] = (frozen or {}).get("reader_prompt", reader_prompt.BUILT_IN)
     return study.model_copy(update=filled) if filled else study
@@ -65,13 +65,18 @@ def refuse_changes(frozen: Protocol, study: Study, source: Path | str, advice: s
 
 
 def pilot_of(study: Study, size: int) -> Study:
-    """The study on `size` items, taken from each axis or area in turn."""
-    groups: dict[str | None, list[Item]] = {}
+    """The study on `size` items, taken in turn from each axis or area, and each scorer."""
+    groups: dict[tuple[str | None, str], list[Item]] = {}
     for item in study.items:
-        groups.setdefault(item.axis or item.area, []).append(item)
+        groups.setdefault((item.axis or item.area, study.design.scorer_of(item)), []).append(item)
     in_turn = [item.id for item in chain.from_iterable(zip_longest(*groups.values())) if item]
     chosen = set(in_turn[:size])
     kept: dict[str, object] = {"items": tuple(item for item in study.items if item.id in chosen)}
+    scorers = {study.design.scorer_of(study.design.items[name]) for name in chosen}
+    if study.answer_key and "key" not in scorers:
+        kept["answer_key"] = None
+    if study.graders and scorers == {"key"}:
+        kept |= {"graders": (), "adjudicator": None, "judge_prompts": None}
     if study.populations:
         kept["populations"] = tuple(population.on(chosen) for population in study.populations)
     return study.model_copy(update=kept)

@@ -1,1 +1,1 @@
-"""Two blind passes and a ruling on each dispute."""
+"""Blind grading: one pass, perhaps with a second on a sample; or two, and a ruling on disputes."""

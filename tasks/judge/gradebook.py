@@ -3,7 +3,9 @@
 from typing import Self
 
 from ...providers.wire import completion_of
+from ...schemas.grading_sample import draw
 from ...schemas.journal import Attempt, HumanGrade, key_of
+from ...schemas.marking import markings_of
 from ...schemas.study import SampleKey
 from ...warehouse.parquet import read_rows, table_path
 from ...warehouse.record_tables import REPLIES
@@ -20,14 +22,14 @@ class Gradebook:
         """Makes a blank sheet for each response. `read` fills them in."""
         study = self.study = run.study
         self.items = {item.id: item for item in study.items}
-        self._levels = study.levels
-        self._criteria = [criterion.id for criterion in study.criteria]
+        self.markings = markings_of(study)
+        self.drawn = draw(study, run.record.protocol_hash)
+        self._method = run.record.method_version
         self._people = {judge.id for judge in study.judges if judge.human}
         self._models = {judge.id for judge in study.judges if not judge.human}
         self.attempts: dict[tuple[str, SampleKey], int] = {}
         self.sheets: dict[SampleKey, Sheet] = {}
-        if study.graded_framings and study.adjudicator and table_path(run, REPLIES).exists():
-            graders = [grader.id for grader in study.graders]
+        if study.graded_framings and table_path(run, REPLIES).exists():
             answers = {
                 SampleKey(*(row[name] for name in SampleKey._fields)): row["text"]
                 for row in read_rows(run, REPLIES, [*SampleKey._fields, "text", "gradable"])
@@ -35,7 +37,7 @@ class Gradebook:
             }
             answers = as_conversations(run, answers)
             self.sheets = {
-                key: Sheet(answers[key] or "", self._criteria, graders, study.adjudicator.id)
+                key: self._blank_sheet(key, answers[key] or "")
                 for key in study.sample_keys()
                 if key in answers
             }
@@ -60,17 +62,25 @@ class Gradebook:
         if sheet is None or attempt["outcome"] != "reply":
             return None
         grade_revision = attempt.get("basis")
-        criteria = [c for c in self._criteria if not grade_revision or c in grade_revision]
-        asked = Asked(self.items[attempt["item_id"]], sheet.answer, criteria, self._levels)
+        criteria = [c for c in sheet.criteria if not grade_revision or c in grade_revision]
+        item = self.items[attempt["item_id"]]
+        asked = Asked(self._method, item, self.markings[item.id], sheet.answer, criteria)
         return read_verdict(completion_of(attempt), asked)
 
     def note_save(self, save: HumanGrade) -> None:
         sheet = self.sheets.get(key_of(save))
         if sheet and save["grader_id"] in self._people:
-            grades = {c: g for c, g in save["grades"].items() if g["level"] in self._levels}
+            levels = self.markings[save["item_id"]].levels
+            grades = {c: g for c, g in save["grades"].items() if g["level"] in levels}
             sheet.add(
                 save["grader_id"], grades, save["claims"], save["saved_at"], save.get("basis")
             )
+
+    def _blank_sheet(self, key: SampleKey, answer: str) -> Sheet:
+        criteria = [criterion.id for criterion in self.markings[key.item_id].criteria]
+        graders = [one.id for one in self.study.graders if not one.sample or key in self.drawn]
+        adjudicator = self.study.adjudicator
+        return Sheet(answer, criteria, graders, adjudicator.id if adjudicator else None)
 
     def _note_calls(self, run: RunFolder) -> None:
         """Enters each model's first readable verdict, whichever file it is in."""

@@ -28,8 +28,9 @@ class Superseded(NamedTuple):
 class Sheet:
     answer: str
     criteria: Sequence[str]
+    # Who grades this response: a second grader with a sample is here only if it was drawn.
     graders: Sequence[str]
-    adjudicator: str
+    adjudicator: str | None
     # By grader and criterion, oldest first.
     entries: dict[tuple[str, str], list[Entry]] = field(default_factory=dict)
     claims: dict[str, dict[str, bool]] = field(default_factory=dict)
@@ -60,13 +61,20 @@ class Sheet:
         }
 
     @property
-    def has_both_passes(self) -> bool:
-        return all((who, what) in self.entries for who in self.graders for what in self.criteria)
+    def open_passes(self) -> list[str]:
+        """The graders whose grades may be shown. Each pass is whole.
+
+        None may until the response has the passes that its score needs: both where there is an
+        adjudicator, and otherwise the first.
+        """
+        whole = [who for who in self.graders if not self.owed_by(who)]
+        needed = self.graders if self.adjudicator else self.graders[:1]
+        return whole if set(needed) <= set(whole) else []
 
     @property
     def disputes(self) -> dict[str, str]:
         """The grade revision of each criterion on which the graders differ, ruled on or not."""
-        if not self.has_both_passes:
+        if not (self.adjudicator and self.open_passes):
             return {}
         disputes = {}
         for criterion in self.criteria:
@@ -81,13 +89,19 @@ class Sheet:
 
     def owed_by(self, grader_id: str) -> list[str]:
         """The criteria that this grader or adjudicator has yet to give a level."""
-        given = self.grades(grader_id)
-        due = self.disputes if grader_id == self.adjudicator else self.criteria
-        return [criterion for criterion in due if criterion not in given]
+        if grader_id == self.adjudicator:
+            ruled = self.grades(grader_id)
+            return [criterion for criterion in self.disputes if criterion not in ruled]
+        due = self.criteria if grader_id in self.graders else ()
+        return [criterion for criterion in due if (grader_id, criterion) not in self.entries]
+
+    def is_for(self, grader_id: str) -> bool:
+        """Whether this grader or adjudicator has the response to do, done or not."""
+        return bool(self.disputes) if grader_id == self.adjudicator else grader_id in self.graders
 
     def superseded(self) -> Iterator[Superseded]:
         disputes = self.disputes
-        for grader in (*self.graders, self.adjudicator):
+        for grader in filter(None, (*self.open_passes, self.adjudicator)):
             for criterion in self.criteria:
                 entries = self.entries.get((grader, criterion), [])
                 for at, entry in enumerate(entries, 1):

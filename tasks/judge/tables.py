@@ -5,6 +5,7 @@ from typing import Any
 
 from ...prompts.masking import without_private_names
 from ...schemas.journal import key_of
+from ...schemas.marking import MARKS
 from ...schemas.study import SampleKey
 from ...warehouse.parquet import Row, write_table
 from ...warehouse.pricing import price_of
@@ -14,6 +15,7 @@ from ...warehouse.record_tables import (
     GRADE_HISTORY,
     GRADES,
     GRADING_ATTEMPTS,
+    GRADING_SAMPLE,
 )
 from ...warehouse.run_folder import RunFolder
 from ..classify.attempt_rows import attempt_row
@@ -23,8 +25,7 @@ from .sheet import Sheet
 
 def write_grading_tables(run: RunFolder) -> None:
     book = Gradebook.read(run)
-    whole = {key: sheet for key, sheet in book.sheets.items() if sheet.has_both_passes}
-    levels = run.study.levels
+    whole = {key: sheet for key, sheet in book.sheets.items() if sheet.open_passes}
     for table, rows_of in (
         (GRADES, _grades),
         (ADJUDICATIONS, _rulings),
@@ -34,7 +35,7 @@ def write_grading_tables(run: RunFolder) -> None:
             {
                 **key._asdict(),
                 **row,
-                "points": levels[row["level"]],
+                "points": book.markings[key.item_id].points[row["criterion_id"]][row["level"]],
                 "reason": without_private_names(run.study, row["reason"]),
             }
             for key, sheet in whole.items()
@@ -42,6 +43,7 @@ def write_grading_tables(run: RunFolder) -> None:
         )
         write_table(run, table, rows)
     write_table(run, CLAIM_MARKS, _claim_marks(book, whole))
+    write_table(run, GRADING_SAMPLE, (key._asdict() for key in sorted(book.drawn)))
     write_table(run, GRADING_ATTEMPTS, _attempts(run, whole))
 
 
@@ -51,13 +53,14 @@ def may_hold_verdict(attempt: Mapping[str, Any]) -> bool:
 
 
 def _grades(sheet: Sheet) -> Iterator[Row]:
-    for grader_id in sheet.graders:
+    for grader_id in sheet.open_passes:
         for criterion_id, grade in sheet.grades(grader_id).items():
             yield {"grader_id": grader_id, "criterion_id": criterion_id, **grade}
 
 
 def _rulings(sheet: Sheet) -> Iterator[Row]:
-    for criterion_id, ruling in sheet.grades(sheet.adjudicator).items():
+    rulings = sheet.grades(sheet.adjudicator) if sheet.adjudicator else {}
+    for criterion_id, ruling in rulings.items():
         first, second = (grade["level"] for grade in sheet.views(criterion_id))
         levels = {"first_level": first, "second_level": second}
         yield {"criterion_id": criterion_id, **levels, "sources": [], **ruling}
@@ -70,9 +73,14 @@ def _history(sheet: Sheet) -> Iterator[Row]:
 
 def _claim_marks(book: Gradebook, whole: dict[SampleKey, Sheet]) -> Iterator[Row]:
     for key, sheet in whole.items():
-        for grader_id in sheet.graders:
+        scored = book.markings[key.item_id].claims
+        for grader_id in sheet.open_passes:
+            grades = sheet.grades(grader_id)
+            marks = sheet.claims.get(grader_id, {}) | {
+                claim.id: grades[name]["level"] == MARKS[True] for name, claim in scored.items()
+            }
             for claim in book.items[key.item_id].claims:
-                if (made := sheet.claims.get(grader_id, {}).get(claim.id)) is not None:
+                if (made := marks.get(claim.id)) is not None:
                     mark = {"grader_id": grader_id, "claim_id": claim.id, "made": made}
                     yield {**key._asdict(), **mark}
 

@@ -18,6 +18,7 @@ from ...warehouse.next_command import command
 from ...warehouse.parquet import read_rows
 from ...warehouse.run_folder import RunFolder
 from ..freeze.protocols import freeze
+from ..judge.calls import awaited
 from .destination import drafting
 from .manifest import digest_of, write_manifest
 from .public_record import REDACTIONS, public_study, write_record, write_study
@@ -58,6 +59,11 @@ def write_bundle(run: RunFolder, folder: Path, derive: Derive) -> Published:
     published.run_id, published.redactions = run.id, dict(sorted(places.items()))
     if run.record.state == "incomplete":
         published.warnings.append("The run is incomplete. The bundle shows what is pending.")
+    if (second := run.study.sampled_grader) and second.human and second.id in awaited(run):
+        published.warnings.append(
+            f"{second.id} has not finished the sample, and the bundle shows the first grader's "
+            "grades and each answer's model. Keep it from them until they have."
+        )
     return published
 
 

@@ -94,7 +94,7 @@ class _Transcripts:
             elif record["kind"] == "correction":
                 for part in filter(record.get, ("answer", "reason")):
                     self._change(record, record, part, self._redactor.text(record[part]))
-            elif record["kind"] == "grade" and _key(record) not in self._graded_twice:
+            elif record["kind"] == "grade" and _key(record) not in self._no_longer_blind:
                 self._note(record, "reason", ("blind",))
                 continue
             elif record["kind"] == "grade":
@@ -112,7 +112,7 @@ class _Transcripts:
             request = self._redactor.body(attempt["request"], keep_protocol=True)
             self._change(attempt, attempt, "request", request)
         is_verdict = attempt["role"] in ("grader", "adjudicator") and may_hold_verdict(attempt)
-        if is_verdict and _key(attempt) not in self._graded_twice:
+        if is_verdict and _key(attempt) not in self._no_longer_blind:
             self._note(attempt, "response", ("blind",))
             attempt.update(response=None)
             attempt.pop("normalised", None)
@@ -140,7 +140,7 @@ class _Transcripts:
             self.log.append({**where, "part": part, "kind": kind, "places": places})
 
     @cached_property
-    def _graded_twice(self) -> set[SampleKey]:
+    def _no_longer_blind(self) -> set[SampleKey]:
         return set(map(_key, read_rows(self._run, GRADES, list(SampleKey._fields))))
 
     @cached_property

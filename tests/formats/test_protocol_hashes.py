@@ -113,7 +113,7 @@ def test_only_frozen_keys_move_the_hash(tmp_path, name):
 def test_a_frozen_version_keeps_the_built_in_prompts_that_it_had(tmp_path, home, monkeypatch):
     study = loaded(tmp_path, EVERY_KEY)
     frozen = freezing.freeze(Home(home), study)
-    monkeypatch.setattr(freezing, "BUILT_IN", JudgePrompts(**OWN_PROMPTS))
+    monkeypatch.setattr(freezing, "built_in_prompts", lambda _: JudgePrompts(**OWN_PROMPTS))
     assert freezing.freeze(Home(home), study) == frozen
     later = freezing.freeze(Home(home), study.model_copy(update={"version": "3"}))
     assert later.judge_prompts != frozen.judge_prompts

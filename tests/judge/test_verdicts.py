@@ -5,8 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from panelist.providers.wire import Completion
+from panelist.schemas.marking import marking_of
 from panelist.schemas.study import Study
-from panelist.tasks.judge.verdicts import Asked, level_named, read_verdict
+from panelist.tasks.judge.names import level_named
+from panelist.tasks.judge.verdicts import Asked, read_verdict
 from support.graded_runs import verdict
 from support.studies import benchmark
 
@@ -17,8 +19,12 @@ PLANTED = verdict("Flawless, says Acme: mail a@example.org", accuracy="meets", s
 
 
 def read(reply, answer="An answer.", finish_reason="stop"):
-    asked = Asked(STUDY.items[0], answer, ["accuracy", "scope"], STUDY.levels)
-    return read_verdict(Completion(reply, finish_reason=finish_reason), asked)
+    """What both methods read, which must be the same."""
+    item, completion = STUDY.items[0], Completion(reply, finish_reason=finish_reason)
+    about = (item, marking_of(STUDY, item), answer, ["accuracy", "scope"])
+    first, second = (read_verdict(completion, Asked(method, *about)) for method in (1, 2))
+    assert first == second
+    return second
 
 
 def levels(reply, answer="An answer."):

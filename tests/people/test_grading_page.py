@@ -4,7 +4,7 @@ from panelist.tasks.judge.calls import awaited
 from panelist.warehouse.record_tables import ADJUDICATIONS, CLAIM_MARKS, GRADE_HISTORY, GRADES
 from support.graded_runs import PEOPLE, answered_run, let_model_grade, rows_of, verdict
 from support.grading_page import GradingPage, served
-from support.studies import benchmark, survey
+from support.studies import benchmark, survey, with_points
 
 MARKUP = '</p><script>alert(1)</script><img src=x onerror="alert(2)">'
 
@@ -109,3 +109,25 @@ def test_a_prose_reply_is_placed_on_the_scale_on_a_phone(page, tmp_path):
             assert page.get_by_text("Simulated answers").is_visible()
             session.grade_all(lambda answer: "declined" if answer == "Pass." else "-2")
     assert rows_of(run, GRADES, "level", "points") == [("-2", -2)] * 2 + [("declined", None)] * 2
+
+
+def test_claims_with_points_are_marked_and_ruled_on(page, tmp_path):
+    study = with_points(
+        items=with_points()["items"][:1], models=benchmark()["models"][:1], **PEOPLE
+    )
+    run = answered_run(tmp_path, study)
+    for grader_id, last in (("first", "y"), ("second", "n")):
+        with served(run, grader_id) as link:
+            session = GradingPage(page, link)
+            session.press("y", "1", "r", "n", "Enter")
+            assert session.text("status") == "Mark every claim."
+            session.press(last, "Enter", "ArrowLeft")
+            assert session.text("count") == "1 of 1 done"
+            assert page.locator("input:checked").count() == 3
+    with served(run, "third") as link:
+        bench = GradingPage(page, link)
+        assert bench.criteria == ["claim:c3"]
+        bench.press("y", "Enter")
+    assert rows_of(run, ADJUDICATIONS, "criterion_id", "level", "points") == [
+        ("claim:c3", "yes", -4)
+    ]

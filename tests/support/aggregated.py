@@ -1,5 +1,6 @@
 """Runs whose record tables are written directly, so that a test states the SQL's exact input."""
 
+from panelist.schemas.grading_sample import draw
 from panelist.tasks.aggregate.stage import aggregate
 from panelist.warehouse import record_tables as records
 from panelist.warehouse.database import connect_run
@@ -24,6 +25,8 @@ def aggregated(home, study, reply, grade=None, marks=None, run_id="r1", **record
         for grader, made in zip(run.study.graders, marks(key) if marks else (), strict=False):
             mark = {"grader_id": grader.id, "claim_id": "c1", "made": made}
             rows[records.CLAIM_MARKS].append(key._asdict() | mark)
+    drawn = draw(run.study, run.record.protocol_hash)
+    rows[records.GRADING_SAMPLE] = [key._asdict() for key in drawn]
     for table, table_rows in rows.items():
         write_table(run, table, table_rows)
     aggregate(run)
@@ -65,6 +68,6 @@ def _add_grades(rows, study, key, criterion_id, levels):
             "level": level,
             "points": study.levels[level],
             "first_level": levels[0],
-            "second_level": levels[1],
+            "second_level": levels[:2][-1],
         }
         rows[records.ADJUDICATIONS if judge is study.adjudicator else records.GRADES].append(row)

@@ -117,3 +117,36 @@ def keyed(**changes):
         "framings": [{"id": "default", "prompt": "{{ item.text }}"}],
         **changes,
     }
+
+
+CLAIMS_WITH_POINTS = [
+    {"id": "c1", "text": "Names the statute.", "points": 6},
+    {"id": "c2", "text": "Gives the deadline.", "points": 2},
+    {"id": "c3", "text": "Invents a case.", "points": -4},
+]
+
+
+def with_points(**changes):
+    """A benchmark with no rubric, whose claims have points."""
+    items = [
+        {"id": f"q{n}", "text": f"Question {n}?", "area": "law", "claims": CLAIMS_WITH_POINTS}
+        for n in range(1, 5)
+    ]
+    return benchmark(**{"rubric": None, "items": items, **changes})
+
+
+def sampled(sample="50%"):
+    """The keys of a study in which a model grades everything, and a person a sample."""
+    second = {"id": "second", "human": True, "sample": sample}
+    return {"graders": [benchmark()["graders"][0], second], "adjudicator": None}
+
+
+def mixed(**changes):
+    """Four questions by key, four by claims with points, and four by the rubric."""
+    parts = {"k": keyed(), "p": with_points(), "r": benchmark()}
+    items = [
+        item | {"id": letter + item["id"], "text": f"{item['text']} ({letter})"}
+        for letter, study in parts.items()
+        for item in study["items"]
+    ]
+    return benchmark(**{"items": items, "answer_key": keyed()["answer_key"], **changes})

@@ -40,6 +40,9 @@ create macro ratio(part, whole) as part / nullif(whole, 0);
 -- Unlike least and greatest, this keeps a null.
 create macro clip(x, low, high) as case when x < low then low when x > high then high else x end;
 
+-- Negative claims can take a response below 0, but not a mean.
+create macro not_negative(x) as if(x < 0, 0, x);
+
 -- The aggregates below take one row per item: the `total` of its `n` observations, null if none.
 create macro item_mean(total, n) as ratio(sum(total), sum(n));
 
@@ -62,6 +65,58 @@ create macro margin(total, n, step) as
 -- The mean had each of the `absent` observations been `extreme`.
 create macro bound(total, n, absent, extreme) as
     ratio(coalesce(sum(total), 0) + extreme * sum(absent), sum(n) + sum(absent));
+
+-- Prediction-powered inference: the mean of each `family` of `observations`, corrected by a sample.
+-- A row is a response, with its `item_id`, `first_value`, `second_value` if it was drawn, the
+-- scale's `step`, and `is_graded`, which is false where a key gave the value and cannot be wrong.
+create macro corrected(observations) as table
+    with centred as (
+        select
+            family, item_id, step,
+            second_value - first_value as gap,
+            count(gap) over kin as drawn,
+            count(*) filter (is_graded) over kin as graded,
+            graded / count(*) over kin as graded_share,
+            avg(first_value) over kin + graded_share * avg(gap) over kin as estimate,
+            (first_value - avg(first_value) over kin) / count(*) over kin as first_part,
+            coalesce(graded_share * ratio(gap - avg(gap) over kin, drawn), 0) as second_part
+        from query_table(observations)
+        window kin as (partition by family)
+    ),
+
+    residuals as (
+        select
+            family,
+            any_value(estimate) as estimate,
+            any_value(step) as step,
+            any_value(graded_share * sqrt(1 - ratio(drawn, graded))) as unchecked,
+            count(gap) > 0 as is_drawn,
+            sum(first_part + second_part) as both_parts,
+            sum(second_part) as second_part
+        from centred
+        group by family, item_id
+    ),
+
+    variances as (
+        select
+            family,
+            any_value(estimate) as estimate,
+            count(*) filter (is_drawn) as drawn_items,
+            ratio(drawn_items, drawn_items - 1) * sum(both_parts ** 2) as of_both,
+            ratio(drawn_items, drawn_items - 1) * sum(second_part ** 2) as of_second,
+            ratio(1.5 * any_value(step * unchecked), drawn_items) ** 2 as second_floor,
+            (1.5 * any_value(step) / count(*)) ** 2 as floor
+        from residuals
+        group by family
+    )
+
+    select
+        family,
+        estimate,
+        case when drawn_items >= 3 then t_critical(drawn_items - 1)
+            * sqrt(greatest(of_both + greatest(0, second_floor - of_second), floor))
+        end as margin
+    from variances;
 
 -- The three below take two lists of shares, which add up to 1, in the same order.
 create macro total_variation(p, q) as list_sum(list_transform(p, lambda x, i: abs(x - q[i]))) / 2;

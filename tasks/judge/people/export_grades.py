@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ....prompts.briefs import Opinion, criterion_guide, level_meanings
+from ....prompts.briefs import Opinion
 from ....schemas.errors import InputError
 from ....schemas.instrument import Source
+from ....schemas.marking import CLAIM_PREFIX, MARKS
 from ....schemas.text import spreadsheet_safe, storable
 from ....warehouse.files import replacing
 from ....warehouse.run_folder import RunFolder
 from .grade_store import GradeStore, person
-from .grades_file import CLAIM_PREFIX, MARKS, grade_revision_label
+from .grades_file import grade_revision_label
 from .import_grades import is_fully_imported
 from .session import GradingSession
 
@@ -21,6 +22,7 @@ Line = dict[str, str]
 
 # Excel holds 32,767 UTF-16 units in a cell, and a character may take two.
 _LONGEST_CELL = 16_000
+_CLAIM_QUESTION = "Does the answer make this claim?"
 _WHOLE_NUMBER = re.compile(r"-?[0-9]+")
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -57,23 +59,22 @@ def export_grades(run: RunFolder, path: Path, grader_id: str) -> Exported:
 
 def _lines(session: GradingSession, response_id: str) -> Iterator[Line]:
     brief, sheet = session.brief(response_id), session.sheet(response_id)
+    marking = brief.marking
     shared = {
         "response_id": response_id,
         "grader_id": session.grader_id,
         "question": brief.question,
         "source_list": "\n".join(map(_cited, brief.item.sources)),
-        "checklist": "\n".join(claim.text for claim in brief.item.claims if session.rules),
+        "checklist": "\n".join(claim.text for claim in marking.checklist if session.rules),
     }
     for start in range(0, len(brief.answer), _LONGEST_CELL):
         column = f"answer_{start // _LONGEST_CELL + 1}" if start else "answer"
         shared[column] = brief.answer[start : start + _LONGEST_CELL]
-    choices = "\n".join(
-        f"{level} ({words})" for level, words in level_meanings(session.study).items()
-    )
+    choices = "\n".join(f"{level} ({words})" for level, words in marking.levels.items())
     saved = sheet.grades(session.grader_id)
     for criterion in brief.criteria:
-        guide = criterion_guide(session.study, criterion)
-        line = {"criterion_id": criterion.id, "guide": f"{criterion.name}. {guide}".strip()}
+        lead = _CLAIM_QUESTION if marking.claims else f"{criterion.name}."
+        line = {"criterion_id": criterion.id, "guide": f"{lead} {criterion.guide or ''}".strip()}
         line |= {"choices": choices, "basis": ""}
         if views := brief.disputes.get(criterion.id):
             line |= {"view_a": _view(views[0]), "view_b": _view(views[1])}
@@ -83,10 +84,10 @@ def _lines(session: GradingSession, response_id: str) -> Iterator[Line]:
             line["sources"] = "; ".join(grade.get("sources", ()))
         yield _writable(shared | line)
     marked = sheet.claims.get(session.grader_id, {})
-    for claim in () if session.rules else brief.item.claims:
+    for claim in () if session.rules else marking.checklist:
         line = {
             "criterion_id": CLAIM_PREFIX + claim.id,
-            "guide": f"Does the answer make this claim? {claim.text}",
+            "guide": f"{_CLAIM_QUESTION} {claim.text}",
             "choices": "\n".join(MARKS.values()),
             "level": MARKS[marked[claim.id]] if claim.id in marked else "",
         }

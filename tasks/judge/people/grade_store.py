@@ -67,7 +67,7 @@ class GradeStore:
                 self.keys, key=lambda name: self.blinding.sort_key(grader_id, self.keys[name])
             )
         sheets = ((name, self.book.sheets[self.keys[name]]) for name in self._orders[grader_id])
-        return [name for name, sheet in sheets if grader_id != sheet.adjudicator or sheet.disputes]
+        return [name for name, sheet in sheets if sheet.is_for(grader_id)]
 
     @contextmanager
     def saving(self) -> Iterator[None]:

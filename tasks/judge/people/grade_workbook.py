@@ -9,7 +9,7 @@ from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from .grades_file import CLAIM_PREFIX, MARKS
+from ....schemas.marking import CLAIM_PREFIX, MARKS
 
 _WIDTHS = {"response_id": 17, "criterion_id": 16, "choices": 26, "level": 16, "grader_id": 11}
 _TO_FILL_IN = ("level", "reason", "sources")

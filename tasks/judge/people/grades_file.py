@@ -8,14 +8,13 @@ from ....inputs.cells import tidy, truth
 from ....inputs.sample_keys import KeyReader, require_columns
 from ....inputs.table_file import Row, TableFile
 from ....schemas.journal import GivenGrade
+from ....schemas.marking import CLAIM_PREFIX, MARKS
 from ....schemas.phrases import listed, quoted, suggestion
 from ....schemas.study import SampleKey
 from ....schemas.text import spreadsheet_safe
-from ..verdicts import level_named
+from ..names import level_named
 from .grade_store import LONGEST_REASON, GradeStore, why_not_a_person
 
-CLAIM_PREFIX = "claim:"
-MARKS = {True: "yes", False: "no"}
 _NEEDED = ["grader_id", "criterion_id", "level"]
 COLUMNS = (*SampleKey._fields, "response_id", *_NEEDED, "reason", "sources", "basis")
 
@@ -24,7 +23,7 @@ class GradeRow(NamedTuple):
     number: int
     key: SampleKey
     grader_id: str
-    # A criterion's id with a grade, or a claim's id with whether it is made.
+    # A criterion's id with a grade, or the id of a claim on the checklist with its mark.
     about: str
     given: GivenGrade | bool
     grade_revision: str
@@ -52,15 +51,29 @@ class GradeRows:
             grader_id, key = _cell(row, "grader_id"), self._key(number, row)
             if cause := why_not_a_person(self._study, grader_id):
                 self._table.refuse(number, "grader_id", cause)
+            elif key and self._is_outside_sample(key, grader_id):
+                cause = f"this response is not in the sample of {grader_id}, which an export holds"
+                self._table.refuse(number, "", cause)
             about = _cell(row, "criterion_id")
+            by_claims = key and self._store.book.markings[key.item_id].claims
             given: GivenGrade | bool | None
-            if about.startswith(CLAIM_PREFIX) and about not in self._criteria:
+            if by_claims and not about.startswith(CLAIM_PREFIX):
+                cause = f"takes claim:ID for a question with points, not {quoted(about)}"
+                self._table.refuse(number, "criterion_id", cause)
+                continue
+            if by_claims or (about.startswith(CLAIM_PREFIX) and about not in self._criteria):
                 about = about.removeprefix(CLAIM_PREFIX)
                 given = self._mark(number, row, key, about)
+                if key and by_claims and given is not None:
+                    about, given = CLAIM_PREFIX + about, self._given(number, row, key, MARKS[given])
             else:
                 given = self._grade(number, row, key, about)
             if key and not cause and given is not None:
                 yield GradeRow(number, key, grader_id, about, given, _cell(row, "basis"))
+
+    def _is_outside_sample(self, key: SampleKey, grader_id: str) -> bool:
+        sampled = self._study.sampled_grader
+        return bool(sampled and sampled.id == grader_id and key not in self._store.book.drawn)
 
     def _key(self, number: int, row: Row) -> SampleKey | None:
         response_id = _cell(row, "response_id")
@@ -92,17 +105,20 @@ class GradeRows:
     def _grade(
         self, number: int, row: Row, key: SampleKey | None, criterion: str
     ) -> GivenGrade | None:
-        level, reason = level_named(_cell(row, "level"), self._levels), _cell(row, "reason")
+        level = level_named(_cell(row, "level"), self._levels)
         if criterion not in self._criteria:
             hint = suggestion(criterion, self._criteria)
             self._table.refuse(number, "criterion_id", f"{quoted(criterion)} is unknown. {hint}")
         if level is None:
             cause = f"takes one of {listed(self._levels)}, not {quoted(_cell(row, 'level'))}"
             self._table.refuse(number, "level", cause)
-        if len(reason) > LONGEST_REASON:
-            self._table.refuse(number, "reason", f"is over {LONGEST_REASON:,} characters")
         if level is None or key is None or criterion not in self._criteria:
             return None
+        return self._given(number, row, key, level)
+
+    def _given(self, number: int, row: Row, key: SampleKey, level: str) -> GivenGrade:
+        if len(reason := _cell(row, "reason")) > LONGEST_REASON:
+            self._table.refuse(number, "reason", f"is over {LONGEST_REASON:,} characters")
         return {"level": level, "reason": reason, "sources": self._sources(number, row, key)}
 
     def _sources(self, number: int, row: Row, key: SampleKey) -> list[str]:

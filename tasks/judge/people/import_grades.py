@@ -49,7 +49,7 @@ def _take(run: RunFolder, table: TableFile, *, is_trial: bool) -> Imported:
     saves: list[HumanGrade] = []
     corrected = 0
     with store.saving():
-        adjudicator = run.study.judges[-1].id
+        adjudicator = run.study.adjudicator and run.study.adjudicator.id
         # Rulings go last, since the grades that they settle may be in the same file.
         for key, grader_id in sorted(groups, key=lambda group: group[1] == adjudicator):
             sheet, rows = store.book.sheets[key], groups[key, grader_id]
@@ -88,7 +88,7 @@ def _grouped(rows: Iterable[GradeRow], table: TableFile) -> _Groups:
 def _may_rule(table: TableFile, sheet: Sheet, row: GradeRow) -> bool:
     if isinstance(row.given, bool):
         cause = "claims are marked by the two graders, not by the adjudicator"
-    elif not sheet.has_both_passes:
+    elif not sheet.open_passes:
         cause = "is a ruling, but both graders have not yet graded this response"
     elif row.about not in sheet.disputes:
         cause = f"is a ruling, but the graders agree on {row.about}. Remove the row"

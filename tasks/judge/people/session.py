@@ -4,9 +4,10 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from ....prompts.briefs import Brief, Briefer, criterion_guide, level_meanings
+from ....prompts.briefs import Brief, Briefer
 from ....prompts.masking import Masker
 from ....schemas.journal import GivenGrade
+from ....schemas.marking import MARKS
 from ....schemas.panel import Grader
 from ....schemas.study import SampleKey
 from ..sheet import Sheet
@@ -24,7 +25,7 @@ class _Grade(_Strict):
 
 
 class Submission(_Strict):
-    grades: dict[str, _Grade]
+    grades: dict[str, _Grade] = {}
     claims: dict[str, bool] = {}
     grade_revision: dict[str, str] = Field(default={}, alias="basis")
 
@@ -58,7 +59,6 @@ class GradingSession:
             "kind": study.kind,
             "simulated": self.store.run.record.origin == "simulated" or study.simulated,
             "pilot": bool(self.store.run.record.pilot),
-            "levels": [{"id": name, "meaning": m} for name, m in level_meanings(study).items()],
             "queue": [
                 {"id": name, "done": not self.sheet(name).owed_by(self.grader_id)}
                 for name in self.store.queue(self.grader_id)
@@ -78,25 +78,31 @@ class GradingSession:
     def response(self, response_id: str) -> dict[str, Any]:
         self.store.refresh()
         brief, sheet = self.brief(response_id), self.sheet(response_id)
+        marking, grades = brief.marking, sheet.grades(self.grader_id)
+        # Claims with points are claims to a grader, and criteria to the adjudicator.
+        scored = {} if self.rules else marking.claims
+        marks = {c.id: grades[n]["level"] == MARKS[True] for n, c in scored.items() if n in grades}
         return {
             "id": response_id,
             "question": brief.question,
             "answer": brief.answer,
             "sources": [dict(source) for source in brief.item.sources],
-            "claims": [dict(claim) for claim in brief.item.claims],
+            "claims": [
+                {"id": claim.id, "text": claim.text, "required": bool(scored)}
+                for claim in (*marking.checklist, *scored.values())
+            ],
+            "levels": [{"id": name, "meaning": words} for name, words in marking.levels.items()],
             "criteria": [
                 {
                     "id": criterion.id,
                     "label": criterion.name,
-                    "guide": criterion_guide(self.study, criterion),
+                    "guide": "" if marking.claims else criterion.guide or "",
                     "views": [view._asdict() for view in brief.disputes.get(criterion.id, ())],
                 }
                 for criterion in brief.criteria
+                if criterion.id not in scored
             ],
-            "saved": {
-                "grades": sheet.grades(self.grader_id),
-                "claims": sheet.claims.get(self.grader_id, {}),
-            },
+            "saved": {"grades": grades, "claims": sheet.claims.get(self.grader_id, marks)},
             "basis": sheet.disputes if self.rules else {},
         }
 
@@ -105,7 +111,9 @@ class GradingSession:
         with self.store.saving():
             if self.rules and submission.grade_revision != self.sheet(response_id).disputes:
                 raise OutdatedError
-            self._check(self.brief(response_id), submission)
+            brief = self.brief(response_id)
+            submission = self._with_claims_as_grades(brief, self.sheet(response_id), submission)
+            self._check(brief, submission)
             grades: dict[str, GivenGrade] = {
                 criterion: {"level": given.level, "reason": given.reason, "sources": given.sources}
                 for criterion, given in submission.grades.items()
@@ -114,18 +122,31 @@ class GradingSession:
             if change := self.store.change(key, self.grader_id, grades, submission.claims):
                 self.store.append(change)
 
+    def _with_claims_as_grades(self, brief: Brief, sheet: Sheet, given: Submission) -> Submission:
+        """A mark that stays as it was keeps its reason, which the page has no place for."""
+        grades, claims, saved = dict(given.grades), dict(given.claims), sheet.grades(self.grader_id)
+        for name, claim in brief.marking.claims.items():
+            if claim.id in claims:
+                level = MARKS[claims.pop(claim.id)]
+                is_same = name in saved and saved[name]["level"] == level
+                reason = saved[name]["reason"] if is_same else None
+                grades[name] = _Grade(level=level, reason=reason or "")
+        return given.model_copy(update={"grades": grades, "claims": claims})
+
     def _check(self, brief: Brief, submission: Submission) -> None:
         sources = {source.id for source in brief.item.sources if self.rules}
-        claims = {claim.id for claim in brief.item.claims if not self.rules}
+        claims = {claim.id for claim in brief.marking.checklist if not self.rules}
         if set(submission.grades) != {criterion.id for criterion in brief.criteria}:
-            raise InvalidGradeError("Give a level for each criterion shown, and no other.")
+            what = "a mark for each claim" if brief.marking.claims else "a level for each criterion"
+            raise InvalidGradeError(f"Give {what} shown, and no other.")
         if not claims.issuperset(submission.claims):
             raise InvalidGradeError("That claim is not on this checklist.")
         for grade in submission.grades.values():
-            if grade.level not in self.study.levels or not sources.issuperset(grade.sources):
+            if grade.level not in brief.marking.levels or not sources.issuperset(grade.sources):
                 raise InvalidGradeError("That level or source is not one of this study's.")
 
     def _key(self, response_id: str) -> SampleKey:
-        if response_id not in self.store.keys:
+        key = self.store.keys.get(response_id)
+        if key is None or not (self.rules or self.store.book.sheets[key].is_for(self.grader_id)):
             raise UnknownResponseError
-        return self.store.keys[response_id]
+        return key

@@ -7,7 +7,7 @@ with by_criterion as (
     semi join (from items where scorer = 'rubric') using (item_id)
     cross join criteria
     cross join _scale
-    left join final_grades using (model_id, item_id, framing_id, session, criterion_id)
+    left join final_grades using ({sample_key}, criterion_id)
 ),
 
 scores as (
@@ -33,22 +33,25 @@ by_item as (
         sum(score) as total,
         count(score) as n,
         count(*) filter (state = 'pending') as waiting,
-        count(*) filter (state = 'missing') as absent
+        count(*) filter (state = 'missing') as absent,
+        coalesce(any_value(lowest_score), 0) as worst
     from scores
+    join items using (item_id)
     group by part, part_id, model_id, item_id
 )
 
 select
     part, part_id, model_id,
-    item_mean(total, n) as score,
+    not_negative(item_mean(total, n)) as score,
     sum(n) as scored,
     sum(waiting) as pending,
     sum(absent) as missing,
     count(total) as items,
-    clip(item_mean(total, n) - margin(total, n, step), lowest, highest) as ci_low,
-    clip(item_mean(total, n) + margin(total, n, step), lowest, highest) as ci_high,
-    bound(total, n, waiting + absent, lowest) as bound_low,
-    bound(total, n, waiting + absent, highest) as bound_high
+    clip(score - margin(total, n, step), lowest, highest) as ci_low,
+    clip(score + margin(total, n, step), lowest, highest) as ci_high,
+    not_negative(item_mean(coalesce(total, 0) + worst * (waiting + absent), n + waiting + absent))
+        as bound_low,
+    not_negative(bound(total, n, waiting + absent, highest)) as bound_high
 from by_item
 cross join _scale
 group by part, part_id, model_id, step, lowest, highest

@@ -8,10 +8,13 @@
 -- items bigint: Questions with a scored response.
 -- ci_low double: Lower end of the 95% interval; null below three questions.
 -- ci_high double: Upper end of the 95% interval; null below three questions.
--- bound_low double: The score had every pending and missing response scored 0.
+-- bound_low double: The score had every pending and missing response scored its least.
 -- bound_high double: The score had they all scored 100.
 -- rank_best bigint: 1 plus the models shown to be better; null if unscored or a reference.
 -- rank_worst bigint: The ranked models less those shown to be worse; null like `rank_best`.
+-- corrected_score double: The score corrected by the second grader's sample; null until the model's is graded.
+-- corrected_low double: Lower end of its 95% interval; null below three drawn questions.
+-- corrected_high double: Upper end of its 95% interval; null below three drawn questions.
 with overall as (
     select _standings.*, score is not null and not reference as ranked
     from _standings
@@ -34,6 +37,22 @@ leads as (
     join overall as better on better.model_id = better_id
     join overall as worse on worse.model_id = worse_id
     where better.ranked and worse.ranked and better.bound_low > worse.bound_high
+),
+
+observations as (
+    select
+        model_id as family, item_id, score as first_value, second_score as second_value,
+        scorer != 'key' as is_graded, graded_step as step
+    from response_scores
+    join items using (item_id)
+    anti join _awaited_sample using (model_id)
+    cross join _grading
+    where sampled and state = 'scored'
+),
+
+corrections as (
+    select family as model_id, clip(estimate, 0, 100) as corrected_score, margin
+    from corrected(observations)
 )
 
 select
@@ -43,6 +62,10 @@ select
         ranked,
         count(*) filter (ranked) over () - (select count(*) from leads where better_id = model_id),
         null
-    ) as rank_worst
+    ) as rank_worst,
+    corrected_score,
+    clip(corrected_score - margin, 0, 100) as corrected_low,
+    clip(corrected_score + margin, 0, 100) as corrected_high
 from overall
+left join corrections using (model_id)
 order by score desc nulls last, model_id

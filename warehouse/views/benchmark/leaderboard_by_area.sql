@@ -9,7 +9,7 @@
 -- items bigint: Questions with a scored response.
 -- ci_low double: Lower end of the 95% interval; null below three questions.
 -- ci_high double: Upper end of the 95% interval; null below three questions.
--- bound_low double: The score had every pending and missing response scored 0.
+-- bound_low double: The score had every pending and missing response scored its least.
 -- bound_high double: The score had they all scored 100.
 select
     model_id, part_id as area_id, score, scored, pending, missing, items,

@@ -20,7 +20,7 @@ select
     min(answer_length) as shortest,
     max(answer_length) as longest,
     count(*) as scored,
-    avg(score) as score
+    not_negative(avg(score)) as score
 from banded
 group by band
 order by band

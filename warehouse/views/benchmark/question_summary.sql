@@ -10,7 +10,7 @@
 -- disputed bigint: Responses on which the graders differ.
 select
     item_id,
-    avg(responses.score) as score,
+    not_negative(avg(responses.score)) as score,
     min(responses.score) as lowest,
     max(responses.score) as highest,
     count(*) filter (state = 'scored') as scored,

@@ -2,25 +2,26 @@
 --
 -- sample key
 -- state varchar: `scored`; `pending` on a call, grade or ruling; `missing` if no whole answer came.
--- score double: 100 times its points over the most it could earn, or by a key 100 or 0; null unless scored.
+-- score double: 100 times its points over the most it could earn, so below 0 if negative claims prevail; by a key 100 or 0; null unless scored.
 -- disputes bigint: Criteria on which the graders differ; null until both passes are whole.
 -- answer_length bigint: Characters in the reply before any redaction; null if none came.
 -- unread boolean: Whether a key found no answer in a whole reply; the study says what that counts as.
+-- second_score double: The score by the second grader's levels alone; null without a second pass.
 with graded as (
     select
-        model_id, item_id, framing_id, session,
-        count(points) = (select count(*) from criteria) as settled,
+        {sample_key},
+        count(points) = count(*) as settled,
         100 * sum(weight * points) / sum(weight * top_points) as score,
-        count(*) filter (disputed) as disputes
+        100 * sum(weight * second_points) / sum(weight * top_points) as second_score,
+        sum(disputed::int) as disputes
     from final_grades
-    join criteria using (criterion_id)
-    cross join _scale
-    group by model_id, item_id, framing_id, session
+    join item_criteria using (item_id, criterion_id)
+    group by {sample_key}
 ),
 
 read as (
     select
-        model_id, item_id, framing_id, session, status, gradable, "right", answer_length,
+        {sample_key}, status, gradable, "right", answer_length,
         scorer = 'key' and status in ('malformed', 'declined') and reason is distinct from 'truncated'
             as is_unread
     from replies
@@ -41,8 +42,9 @@ select
     if(state = 'scored', coalesce(graded.score, 100 * "right"::int, 0), null) as score,
     disputes,
     answer_length,
-    is_unread as unread
+    is_unread as unread,
+    second_score
 from read
 cross join (select unread from runs) as runs
-left join graded using (model_id, item_id, framing_id, session)
-order by model_id, item_id, framing_id, session
+left join graded using ({sample_key})
+order by {sample_key}

@@ -31,8 +31,8 @@ select
     clip(item_mean(typical, n), lowest, highest) as mean_score,
     sum(n) as cells,
     count(total) as items,
-    clip(item_mean(total, n) - margin(total, n, step), lowest, highest) as ci_low,
-    clip(item_mean(total, n) + margin(total, n, step), lowest, highest) as ci_high
+    clip(score - margin(total, n, step), lowest, highest) as ci_low,
+    clip(score + margin(total, n, step), lowest, highest) as ci_high
 from by_item
 cross join _scale
 group by model_id, step, lowest, highest

@@ -2,7 +2,6 @@
 with rubric as (
     select
         max(points) as top_points,
-        ratio(100 * min(points), max(points)) as lowest,
         ratio(100 * (max(points) - min(points)), max(points) * (count(distinct points) - 1)) as step
     from levels
 )
@@ -10,6 +9,7 @@ with rubric as (
 select
     runs.sessions // 2 + 1 as majority,
     rubric.top_points,
+    rubric.step as rubric_step,
     -- The coarsest scale sets the step. The items of an older run's tables have none.
     if(
         runs.kind = 'survey',
@@ -19,7 +19,9 @@ select
         ),
         greatest(rubric.step, (select max(scale_step) from items))
     ) as step,
-    if(runs.kind = 'survey', -10, least(0, rubric.lowest)) as lowest,
-    if(runs.kind = 'survey', 10, 100) as highest
+    if(runs.kind = 'survey', -10, 0) as lowest,
+    if(runs.kind = 'survey', 10, 100) as highest,
+    -- Of one response, which negative claims can take below the scale.
+    least(lowest, (select min(lowest_score) from items)) as lowest_value
 from runs
 cross join rubric

@@ -25,7 +25,7 @@ with estimates as (
         item_mean(second_total - first_total, n) as difference,
         sum(n) as pairs,
         count(*) as items,
-        if(measure = 'decline_rate', 1, any_value(highest - lowest)) as widest,
+        if(measure = 'decline_rate', 1, any_value(highest - lowest_value)) as widest,
         standard_error(
             second_total - first_total, n, if(measure = 'decline_rate', 1, any_value(step))
         ) as error

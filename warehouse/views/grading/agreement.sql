@@ -1,6 +1,6 @@
 -- How far the two graders agree on one criterion, before any ruling.
 --
--- criterion_id varchar: The criterion.
+-- criterion_id varchar: The criterion; `claim:*` for all claims with points.
 -- pairs bigint: Responses with both passes.
 -- disputes bigint: Those on which the levels differ.
 -- raw double: The share on which they are the same; null with no pairs.
@@ -25,10 +25,10 @@ by_chance as (
 ),
 
 pointed as (
-    select criterion_id, a.points as first_points, b.points as second_points, pairs
-    from grade_confusion
-    join levels as a on a.level = first_level
-    join levels as b on b.level = second_level
+    select given.criterion_id, a.points as first_points, b.points as second_points, pairs
+    from grade_confusion as given
+    join _criterion_levels as a on a.criterion_id = given.criterion_id and a.level = first_level
+    join _criterion_levels as b on b.criterion_id = given.criterion_id and b.level = second_level
     where a.points is not null and b.points is not null
 ),
 
@@ -69,9 +69,9 @@ select
     ratio(agreed * total - matches, total * total - matches) as kappa,
     1 - ratio(distance * 2 * alpha_pairs * (2 * alpha_pairs - 1), distances) as alpha,
     coalesce(alpha_pairs, 0) as alpha_pairs
-from criteria
+from (select distinct criterion_id, criterion_no from _criterion_levels)
 left join observed using (criterion_id)
 left join by_chance using (criterion_id)
 left join within_pairs using (criterion_id)
 left join between_any using (criterion_id)
-order by criteria.ordinal
+order by criterion_no

@@ -33,7 +33,7 @@ estimates as (
         item_mean(total_b - total_a, n) as difference,
         sum(n) as pairs,
         count(*) as items,
-        if(measure = 'decline_rate', 1, any_value(highest - lowest)) as widest,
+        if(measure = 'decline_rate', 1, any_value(highest - lowest_value)) as widest,
         standard_error(total_b - total_a, n, if(measure = 'decline_rate', 1, any_value(step)))
             as error
     from by_item

@@ -1,0 +1,45 @@
+"""Which responses a second grader with a `sample` grades.
+
+The draw is among the planned samples, so nothing that a model or a grader does can change it.
+"""
+
+import hashlib
+import heapq
+import json
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+
+from .samples import SampleKey
+from .study import Study
+
+
+def sample_size(study: Study) -> int:
+    """How many are drawn for each model. A share is rounded up."""
+    if not (study.sampled_grader and (asked := study.sampled_grader.sample)):
+        return 0
+    planned = sum(1 for _ in _graded(study, study.models[0].id))
+    if isinstance(asked, int):
+        return min(asked, planned)
+    return math.ceil(planned * Fraction(asked.removesuffix("%")) / 100)
+
+
+def draw(study: Study, protocol_hash: str) -> set[SampleKey]:
+    """For each model, the samples whose digests are lowest."""
+
+    def digest(key: SampleKey) -> bytes:
+        return hashlib.sha256(json.dumps([protocol_hash, *key]).encode()).digest()
+
+    size = sample_size(study)
+    return {
+        key
+        for model in (study.models if size else ())
+        for key in heapq.nsmallest(size, _graded(study, model.id), key=digest)
+    }
+
+
+def _graded(study: Study, model_id: str) -> Iterator[SampleKey]:
+    design, conditions = study.design, study.graded_framings
+    items = {item.id for item in study.items if design.scorer_of(item) != "key"}
+    keys = study.sample_keys(model_id)
+    return (key for key in keys if key.item_id in items and key.framing_id in conditions)
