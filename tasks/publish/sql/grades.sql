@@ -12,10 +12,10 @@ select
     disputed
 from final_grades
 join places using (model_id, item_id, framing_id, session)
-join criteria using (criterion_id)
+join item_criteria using (item_id, criterion_id)
 join (from seated where seat = 'first') as a
     using (model_id, item_id, framing_id, session, criterion_id)
-join (from seated where seat = 'second') as b
+left join (from seated where seat = 'second') as b
     using (model_id, item_id, framing_id, session, criterion_id)
 left join adjudications as ruling using (model_id, item_id, framing_id, session, criterion_id)
-order by place, criteria.ordinal
+order by place, item_criteria.ordinal
