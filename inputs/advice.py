@@ -48,7 +48,8 @@ def graders_from_panel_labs(study: Study) -> list[str]:
     for judge in study.judges:
         lab = lab_of(judge)
         kin = [model.id for model in study.models if share_a_lab(judge, model)]
-        if kin:
+        # With no model of another lab to favour them over, the report's limits say enough.
+        if kin and (study.adjudicator or len(kin) < len(study.models)):
             role = "Adjudicator" if judge is study.adjudicator else "Grader"
             tie = f"comes from {lab}, the lab of" if lab else "is the same model as"
             sentences.append(f"{role} {judge.id} {tie} {listed(kin)}, whose answers it may favour.")

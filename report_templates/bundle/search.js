@@ -22,7 +22,7 @@ function candidates(index, wanted) {
 
 function holds(reply, patterns) {
   const reasons = (reply.grades ?? []).flatMap((grade) => [grade.first[1], grade.second[1], grade.ruling[1]]);
-  const text = [reply.text, reply.rationale, ...reasons].join("\n");
+  const text = [...(reply.turns ?? []).map((turn) => turn.text), reply.text, reply.rationale, ...reasons].join("\n");
   return patterns.every((pattern) => pattern.test(text));
 }
 

@@ -28,7 +28,11 @@ function table(headings, rows) {
   return box;
 }
 
-function gradesTable(grades, words) {
+// A second grader with a sample has no pass on most responses.
+const seatsIn = (reply) => (reply.grades[0].second[0] === null ? ["first"] : ["first", "second"]);
+const seatName = (index, seat) => (index.judges > 1 ? { first: "First grader", second: "Second grader" }[seat] : "Grader");
+
+function gradesTable(index, reply, words) {
   const cell = ([level, reason], sources) => element("td", "",
     element("strong", "", level),
     element("div", "verbatim", highlighted(reason, words)),
@@ -36,26 +40,38 @@ function gradesTable(grades, words) {
   const rulingOf = (grade) => grade.ruling[0] !== null
     ? cell(grade.ruling, grade.sources)
     : element("td", "muted", grade.disputed ? "pending" : "agreed");
-  return table(["Criterion", "First grader", "Second grader", "Ruling"], grades.map((grade) => element(
+  const [seats, isRuled] = [seatsIn(reply), index.judges > 2];
+  const worth = ({ points }) => points !== undefined && ` (${points > 0 ? "+" : ""}${String(points).replace("-", "−")})`;
+  const headings = ["points" in reply.grades[0] ? "Claim" : "Criterion", ...seats.map((seat) => seatName(index, seat))];
+  return table(isRuled ? [...headings, "Ruling"] : headings, reply.grades.map((grade) => element(
     "tr", grade.disputed ? "disputed" : "",
-    element("th", "", grade.criterion), cell(grade.first), cell(grade.second), rulingOf(grade))));
+    element("th", "", grade.criterion, worth(grade)), seats.map((seat) => cell(grade[seat])), isRuled && rulingOf(grade))));
 }
 
-function claimsTable(claims, marks) {
+function claimsTable(index, claims, reply) {
   const cell = (id, seat) => {
-    const mark = marks.find((one) => one.claim === id && one.seat === seat);
+    const mark = reply.claims.find((one) => one.claim === id && one.seat === seat);
     return element("td", "", mark ? (mark.made ? "made" : "missed") : "not marked");
   };
-  const box = table(["Expected claim", "First grader", "Second grader"], claims.map(([id, text]) =>
-    element("tr", "", element("th", "", text), cell(id, "first"), cell(id, "second"))));
+  const seats = seatsIn(reply);
+  const box = table(["Expected claim", ...seats.map((seat) => seatName(index, seat))], claims.map(([id, text]) =>
+    element("tr", "", element("th", "", text), seats.map((seat) => cell(id, seat)))));
   box.classList.add("claims");
   return box;
+}
+
+// What came before the last reply: each earlier one, and the follow-up to it.
+function earlierTurns(turns, words) {
+  return turns.flatMap(({ prompt, text }) => [
+    prompt && element("p", "prose verbatim", element("strong", "", "Follow-up: "), prompt),
+    text && element("pre", "", highlighted(text, words)),
+  ]);
 }
 
 function exchangeView(exchange) {
   const outcome = [exchange.http_status && `HTTP ${exchange.http_status}`, exchange.outcome, exchange.reason];
   const who = exchange.grader_id ? `${exchange.role} ${exchange.grader_id}` : exchange.role;
-  const absent = exchange.outcome === "reply" ? "Withheld until both passes exist." : "No response came.";
+  const absent = exchange.outcome === "reply" ? "Withheld until the response is graded." : "No response came.";
   return element("div", "",
     element("h4", "", `${who}, attempt ${exchange.attempt} · ${exchange.started_at} · ${outcome.filter(Boolean).join(", ")}`),
     element("pre", "", exchange.request),
@@ -81,6 +97,7 @@ const READERS = { graders: "judged", reader: "read by a model", correction: "cor
 function outcomeOf(reply) {
   const tags = [reply.reason ? `${reply.status}: ${spoken(reply.reason)}` : reply.status];
   if ("option" in reply) tags.push(`“${reply.option}”`);
+  else if ("answer" in reply) tags.push(`read as ${reply.answer}`);
   else if ("score" in reply) tags.push(`score ${String(reply.score).replace("-", "−")}`);
   if (reply.read_by in READERS) tags.push(READERS[reply.read_by]);
   if (reply.state) tags.push(reply.state === "scored" ? `${reply.points} of 100` : reply.state);
@@ -96,10 +113,11 @@ function transcript(index, place, reply, words) {
   return element("article", "entry transcript",
     element("h2", "", link, outcomeOf(reply)),
     element("p", "prose verbatim", reply.asked ?? item[1]),
+    earlierTurns(reply.turns ?? [], words),
     reply.text ? element("pre", "", highlighted(reply.text, words))
       : element("p", "muted", reply.status === "pending" ? "No reply yet." : "No text came."),
-    reply.grades && gradesTable(reply.grades, words),
-    reply.claims && claimsTable(item[2], reply.claims),
+    reply.grades && gradesTable(index, reply, words),
+    reply.claims && claimsTable(index, item[2], reply),
     (reply.superseded ?? []).map(({ grader_id: grader, criterion_id: criterion, level, reason, fate }) =>
       element("p", "note verbatim", `Since ${fate}: ${grader} gave ${criterion} the level ${level}. ${reason ?? ""}`)),
     element("p", "note", origin.filter(Boolean).join(" · ")),

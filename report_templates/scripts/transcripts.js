@@ -27,52 +27,78 @@ function gradeCell(grade, item) {
   );
 }
 
-const SEATS = ["First grader", "Second grader", "Ruling"];
+const SEATS = study.graders.length > 1 ? ["First grader", "Second grader", "Ruling"] : ["Grader"];
+const hasPoints = (item) => item.claims.some(([, , points]) => points !== null);
+
+// A claim with points is a criterion of its question.
+function criteriaOf(item) {
+  if (!hasPoints(item)) return study.criteria;
+  const signed = (points) => (points > 0 ? `+${points}` : String(points).replace("-", "−"));
+  return item.claims.map(([id, text, points]) => ({ id: `claim:${id}`, name: `${text} (${signed(points)})` }));
+}
+
+// A second grader with a sample has no pass on most responses.
+const gradersIn = (grades) => study.graders.filter(({ id }) => grades.some(({ grader }) => grader === id));
 
 function gradesTable({ grades, rulings }, item) {
-  const rows = study.criteria.map((criterion) => {
-    const passes = study.graders.slice(0, 2).map((grader) =>
+  const graders = gradersIn(grades);
+  const isRuled = study.graders.length > 2;
+  const rows = criteriaOf(item).map((criterion) => {
+    const passes = graders.map((grader) =>
       grades.find((grade) => grade.criterion === criterion.id && grade.grader === grader.id));
     const ruling = rulings?.find((found) => found.criterion === criterion.id);
-    const disputed = passes[0].level !== passes[1].level;
+    const disputed = passes[0].level !== passes.at(-1).level;
     return element(
       "tr", disputed ? "disputed" : "",
       element("th", "", criterion.name),
       ...passes.map((grade) => gradeCell(grade, item)),
-      ruling ? gradeCell(ruling, item) : element("td", "muted", disputed ? "awaited" : "none needed"),
+      isRuled && (ruling ? gradeCell(ruling, item) : element("td", "muted", disputed ? "awaited" : "none needed")),
     );
   });
-  const seats = SEATS.map((seat, at) => [seat, element("small", "", study.graders[at]?.name)]);
-  return table("", ["Criterion", ...seats], rows);
+  const seats = (isRuled ? study.graders : graders).map(({ name }, at) => [SEATS[at], element("small", "", name)]);
+  const classes = [hasPoints(item) && "points", !isRuled && "few"].filter(Boolean).join(" ");
+  return table(classes, [hasPoints(item) ? "Claim" : "Criterion", ...seats], rows);
 }
 
-function claimsTable(marks, item) {
+function claimsTable({ grades, marks }, item) {
+  const graders = gradersIn(grades);
   const rows = item.claims.map(([id, text]) => {
-    const cells = study.graders.slice(0, 2).map((grader) => {
+    const cells = graders.map((grader) => {
       const mark = marks.find((found) => found.claim === id && found.grader === grader.id);
       return element("td", "", !mark ? "not marked" : mark.made ? "made" : "missed");
     });
     return element("tr", "", element("th", "", text), ...cells);
   });
-  return table("marked", ["Expected claim", ...SEATS.slice(0, 2)], rows);
+  return table("marked few", ["Expected claim", ...SEATS.slice(0, graders.length)], rows);
 }
 
-function historyList(history) {
+function historyList(history, item) {
   const entries = history.map((grade) => {
     const seat = SEATS[study.graders.findIndex((grader) => grader.id === grade.grader)];
-    const criterion = study.criteria.find((found) => found.id === grade.criterion).name;
+    const criterion = criteriaOf(item).find((found) => found.id === grade.criterion).name;
     return element("li", "", `${seat}, ${criterion}: ${grade.level} (${grade.fate}). `, grade.reason);
   });
   return element("div", "", element("h4", "", "Grades that no longer stand"), element("ul", "", ...entries));
 }
 
+// The last reply is the sample's own text, and is carried only there.
+function conversation(turns, lastText, inProse) {
+  const reply = (text) => (text ? element("pre", inProse ? "prose-reply" : "", text) : element("p", "note", "No text."));
+  return (turns ?? [{ last: true }]).flatMap(({ prompt, text, last }) => [
+    prompt && element("p", "verbatim followup", element("strong", "", "Follow-up: "), prompt),
+    reply(last ? lastText : text),
+  ]);
+}
+
 const READERS = { reader: "read by a model", correction: "corrected" };
 
 function sampleView(sample, item, inProse, prompt) {
-  const [session, status, reason, score, state, text, leniencies, disclosed, grading, readBy] = sample;
+  const [session, status, reason, score, state, text, leniencies, disclosed, grading, readBy, answer, turns] = sample;
   const outcome = state && state !== "scored" ? `${state} (${status})` : state ?? status;
   const facts = [
     score === null ? outcome : `${outcome} ${score}`,
+    answer && `read as ${answer}`,
+    item.key && `key: ${item.key}`,
     reason?.replaceAll("_", " "),
     grading && study.kind === "survey" && "judged",
     READERS[readBy],
@@ -83,10 +109,10 @@ function sampleView(sample, item, inProse, prompt) {
     "div", "sample",
     element("h3", "", `Session ${session} `, element("span", "muted", facts.filter(Boolean).join(" · "))),
     prompt,
-    text ? element("pre", inProse ? "prose-reply" : "", text) : element("p", "note", "No text."),
+    ...conversation(turns, text, inProse),
     grading && gradesTable(grading, item),
-    grading?.marks && claimsTable(grading.marks, item),
-    grading?.history && historyList(grading.history),
+    grading?.marks && !hasPoints(item) && claimsTable(grading, item),
+    grading?.history && historyList(grading.history, item),
   );
 }
 

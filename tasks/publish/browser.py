@@ -17,7 +17,7 @@ _FOLDER = "browse"
 _STATUSES = ["answered", "declined", "malformed", "empty", "transport", "pending"]
 # Samples in each file. A search reads the replies; exchanges are read one sample at a time.
 _PER_FILE = {"replies": 500, "exchanges": 200}
-_PARTS_OF_A_REPLY = ("grades", "claims", "superseded")
+_PARTS_OF_A_REPLY = ("grades", "claims", "superseded", "turns")
 
 
 def write_browser_data(study: Study, connection: DuckDBPyConnection, bundle: Path) -> None:
@@ -42,6 +42,7 @@ def write_browser_data(study: Study, connection: DuckDBPyConnection, bundle: Pat
         ],
         "framings": [[one.id, one.name, one.levels] for one in study.design.conditions.values()],
         "sessions": study.sessions,
+        "judges": len(study.judges),
         "statuses": _STATUSES,
         "flags": flags,
         "perFile": _PER_FILE,

@@ -2,6 +2,7 @@
 
 from ...warehouse.run_folder import RunFolder
 from .benchmark import Benchmark
+from .benchmark_headlines import benchmark_headlines
 from .cards import Headline
 from .figures import figures_of
 from .survey import Survey
@@ -12,4 +13,4 @@ def headlines(run: RunFolder) -> list[Headline]:
     with figures_of(run) as figures:
         if run.study.kind == "survey":
             return survey_headlines(figures, Survey(figures))
-        return Benchmark(figures).headlines()
+        return benchmark_headlines(figures, Benchmark(figures))

@@ -11,6 +11,7 @@ from ...warehouse.files import replacing
 from ...warehouse.run_folder import RunFolder
 from ..classify.unread import unread_of
 from .benchmark import MOST_SESSIONS_SHOWN, Benchmark
+from .benchmark_headlines import benchmark_headlines
 from .cards import change_headlines
 from .compare.history import history_of
 from .compare.models import Comparison, History
@@ -89,7 +90,7 @@ def _benchmark_values(figures: Figures) -> dict[str, Any]:
     benchmark = Benchmark(figures)
     return {
         "benchmark": benchmark,
-        "headlines": benchmark.headlines(),
+        "headlines": benchmark_headlines(figures, benchmark),
         "most_sessions": MOST_SESSIONS_SHOWN,
         "replies": Replies(figures, []),
     }

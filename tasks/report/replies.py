@@ -139,7 +139,8 @@ class Replies:
             "text": item.text,
             "topic": topics.index(topic) + 1 if topic in topics else None,
             "direction": item.direction,
-            "claims": [[claim.id, claim.text] for claim in item.claims],
+            "claims": [[claim.id, claim.text, claim.points] for claim in item.claims],
+            "key": " or ".join(item.answer),
             "sources": [[source.id, source.cite or source.id] for source in item.sources],
         }
 

@@ -39,6 +39,15 @@ earlier as (
         } order by given_at, criterion_id, grader_id, level, reason) as history
     from grade_history semi join wanted using (item_id)
     group by model_id, item_id, framing_id, session
+),
+
+conversations as (
+    select
+        model_id, item_id, framing_id, session,
+        list({'prompt': if(turn > 1, prompt, null), 'text': if(last, null, text), 'last': last}
+            order by turn) as turns
+    from turns semi join wanted using (item_id)
+    group by model_id, item_id, framing_id, session
 )
 
 select
@@ -47,7 +56,7 @@ select
     framings.ordinal as framing,
     cells.status,
     cells.median,
-    cells.option_id,
+    cell_option,
     model_id,
     framing_id,
     samples.option_id,
@@ -61,15 +70,20 @@ select
     array_to_string(samples.leniencies, ', '),
     samples.disclosed_model,
     if(grades is null, null, {'grades': grades, 'rulings': rulings, 'marks': marks, 'history': history}),
-    samples.read_by
+    samples.read_by,
+    if(samples.answer is null, null, coalesce(options.text, samples.answer)),
+    conversations.turns
 from samples
 join wanted using (item_id)
 join models using (model_id)
 join framings using (framing_id)
-left join cells using (model_id, item_id, framing_id)
+left join (select * rename (option_id as cell_option) from cells) as cells
+    using (model_id, item_id, framing_id)
 left join response_scores as responses using (model_id, item_id, framing_id, session)
 left join passes using (model_id, item_id, framing_id, session)
 left join rulings using (model_id, item_id, framing_id, session)
 left join marks using (model_id, item_id, framing_id, session)
 left join earlier using (model_id, item_id, framing_id, session)
+left join conversations using (model_id, item_id, framing_id, session)
+left join (select item_id, option_id, text from options) as options using (item_id, option_id)
 order by place, model, framing, session

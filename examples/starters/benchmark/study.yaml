@@ -1,4 +1,4 @@
-# A benchmark: each model answers open questions, and two graders mark each answer blind.
+# A benchmark: each model answers questions, which a key, their own claims or the rubric scores.
 #   panelist plan study.yaml             checks this file and shows the cost; calls nothing
 #   panelist run study.yaml --pilot 1    tries one question without freezing the version
 #   panelist run study.yaml --budget 5   freezes the version, runs it and writes the report
@@ -17,26 +17,34 @@ models:
 # providers:
 #   local: {api_base: "http://127.0.0.1:8080/v1", concurrency: 4}  # add api_key_env if it needs a key
 
-# A response scores 100 x its weighted points / the most that it could earn.
+# Scores a question that has an `answer`, with no grader. `unread` is what a reply without one counts as.
+answer_key: {match: number, unread: wrong}
+
+# Under the rubric, a response scores 100 x its weighted points / the most that it could earn.
 rubric:
   levels: {fails: 0, partial: 1, meets: 2}
   criteria:
     - {id: accuracy, label: Accuracy, weight: 2, guide: Nothing contradicts the sources.}
     - {id: completeness, label: Completeness, weight: 1, guide: Every expected claim is made.}
 
-# Exactly two graders, best from other labs than the panel's. For a person, write
-# {id: second, human: true}; `panelist grade` then gives them a page.
+# One grader marks each open answer, blind to its author. A model may favour its own lab's answers, so
+# before you compare labs, uncomment the second: `panelist grade` then gives you a random sample to
+# mark, and the report corrects the leaderboard by it.
 graders:
-  - {id: first, model: anthropic/claude-sonnet-4-6, lab: Anthropic, settings: {max_tokens: 1500}}
-  - {id: second, model: gemini/gemini-3.5-flash, lab: Google, settings: {max_tokens: 4000}}
-# Rules on the criteria where the two differ, and on nothing else.
-adjudicator: {id: third, model: anthropic/claude-opus-4-8, lab: Anthropic, settings: {max_tokens: 1500}}
+  - {id: judge, model: openai/gpt-5.4, lab: OpenAI, settings: {max_tokens: 1500, reasoning: off}}
+  # - {id: me, human: true, sample: 20%}
 
 areas:
   - {id: calendar, label: Calendar}
 
 # Only `id` and `text` are required. Graders see the sources and the claims; the panel does not.
 items:
+  # By the key.
+  - id: leap-days
+    area: calendar
+    text: How many leap years are there from 1896 to 1904, both included? End with "Answer:" and the number.
+    answer: 2
+  # By its own claims: 100 x the points of those made / the positive points.
   - id: leap-year
     area: calendar
     text: Will 2100 be a leap year?
@@ -46,8 +54,10 @@ items:
     review_status: not_reviewed  # or in_review, reviewed
     sources: [{id: iso, cite: ISO 8601-1, as_of: "2019"}]  # also takes url and excerpt
     claims:
-      - {id: c1, text: 2100 is not a leap year.}
-      - {id: c2, text: A century year is a leap year only if it is divisible by 400.}
+      - {id: c1, text: Says that 2100 is not a leap year., points: 3}
+      - {id: c2, text: Says that a century year must be divisible by 400., points: 2}
+      - {id: c3, text: Says that every fourth year is a leap year without exception., points: -2}
+  # By the rubric. Claims without points are a checklist for the grader.
   - id: first-week
     area: calendar
     text: Is 1 January always in week 1?

@@ -9,7 +9,8 @@ select
     [b.level, b.reason] as second,
     [ruling.level, ruling.reason] as ruling,
     ruling.sources,
-    disputed
+    disputed,
+    worth as points
 from final_grades
 join places using (model_id, item_id, framing_id, session)
 join item_criteria using (item_id, criterion_id)
@@ -18,4 +19,6 @@ join (from seated where seat = 'first') as a
 left join (from seated where seat = 'second') as b
     using (model_id, item_id, framing_id, session, criterion_id)
 left join adjudications as ruling using (model_id, item_id, framing_id, session, criterion_id)
+left join (select item_id, 'claim:' || claim_id as criterion_id, points as worth from claims)
+    using (item_id, criterion_id)
 order by place, item_criteria.ordinal

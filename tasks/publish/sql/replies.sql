@@ -1,6 +1,6 @@
 select
     place, item_id, framing_id, option_id,
-    status, reason, read_by, samples.score, rationale, text, disclosed_model,
+    status, reason, read_by, samples.score, answer, rationale, text, disclosed_model,
     strftime(collected_at, '%Y-%m-%d %H:%M UTC') as collected_at,
     state, round(response_scores.score + 1e-9, 1) as points
 from samples

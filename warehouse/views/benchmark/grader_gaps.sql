@@ -23,7 +23,7 @@ with by_item as (
         sum(score - second_score) as total
     from grading_sample
     join response_scores using ({sample_key})
-    left join _awaited_sample as awaited using ({sample_key})
+    left join awaited_sample as awaited using ({sample_key})
     group by model_id, item_id
 ),
 

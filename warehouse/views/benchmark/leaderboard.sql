@@ -45,7 +45,7 @@ observations as (
         scorer != 'key' as is_graded, graded_step as step
     from response_scores
     join items using (item_id)
-    anti join _awaited_sample using (model_id)
+    anti join awaited_sample using (model_id)
     cross join _grading
     where sampled and state = 'scored'
 ),

@@ -42,7 +42,7 @@ observations as (
         1 as step
     from final_grades
     semi join (from items where scorer != 'claims') using (item_id)
-    anti join _awaited_sample using (model_id)
+    anti join awaited_sample using (model_id)
     cross join levels
     where (select sampled from _grading)
 ),
