@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..schemas.journal import Attempt, Record
 from ..schemas.panel import Price
-from ..warehouse.pricing import price_of
+from ..warehouse.pricing import price_of, share_billed
 from ..warehouse.run_folder import RunFolder
 from .http import UNREACHABLE
 
@@ -24,6 +24,9 @@ class Tariff(NamedTuple):
 
     def charge(self, attempt: Attempt) -> float:
         """Its cost; the worst case where it may have been billed without saying how much."""
+        return self._ordinary_charge(attempt) * share_billed(attempt)
+
+    def _ordinary_charge(self, attempt: Attempt) -> float:
         read, written = attempt["input_tokens"], attempt["output_tokens"]
         if read is not None and written is not None:
             return self.price.cost(read, written) if self.price else 0.0
@@ -59,6 +62,10 @@ def spent_in(records: Iterable[Record], tariffs: Tariffs) -> float:
     for record in records:
         if record["kind"] == "reservation":
             unsettled[record["id"]] = record["usd"]
+        elif record["kind"] == "batch_planned":
+            unsettled[record["label"]] = record["usd"]
+        elif record["kind"] == "batch_ended":
+            unsettled[record["label"]] = record["lost_usd"]
         elif record["kind"] == "attempt":
             unsettled.pop(record.get("reservation", ""), None)
             total += tariffs.charge(record)
@@ -88,6 +95,21 @@ class Budget:
             self._reserved += usd
             self._in_flight += 1
         return fits
+
+    @property
+    def unspent(self) -> float:
+        return max(self._available, 0)
+
+    @property
+    def room(self) -> float:
+        """What is neither spent nor reserved."""
+        return self.unspent - self._reserved
+
+    def take_over(self, usd: float) -> None:
+        """Holds a reservation that an earlier process made, and that was counted as spent."""
+        self._available += usd
+        self._reserved += usd
+        self._in_flight += 1
 
     def settle(self, reserved: float, charged: float) -> None:
         self._in_flight -= 1

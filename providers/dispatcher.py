@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, cast
 import aiohttp
 
 from ..schemas.journal import Attempt, Call, Message, Record
+from ..schemas.options import BatchMode
 from ..warehouse.journal import JournalWriter
 from .budget import Budget, Tariff
 from .faults import Action, ResponseVerdict, assess, message_in
@@ -56,6 +57,9 @@ class CallContext:
     closes_at: float | None = None
     worker_slice: WorkerSlice = WHOLE
     on_record: Callable[[Record], None] = lambda record: None
+    batches: BatchMode = "wait"
+    # Gets an endpoint's id, and how many lines of its open jobs are answered, of how many.
+    on_batch: Callable[[str, int, int], None] = lambda endpoint_id, answered, sent: None
 
 
 class CallDispatcher:
@@ -66,7 +70,8 @@ class CallDispatcher:
         journal: JournalWriter,
         session: aiohttp.ClientSession,
     ) -> None:
-        self._context, self._journal, self._sender = context, journal, Sender(session)
+        self.context, self._journal, self._sender = context, journal, Sender(session)
+        self.session = session
         self._scrub = Scrubber(key for route in routes for key in route.keys)
         self._halted = asyncio.Event()
         self._dearest: dict[str, float] = {}
@@ -88,10 +93,16 @@ class CallDispatcher:
         try:
             self._journal.append(record)
         except OSError as error:
-            self._disk_failed(error)
+            self.disk_failed(error)
             return False
-        self._context.on_record(record)
+        self.context.on_record(record)
         return True
+
+    def sync(self) -> None:
+        self._journal.sync()
+
+    def charge(self, route: Route, attempt: Attempt) -> float:
+        return _tariff(route).charge(attempt)
 
     def worst_case(self, route: Route, messages: Sequence[Message]) -> float:
         """The most that a call can cost. Some providers bill past their cap, and that is learnt."""
@@ -121,7 +132,7 @@ class CallDispatcher:
     async def watch(self) -> None:
         synced_at = time.monotonic()
         while True:
-            if self._context.stop_requested():
+            if self.context.stop_requested():
                 self._stop(Halt.INTERRUPTED)
             self._check_window(time.time())
             if time.monotonic() - synced_at > _SYNC_SECONDS:
@@ -129,7 +140,7 @@ class CallDispatcher:
                 try:
                     await asyncio.to_thread(self._journal.sync)
                 except OSError as error:
-                    self._disk_failed(error)
+                    self.disk_failed(error)
             await asyncio.sleep(_POLL_SECONDS)
 
     async def _reserved(
@@ -152,7 +163,7 @@ class CallDispatcher:
         sent_at = time.monotonic()
         exchange = await self._sender.send(route, call.messages)
         verdict = assess(exchange)
-        attempt = self._attempt(route, call, exchange, verdict)
+        attempt = self.attempt_of(route, call, exchange, verdict)
         attempt.update({"attempt": number, "started_at": started_at})
         if reservation:
             attempt["reservation"] = reservation
@@ -173,7 +184,7 @@ class CallDispatcher:
             limiter.suspend(endless_limit(route, verdict, words))
         return Sent(attempt, verdict, words)
 
-    def _attempt(
+    def attempt_of(
         self, route: Route, call: Call, exchange: Exchange, verdict: ResponseVerdict
     ) -> Attempt:
         completion, endpoint = verdict.completion, route.endpoint
@@ -211,10 +222,10 @@ class CallDispatcher:
             }
 
     def _check_window(self, now: float) -> None:
-        if self._context.closes_at is not None and now > self._context.closes_at:
+        if self.context.closes_at is not None and now > self.context.closes_at:
             self._stop(Halt.WINDOW_CLOSED)
 
-    def _disk_failed(self, error: OSError) -> None:
+    def disk_failed(self, error: OSError) -> None:
         self.disk_error = error
         self._stop(Halt.DISK)
 

@@ -14,7 +14,7 @@ import aiohttp
 UNREACHABLE = "unreachable"
 _LARGEST_BODY = 32 << 20
 _LONGEST_CONNECT_SECONDS = 20
-_NEVER_ARRIVED = (
+NEVER_ARRIVED = (
     aiohttp.ClientConnectorError,
     aiohttp.ConnectionTimeoutError,
     aiohttp.ClientHttpProxyError,
@@ -60,7 +60,7 @@ async def post(session: aiohttp.ClientSession, request: WireRequest, timeout: fl
                 request.url,
                 data=request.body,
                 headers=request.headers,
-                proxy=_proxy_for(request.url),
+                proxy=proxy_for(request.url),
                 # A redirect would carry the prompt, and some keys, to another host.
                 allow_redirects=False,
             ) as response,
@@ -71,18 +71,23 @@ async def post(session: aiohttp.ClientSession, request: WireRequest, timeout: fl
                 if (size := size + len(chunk)) > _LARGEST_BODY:
                     return Exchange(request.body, status, {}, chunks[0], "too_large")
             return Exchange(request.body, status, response.headers, b"".join(chunks))
-    except _NEVER_ARRIVED as error:
+    except NEVER_ARRIVED as error:
         failure, detail = UNREACHABLE, str(error)
     except TimeoutError:
         failure, detail = "timeout", f"no whole reply in {timeout:g} s"
     except (aiohttp.ClientError, OSError) as error:
         failure, detail = "connection_lost", str(error) or type(error).__name__
-    detail = _USER_AND_PASSWORD.sub("", detail)  # a proxy's
+    detail = without_password(detail)
     return Exchange(request.body, status, {}, b"".join(chunks) or None, failure, detail)
 
 
+def without_password(words: str) -> str:
+    """An error's words may hold a proxy's address, with its password."""
+    return _USER_AND_PASSWORD.sub("", words)
+
+
 @lru_cache(maxsize=256)
-def _proxy_for(url: str) -> str | None:
+def proxy_for(url: str) -> str | None:
     address = urlsplit(url)
     host = address.hostname or ""
     if host in ("localhost", "127.0.0.1", "::1") or urllib.request.proxy_bypass(host):

@@ -19,7 +19,7 @@ from rich.text import Text
 from ..runtime.streams import Expendable
 from ..schemas.journal import Attempt, Record
 from ..schemas.panel import Price
-from ..warehouse.pricing import cost_of
+from ..warehouse.pricing import cost_of, share_billed
 
 _REDRAW_SECONDS = 0.5
 _REPORT_SECONDS = 3
@@ -35,6 +35,8 @@ class Tally:
     failed: int = 0
     errors: int = 0
     cost_usd: float = 0.0
+    # While batch jobs are open, this is shown in place of the time left.
+    in_batch: str = ""
 
     @property
     def done(self) -> int:
@@ -54,7 +56,7 @@ class Tally:
             "failed": str(self.failed),
             "errors": str(self.errors),
             "cost": f"${self.cost_usd:.4f}" if self.price else "unknown",
-            "left": "?" if seconds is None else str(timedelta(seconds=seconds)),
+            "left": self.in_batch or ("?" if seconds is None else str(timedelta(seconds=seconds))),
         }
 
 
@@ -76,8 +78,18 @@ class Progress:
             tally.done_now += record["outcome"] == "reply" and not record.get("continues")
             tally.errors += record["outcome"] != "reply"
             tally.cost_usd += (
-                cost_of(tally.price, record["input_tokens"], record["output_tokens"]) or 0.0
+                cost_of(
+                    tally.price,
+                    record["input_tokens"],
+                    record["output_tokens"],
+                    share_billed(record),
+                )
+                or 0.0
             )
+
+    def note_batch(self, endpoint_id: str, answered: int, sent: int) -> None:
+        waiting = f"{sent} in batch jobs ({answered} answered)"
+        self._tallies[endpoint_id].in_batch = waiting if sent else ""
 
     @contextmanager
     def shown(self, report: Callable[[float], None]) -> Iterator[None]:

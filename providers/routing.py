@@ -13,6 +13,7 @@ from ..schemas.errors import InputError, Problem
 from ..schemas.panel import RESERVED_EXTRA_KEYS, Price, Provider
 from ..schemas.run import EndpointFacts
 from ..schemas.study import Study
+from .batch.apis import unbatchable_because
 from .endpoint import Endpoint
 from .keys import PLACEHOLDER, Scrubber, keys_in_request
 from .network_guard import blocked_threads, network_blocked
@@ -82,6 +83,8 @@ async def _prepare(study: Study, endpoint: Endpoint) -> Route:
     except Exception as error:
         words = Scrubber([key or ""])(str(error)).strip().partition("\n")[0]
         raise _UnusableError(f"LiteLLM cannot build its request: {words}") from None
+    if provider.batch and (cause := unbatchable_because(prefix, request.url)):
+        raise _UnusableError(cause)
     entry = listing(endpoint.model)
     facts = EndpointFacts(
         price=_listed_price(entry),

@@ -36,6 +36,14 @@ class Sender:
         )
 
 
+async def request_of(route: Route, messages: Sequence[Message]) -> WireRequest:
+    """The request that `Sender.send` would post."""
+    await add_template(route, roles := roles_of(messages))
+    if (template := route.templates[roles]) and all(one.content.strip() for one in messages):
+        return template.filled(messages)
+    return await _build(route, messages)
+
+
 async def add_template(route: Route, roles: Roles) -> None:
     if roles in route.templates:
         return

@@ -13,6 +13,10 @@ MessageRole = Literal["system", "user", "assistant"]
 # reply: the provider answered. failed: a transport failure, which uses up an attempt.
 # limited: a rate limit. refused: a dead key, an empty balance or the like.
 Outcome = Literal["reply", "failed", "limited", "refused"]
+# failed: the provider rejected the whole job. full: it had no room for a job of this size.
+BatchEnding = Literal[
+    "finished", "expired", "cancelled", "failed", "full", "not_created", "abandoned"
+]
 
 
 class Keyed(TypedDict):
@@ -49,6 +53,8 @@ class Attempt(InConversation):
     input_tokens: int | None
     output_tokens: int | None
     reservation: NotRequired[str]
+    # The provider's batch job, if the call went through one.
+    batch: NotRequired[str]
     # For the adjudicator: which revision of the two grades was in dispute, by criterion.
     basis: NotRequired[dict[str, str]]
     # In a bundle: how long a redacted reply was.
@@ -69,6 +75,45 @@ class Reservation(TypedDict):
     kind: Literal["reservation"]
     id: str
     usd: float
+
+
+class BatchPlanned(TypedDict):
+    """Written before a batch job is created, so that after a crash it is looked for."""
+
+    kind: Literal["batch_planned"]
+    # panelist's own name for the job. Its attempts have it as `batch`.
+    label: str
+    role: Role
+    endpoint_id: str
+    provider: str
+    # A short digest of the address and the key.
+    account: str
+    # What the protocol needs to create and find the job, such as the uploaded file's id.
+    prepared: str
+    lines: int
+    # Its worst case, which counts against a budget until the job has ended.
+    usd: float
+    at: float
+
+
+class BatchCreated(TypedDict):
+    kind: Literal["batch_created"]
+    label: str
+    job_id: str
+
+
+class BatchEnded(TypedDict):
+    """Written once the job's results are stored."""
+
+    kind: Literal["batch_ended"]
+    label: str
+    at: float
+    how: BatchEnding
+    replies: int
+    # The worst case of lines that may have been billed, but gave no result.
+    lost_usd: float
+    # The most that one line cost.
+    dearest_usd: float
 
 
 class WindowClosed(TypedDict):
@@ -116,7 +161,17 @@ class Correction(Keyed):
     graded: NotRequired[bool]
 
 
-Record = Attempt | GaveUp | Reservation | WindowClosed | ImportedReply | HumanGrade | Correction
+BatchRecord = BatchPlanned | BatchCreated | BatchEnded
+Record = (
+    Attempt
+    | BatchRecord
+    | GaveUp
+    | Reservation
+    | WindowClosed
+    | ImportedReply
+    | HumanGrade
+    | Correction
+)
 
 
 class Message(NamedTuple):

@@ -2,10 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from typing import Literal
 
 from .errors import InputError, Problem
 
 _MOST_LOCAL_WORKERS = 256
+# What to do about batch jobs. leave: send them, and do not wait. cancel: end them, and make no
+# call. abandon: the same, and give up those that cannot be found or read.
+BatchMode = Literal["wait", "leave", "cancel", "abandon"]
 
 
 @dataclass(frozen=True)
@@ -15,6 +19,7 @@ class Options:
     dask: str | None = None
     retry_transport: bool = False
     give_up: bool = False
+    batches: BatchMode = "wait"
 
     def __post_init__(self) -> None:
         faults = {}
@@ -31,6 +36,10 @@ class Options:
             faults["--give-up"] = "asks for nothing more, so it cannot go with --retry-transport"
         if faults:
             raise InputError(Problem("", flag, cause) for flag, cause in faults.items())
+
+    @property
+    def cancels(self) -> bool:
+        return self.batches in ("cancel", "abandon")
 
     @property
     def local_workers(self) -> int | None:

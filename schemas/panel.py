@@ -37,7 +37,7 @@ class Price(Part):
     input: float = Field(ge=0)
     output: float = Field(ge=0)
 
-    def cost(self, input_tokens: int, output_tokens: int) -> float:
+    def cost(self, input_tokens: float, output_tokens: float) -> float:
         return (input_tokens * self.input + output_tokens * self.output) / 1e6
 
 
@@ -50,6 +50,8 @@ class Provider(Part):
     max_attempts: int = Field(default=4, ge=1, le=100)
     # Seconds for which a model that was answering may be down before it is suspended.
     patience: float = Field(default=45, ge=0, le=604_800)
+    # Whether its calls go through its batch API.
+    batch: bool = False
 
 
 class Model(Part):

@@ -1,6 +1,6 @@
 """Where each planned sample stands, according to the journal."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count, takewhile
 from typing import Self
@@ -9,6 +9,7 @@ from ..runtime.ordering import untried_first
 from ..schemas.journal import Attempt, ImportedReply, Record, key_of
 from ..schemas.panel import Price
 from ..schemas.study import SampleKey
+from .pricing import share_billed
 from .run_folder import RunFolder
 
 
@@ -24,7 +25,10 @@ class Ledger:
         self._gave_up: dict[SampleKey, tuple[int, str]] = {}
         # The replies so far, by turn, of the conversations that have not ended.
         self._unfinished: dict[SampleKey, dict[int, Attempt | ImportedReply]] = {}
-        self._input_tokens, self._output_tokens = Counter[str](), Counter[str]()
+        self._input_tokens, self._output_tokens = (
+            defaultdict[str, float](float),
+            defaultdict[str, float](float),
+        )
         self.window_closed = False
 
     @classmethod
@@ -33,8 +37,9 @@ class Ledger:
         for record in run.journal("panel*"):
             ledger.note(record)
             if record["kind"] == "attempt":
-                ledger._input_tokens[record["model_id"]] += record["input_tokens"] or 0
-                ledger._output_tokens[record["model_id"]] += record["output_tokens"] or 0
+                model_id, share = record["model_id"], share_billed(record)
+                ledger._input_tokens[model_id] += (record["input_tokens"] or 0) * share
+                ledger._output_tokens[model_id] += (record["output_tokens"] or 0) * share
         return ledger
 
     def note(self, record: Record) -> Attempt | ImportedReply | None:

@@ -100,8 +100,8 @@ class RunFolder:
     def journal(self, pattern: str = "*") -> Iterator[Record]:
         """The records, up to the snapshot if there is one.
 
-        Files are named `panel*`, `reader*`, `grading*` (models' calls), `people*` and
-        `corrections*`.
+        Files are named `panel*`, `reader*`, `grading*` (models' calls), `people*`,
+        `corrections*` and `batches`.
         """
         return read_journal(self.journal_dir, pattern, self._snapshot)
 

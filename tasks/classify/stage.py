@@ -10,7 +10,7 @@ from ...providers.markers import without_reasoning
 from ...schemas.journal import Attempt, Correction, ImportedReply
 from ...warehouse.ledger import Ledger
 from ...warehouse.parquet import Row, table_writer, write_table
-from ...warehouse.pricing import cost_of, price_of
+from ...warehouse.pricing import cost_of, price_of, share_billed
 from ...warehouse.record_tables import CORRECTION_RECORDS, PANEL_ATTEMPTS, READER_ATTEMPTS, REPLIES
 from ...warehouse.run_folder import RunFolder
 from .attempt_rows import attempt_row
@@ -72,6 +72,7 @@ class _ReplyRows:
                 self.prices.get(record["model_id"]),
                 completion.input_tokens,
                 completion.output_tokens,
+                share_billed(record),
             ),
             collected_at=record.get("finished_at") or record.get("collected_at"),
             answer_length=record.get("original_length", len(text)),

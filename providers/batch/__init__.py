@@ -1,0 +1,1 @@
+"""Calls sent through a provider's batch API, as jobs that outlive the process."""

@@ -1,0 +1,125 @@
+"""Anthropic's Message Batches: the lines go in the request that creates the job.
+
+A job has no label there. One whose creation was not confirmed is looked for among the jobs of its
+size that are newer than the newest before it, and is recognised by the ids in its results.
+"""
+
+from collections.abc import AsyncIterator, Container, Sequence
+from typing import Any
+
+from ...schemas.journal import BatchEnding, BatchPlanned
+from ..wire import dig
+from .api import (
+    BatchApi,
+    JobState,
+    Result,
+    UndecidedError,
+    count,
+    listed,
+    moment,
+    required,
+    segment,
+)
+from .client import BatchError
+
+_STANDINGS = ("processing", "succeeded", "errored", "canceled", "expired")
+_STATUS_OF_ERROR = {
+    "invalid_request_error": 400,
+    "authentication_error": 401,
+    "billing_error": 402,
+    "permission_error": 403,
+    "not_found_error": 404,
+    "request_too_large": 413,
+    "rate_limit_error": 429,
+    "timeout_error": 504,
+    "overloaded_error": 529,
+}
+# How far this machine's clock may be ahead of the provider's.
+_CLOCK_ERROR_SECONDS = 2 * 86_400
+
+
+class AnthropicBatches(BatchApi):
+    most_lines, most_bytes = 100_000, 255_000_000
+    call_paths = ("/messages",)
+
+    def line(self, line_id: str, request: bytes) -> bytes:
+        return b'{"custom_id":"%s","params":%s}\n' % (line_id.encode(), request)
+
+    async def prepare(self, label: str, lines: Sequence[bytes]) -> str:
+        """Gives the id of the newest job so far, if there is one."""
+        jobs = listed((await self.client.get(self._path(), limit="1")).get("data"))
+        return required(dig(jobs, 0, "id"), "an id") if jobs else ""
+
+    async def create(self, job: BatchPlanned, lines: Sequence[bytes]) -> str:
+        body = b'{"requests":[%s]}' % b",".join(line.rstrip() for line in lines)
+        return required((await self.client.post(self._path(), body)).get("id"), "an id")
+
+    async def find(self, job: BatchPlanned, others: Container[str]) -> str | None:
+        doubt: Exception | None = None
+        for one in await self._newer_than(job):
+            size = sum(count(dig(one, "request_counts", name)) for name in _STANDINGS)
+            if size != job["lines"] or (job_id := required(one.get("id"), "an id")) in others:
+                continue
+            try:
+                if one.get("processing_status") != "ended":
+                    raise UndecidedError(until_it_ends=True)
+                if await self._has_lines_of(job_id, job["label"]):
+                    return job_id
+            except (UndecidedError, BatchError) as error:
+                doubt = error
+        if doubt:
+            raise doubt
+        return None
+
+    async def state(self, job_id: str) -> JobState:
+        job = await self.client.get(self._path(job_id))
+        counts = {name: count(dig(job, "request_counts", name)) for name in _STANDINGS}
+        ending: BatchEnding | None = None
+        if required(job.get("processing_status"), "a status") == "ended":
+            unrun: BatchEnding = "cancelled" if counts["canceled"] else "expired"
+            ending = unrun if counts["canceled"] or counts["expired"] else "finished"
+        # Not `results_url`, which names Anthropic's own host even behind a gateway.
+        files = (f"{self._path(job_id)}/results",)
+        ended_at = moment(job.get("ended_at"))
+        return JobState(ending, counts["succeeded"], counts["errored"], ended_at, files)
+
+    async def results(self, path: str) -> AsyncIterator[Result]:
+        async for line in self.client.lines(path):
+            line_id, result = dig(line, "custom_id"), dig(line, "result")
+            if dig(result, "type") == "succeeded":
+                yield Result(line_id, 200, result.get("message"))
+            elif dig(result, "type") == "errored":
+                status = _STATUS_OF_ERROR.get(str(dig(result, "error", "error", "type")), 500)
+                yield Result(line_id, status, result.get("error"))
+            else:
+                yield Result(line_id, None)
+
+    async def cancel(self, job_id: str) -> None:
+        await self.client.post(f"{self._path(job_id)}/cancel", {})
+
+    def _path(self, job_id: str = "") -> str:
+        return f"{self.client.call_path}/batches/{segment(job_id)}".rstrip("/")
+
+    async def _newer_than(self, job: BatchPlanned) -> list[Any]:
+        newer: list[Any] = []
+        query = {"limit": "100"}
+        while True:
+            page = await self.client.get(self._path(), **query)
+            for one in (jobs := listed(page.get("data"))):
+                created_at = moment(dig(one, "created_at")) or job["at"]
+                # The job that was newest may have been deleted since.
+                if (
+                    dig(one, "id") == job["prepared"]
+                    or created_at < job["at"] - _CLOCK_ERROR_SECONDS
+                ):
+                    return newer
+                newer.append(one)
+            if not page.get("has_more"):
+                return newer
+            query["after_id"] = required(dig(jobs, -1, "id"), "an id")
+
+    async def _has_lines_of(self, job_id: str, label: str) -> bool:
+        async for result in self.results(f"{self._path(job_id)}/results"):
+            if isinstance(result.line_id, str):
+                return result.line_id.startswith(label)
+        raise BatchError(f"the results of {job_id} are empty")

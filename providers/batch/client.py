@@ -1,0 +1,147 @@
+"""The HTTP requests of a batch API. Each goes to the provider's own host, or is not sent."""
+
+import asyncio
+import io
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from typing import Any
+from urllib.parse import urljoin, urlsplit
+
+import aiohttp
+
+from ...schemas.text import dump_json
+from ..faults import Action, assess, message_in
+from ..http import NEVER_ARRIVED, Exchange, WireRequest, proxy_for, without_password
+from ..wire import parse_body
+
+_OF_THE_BODY = {"content-type", "content-length", "accept", "accept-encoding"}
+_SLOWEST_UPLOAD_BYTES_PER_SECOND = 50_000
+_LARGEST_ANSWER = 32 << 20
+_MOST_REDIRECTS = 3
+
+
+class BatchError(Exception):
+    """A request about a job failed. `refusal` is the provider's response, if it sent an error."""
+
+    def __init__(self, words: str, refusal: Exchange | None = None, *, sent: bool = True) -> None:
+        super().__init__(words)
+        self.status = refusal.status if refusal else None
+        verdict = assess(refusal) if refusal else None
+        # Set if nothing can be sent with this key: it is dead, or has no balance.
+        self.bar = verdict if verdict and verdict.action is Action.SUSPEND_PROVIDER else None
+        self.is_limit = self.status == 429 and not self.bar
+        self.wait_seconds = verdict.wait_seconds if verdict else None
+        turned_down = self.status is not None and self.status < 500 and self.status != 408
+        self.had_no_effect = turned_down or not sent
+        self.may_pass = self.is_limit or not (turned_down or self.bar)
+
+
+class Client:
+    def __init__(self, session: aiohttp.ClientSession, call: WireRequest, timeout: float) -> None:
+        """`call` is an ordinary request to the model, which gives the host and the key."""
+        self._session, self._timeout = session, timeout
+        self._address = urlsplit(call.url)
+        self._headers = {k: v for k, v in call.headers.items() if k.lower() not in _OF_THE_BODY}
+        self.call_path = self._address.path
+
+    def url(self, path: str) -> str:
+        return self._address._replace(path=path).geturl()
+
+    async def get(self, path: str, **query: str) -> dict[str, Any]:
+        async with self.request("GET", self.url(path), query=query) as response:
+            return await json_in(response)
+
+    async def post(self, path: str, body: bytes | dict[str, Any]) -> dict[str, Any]:
+        data = body if isinstance(body, bytes) else dump_json(body)
+        headers = {"content-type": "application/json"}
+        async with self.request("POST", self.url(path), data, headers) as response:
+            return await json_in(response)
+
+    async def lines(self, path: str, **query: str) -> AsyncIterator[Any]:
+        """The values of a JSON Lines file, read as it arrives. A damaged line gives None."""
+        async with self.request("GET", self.url(path), query=query, streamed=True) as response:
+            rest = bytearray()
+            async for chunk in response.content.iter_any():
+                rest += chunk
+                if b"\n" in chunk:
+                    *whole, rest = rest.split(b"\n")
+                    for line in whole:
+                        yield parse_body(bytes(line))
+                elif len(rest) > _LARGEST_ANSWER:
+                    raise BatchError("a line of the results has no end")
+            yield parse_body(bytes(rest))
+
+    @asynccontextmanager
+    async def request(
+        self,
+        method: str,
+        url: str,
+        body: bytes | None = None,
+        headers: Mapping[str, str] = {},
+        *,
+        query: Mapping[str, str] = {},
+        streamed: bool = False,
+    ) -> AsyncIterator[aiohttp.ClientResponse]:
+        """Yields a successful response. Only a GET follows a redirect, and only within the host."""
+        seconds = self._timeout + len(body or b"") / _SLOWEST_UPLOAD_BYTES_PER_SECOND
+        limit = aiohttp.ClientTimeout(
+            total=None if streamed else seconds, sock_connect=self._timeout, sock_read=seconds
+        )
+        try:
+            for _ in range(_MOST_REDIRECTS):
+                self._refuse_other_host(url)
+                async with self._session.request(
+                    method,
+                    url,
+                    params=query or None,
+                    data=None if body is None else io.BytesIO(body),
+                    headers={**self._headers, **headers},
+                    proxy=proxy_for(url),
+                    allow_redirects=False,
+                    timeout=limit,
+                ) as response:
+                    if response.status < 300:
+                        yield response
+                        return
+                    place = response.headers.get("location")
+                    if response.status >= 400 or method != "GET" or not place:
+                        raise await _refusal(response)
+                    url, query = urljoin(url, place), {}
+            raise BatchError("it redirects without end")
+        except NEVER_ARRIVED as error:
+            raise BatchError(without_password(str(error)), sent=False) from None
+        except TimeoutError:
+            raise BatchError(f"no whole response in {seconds:.0f} s") from None
+        except (aiohttp.ClientError, OSError) as error:
+            raise BatchError(without_password(str(error) or type(error).__name__)) from None
+
+    def _refuse_other_host(self, url: str) -> None:
+        own = self._address
+        try:
+            other = urlsplit(url)
+            if (other.scheme, other.hostname, other.port) == (own.scheme, own.hostname, own.port):
+                return
+            place = f"{other.scheme}://{other.netloc.rpartition('@')[2]}"
+        except ValueError:
+            place = "an address that is not valid"
+        raise BatchError(f"it points to {place}, where no key or prompt is sent", sent=False)
+
+
+async def json_in(response: aiohttp.ClientResponse) -> dict[str, Any]:
+    if not isinstance(value := parse_body(await _body(response)), dict):
+        raise BatchError("its response is not a JSON object")
+    return value
+
+
+async def _refusal(response: aiohttp.ClientResponse) -> BatchError:
+    body = await _body(response)
+    words = f"http_{response.status}: {message_in(body.decode(errors='replace'))}"
+    return BatchError(words.rstrip(": "), Exchange(b"", response.status, response.headers, body))
+
+
+async def _body(response: aiohttp.ClientResponse) -> bytes:
+    try:
+        await response.content.readexactly(_LARGEST_ANSWER)
+    except asyncio.IncompleteReadError as shorter:
+        return shorter.partial
+    raise BatchError("its response is too large")

@@ -1,0 +1,107 @@
+"""Stores the results of a job as attempts, and says which calls come next."""
+
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ...schemas.journal import Attempt, Call, gave_up
+from ...schemas.samples import SampleKey
+from ...schemas.text import dump_json
+from ...warehouse.batch_jobs import BatchJob
+from ..dispatcher import CallDispatcher
+from ..faults import Action, ResponseVerdict, assess, message_in
+from ..http import Exchange
+from ..route import Route
+from ..stop_reasons import model_down, refusal
+from .api import Result
+from .store import Line
+
+
+class _Failure(NamedTuple):
+    call: Call | None
+    line: Line
+    verdict: ResponseVerdict
+    words: str
+
+
+class Intake:
+    """The results of one job. They may be read several times; each is stored once."""
+
+    def __init__(
+        self,
+        dispatcher: CallDispatcher,
+        route: Route,
+        job: BatchJob,
+        calls: dict[SampleKey, Call],
+        accept: Callable[[Attempt], bool] | None,
+    ) -> None:
+        """`calls` are those of the job's calls that are still owed."""
+        self._dispatcher, self._route, self._job, self._accept = dispatcher, route, job, accept
+        self._failures: list[_Failure] = []
+        self.calls = calls
+        self.stored: set[SampleKey] = set()
+        self.next_calls: list[Call] = []
+        self.replies = 0
+        self.charged_usd = self.dearest_usd = 0.0
+
+    def take(self, line: Line, result: Result, ended_at: float | None) -> None:
+        if result.status is None or line.key in self.stored:
+            return
+        body = dump_json(result.body)
+        exchange = Exchange(line.request.encode(), result.status, result.headers, body)
+        verdict, call = assess(exchange), self.calls.get(line.key)
+        attempt = self._dispatcher.attempt_of(self._route, line.call, exchange, verdict)
+        # The providers say when a job ended, but not when each of its lines did.
+        started_at, now = self._job.planned["at"], time.time()
+        attempt["finished_at"] = max(started_at, min(ended_at or now, now))
+        attempt.update({"attempt": line.attempt, "started_at": started_at})
+        attempt["batch"] = self._job.label
+        is_reply = verdict.outcome == "reply"
+        following = call.follow_up(attempt) if is_reply and call and call.follow_up else None
+        if following:
+            attempt["continues"] = True
+        if not self._dispatcher.write(attempt):
+            return
+        self.stored.add(line.key)
+        self.calls.pop(line.key, None)
+        charge = self._dispatcher.charge(self._route, attempt)
+        self.charged_usd += charge
+        if not is_reply:
+            self._failures.append(_Failure(call, line, verdict, message_in(attempt["response"])))
+            return
+        self.replies, self.dearest_usd = self.replies + 1, max(self.dearest_usd, charge)
+        if following:
+            self.next_calls.append(following)
+        elif call and self._is_still_owed(call, line, attempt):
+            self.next_calls.append(call._replace(earlier_attempts=line.attempt))
+
+    def settle_failures(self, *, has_replied: bool) -> str | None:
+        """Retries or gives up the lines that failed. Returns a reason to send no more, if any."""
+        route, stop_reason = self._route, None
+        for call, line, verdict, words in self._failures:
+            reason = verdict.reason or "failed"
+            if verdict.action is Action.SUSPEND_PROVIDER:
+                stop_reason = refusal(route, verdict, words)
+            elif verdict.action is not Action.SKIP and self._has_attempts_left(line):
+                self.next_calls += [call._replace(earlier_attempts=line.attempt)] if call else []
+            elif verdict.action is not Action.WAIT and self._is_up(verdict, has_replied):
+                if route.endpoint.role == "panel":
+                    self._dispatcher.write(gave_up(line.key, reason, line.attempt))
+            else:
+                stop_reason = stop_reason or model_down(
+                    route, reason, words, has_replied=has_replied
+                )
+        return stop_reason
+
+    def _is_up(self, verdict: ResponseVerdict, has_replied: bool) -> bool:
+        """Whether the fault is the line's. A job of retries holds nothing but failing lines."""
+        return bool(self.replies) or (has_replied and verdict.outcome != "refused")
+
+    def _is_still_owed(self, call: Call, line: Line, reply: Attempt) -> bool:
+        if call.grade_revision != line.grade_revision:  # a person has regraded meanwhile
+            return True
+        return bool(self._accept and not self._accept(reply) and self._has_attempts_left(line))
+
+    def _has_attempts_left(self, line: Line) -> bool:
+        """They are counted over all resumes, since each one may be a single round."""
+        return line.attempt - ((line.turn or 1) - 1) < self._route.provider.max_attempts

@@ -1,0 +1,74 @@
+"""Why a model's batch jobs stopped, and what to do about it, in words for the user."""
+
+from ...warehouse.batch_jobs import BatchJob
+from ..keys import Scrubber
+from ..route import Route
+from ..stop_reasons import refusal
+from .api import JobState
+from .client import BatchError
+
+_ABANDON = "cancel the run with --abandon, and its calls will be made again"
+
+
+def not_submitted(route: Route, error: BatchError) -> str:
+    advice = "Resume later." if error.may_pass else "Mend that, or resume without batch: true."
+    took_none = f"Provider {route.provider_name} took no batch job for {route.endpoint.id}"
+    return _about_the_account(route, error) or f"{took_none} ({_clean(route, error)}). {advice}"
+
+
+def out_of_reach(route: Route, job: BatchJob, error: BatchError) -> str:
+    what = "cannot be read" if job.job_id else "may have been created, but cannot be looked for"
+    return _about_the_account(route, error) or (
+        f"{_named(job)} {what} at {route.provider_name} ({_clean(route, error)}). "
+        f"It is not sent again. Resume later, or, if it is gone for good, {_ABANDON}."
+    )
+
+
+def other_account(route: Route, job: BatchJob) -> str:
+    return (
+        f"{_named(job)} may have been created with another key or address, and is not listed "
+        f"under this one. Resume with the earlier one, or, if {route.provider_name} shows no such "
+        f"job of {calls(job.lines)}, {_ABANDON}."
+    )
+
+
+def not_recognised(job: BatchJob) -> str:
+    return (
+        f"{_named(job)} cannot yet be told from other jobs of the account, so none was cancelled. "
+        "Resume to wait for it, or cancel it on the provider's site."
+    )
+
+
+def queue_full(route: Route, words: str) -> str:
+    return (
+        f"Provider {route.provider_name} has no room in its batch queue for {route.endpoint.id} "
+        f"({_clean(route, words)}). Resume later."
+    )
+
+
+def unfinished(route: Route, job: BatchJob, state: JobState, unrun: int) -> str:
+    if state.ending == "failed":
+        words = f" ({_clean(route, state.words)})" if state.words else ""
+        return f"{_named(job)} failed{words}. Mend that, or resume without batch: true."
+    how = {"expired": "expired", "cancelled": "was cancelled"}.get(state.ending or "", "ended")
+    return f"{_named(job)} {how} with {unrun:,} of {calls(job.lines)} unanswered."
+
+
+def abandoned(job: BatchJob) -> str:
+    return f"{_named(job)} is abandoned. If it exists, the provider may still bill it."
+
+
+def calls(count: int) -> str:
+    return f"{count:,} call{'s' * (count != 1)}"
+
+
+def _named(job: BatchJob) -> str:
+    return f"Batch job {job.name} of {job.endpoint_id}"
+
+
+def _about_the_account(route: Route, error: BatchError) -> str | None:
+    return refusal(route, error.bar, _clean(route, error)) if error.bar else None
+
+
+def _clean(route: Route, words: object) -> str:
+    return " ".join(Scrubber(route.keys)(str(words)).split()).rstrip(".")

@@ -1,0 +1,69 @@
+"""Which calls go into a model's next job, within the provider's limits and the budget."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...schemas.journal import Call
+from ...warehouse.batch_jobs import BatchJob
+from ...warehouse.pricing import BATCH_SHARE
+from ..backlog import Backlog
+from ..dispatcher import CallDispatcher
+from ..route import Route
+from ..sender import request_of
+from .api import BatchApi
+from .store import Line
+
+# More bytes than any protocol puts around a request.
+_LINE_FRAME_SIZE = 150
+
+
+class Pack(NamedTuple):
+    calls: list[Call]
+    lines: list[Line]
+    usd: float
+
+
+def most_lines(api: BatchApi, earlier: Sequence[BatchJob]) -> int:
+    """Once the provider's queue has been full, jobs halve until one fits, and then grow slowly."""
+    ended = [job for job in earlier if job.ended]
+    if not has_been_full(ended):
+        return api.most_lines
+    last = ended[-1]
+    size = last.lines // 2 if has_been_full([last]) else last.lines * 5 // 4 + 1
+    return max(1, min(size, api.most_lines))
+
+
+def has_been_full(jobs: Sequence[BatchJob]) -> bool:
+    return any(job.ended and job.ended["how"] == "full" for job in jobs)
+
+
+class Packer:
+    def __init__(self, dispatcher: CallDispatcher, route: Route, backlog: Backlog) -> None:
+        self._dispatcher, self._route, self._backlog = dispatcher, route, backlog
+        # The most that one line has been seen to cost. Some providers bill past their cap.
+        self.dearest_usd = 0.0
+
+    def worst_case(self, call: Call) -> float:
+        ordinary = self._dispatcher.worst_case(self._route, call.messages)
+        return max(ordinary * BATCH_SHARE, self.dearest_usd)
+
+    def first(self) -> Call | None:
+        """The next call, which stays in the backlog."""
+        if call := self._backlog.take():
+            self._backlog.deferred.appendleft(call)
+        return call
+
+    async def pack(self, lines: int, size: int, usd: float) -> Pack:
+        """Takes one call, and then more while they fit in all three limits."""
+        calls, packed, total = list[Call](), list[Line](), 0.0
+        while len(calls) < lines and (call := self.first()):
+            body = (await request_of(self._route, call.messages)).body
+            size, worst = size - len(body) - _LINE_FRAME_SIZE, self.worst_case(call)
+            if calls and (size < 0 or total + worst > usd):
+                break
+            self._backlog.take()
+            calls.append(call)
+            number = call.earlier_attempts + 1
+            packed.append(Line(call.key, number, call.turn, call.grade_revision, body.decode()))
+            total += worst
+        return Pack(calls, packed, total)

@@ -1,0 +1,103 @@
+"""Follows one job from its creation until its results are stored."""
+
+import time
+from collections.abc import Callable
+
+from ...schemas.errors import CheckError
+from ...schemas.journal import BatchEnding
+from ...schemas.options import BatchMode
+from ...warehouse.batch_jobs import BatchJob
+from ..route import Route
+from . import messages
+from .api import JobState, UndecidedError
+from .client import BatchError
+from .intake import Intake
+from .remote import OtherAccountError, Remote
+from .store import JobStore
+
+FIRST_POLL_SECONDS = 1.0
+_LONGEST_POLL_SECONDS = 60.0
+_SLOWING = 1.5
+# How often results that are fewer than the provider's own count are read, before that is accepted.
+_MOST_READINGS = 3
+
+
+class Watch:
+    def __init__(
+        self, job: BatchJob, intake: Intake, route: Route, remote: Remote, store: JobStore
+    ) -> None:
+        self.job, self.intake = job, intake
+        self._route, self._remote, self._store = route, remote, store
+        self._interval, self.due_at = FIRST_POLL_SECONDS, 0.0
+        self._faults, self._faulty_since, self._readings = 0, 0.0, 0
+        self._cancelled = False
+        self.state = JobState(None, 0, 0)
+        # Set once there is nothing more to read.
+        self.ending: BatchEnding | None = None
+        # Set if the job has to be left open.
+        self.stop_reason: str | None = None
+
+    @property
+    def lost_usd(self) -> float:
+        """The worst case of the lines that may have been billed, and whose results never came."""
+        most = self.job.lines if self.ending == "abandoned" else self.state.succeeded
+        return max(0, most - len(self.intake.stored)) / self.job.lines * self.job.planned["usd"]
+
+    def postpone(self) -> None:
+        self.due_at = time.monotonic() + self._interval
+        self._interval = min(_LONGEST_POLL_SECONDS, self._interval * _SLOWING)
+
+    async def look(self, mode: BatchMode, leaving: Callable[[], bool]) -> None:
+        """Asks the provider about the job once, and stores its results if it has ended."""
+        try:
+            await self._advance(mode, leaving)
+            self._faults = 0
+        except UndecidedError as doubt:
+            if mode in ("cancel", "abandon") and doubt.until_it_ends:
+                self.stop_reason = messages.not_recognised(self.job)
+        except OtherAccountError:
+            self.stop_reason = messages.other_account(self._route, self.job)
+        except BatchError as error:
+            if not error.may_pass or mode == "leave" or self._is_out_of_patience():
+                self.stop_reason = messages.out_of_reach(self._route, self.job, error)
+        except CheckError as damage:
+            self.stop_reason = str(damage)
+        if self.stop_reason and mode == "abandon":
+            self.stop_reason, self.ending = None, "abandoned"
+        self.postpone()
+
+    async def _advance(self, mode: BatchMode, leaving: Callable[[], bool]) -> None:
+        if not (job_id := self.job.job_id or await self._remote.find(self.job)):
+            self.ending = "not_created"
+            return
+        self.state = await self._remote.api.state(job_id)
+        if self.state.ending:
+            await self._read(leaving)
+        elif mode in ("cancel", "abandon") and not self._cancelled:
+            await self._remote.cancel(job_id)
+            self._cancelled, self._interval = True, FIRST_POLL_SECONDS
+
+    async def _read(self, leaving: Callable[[], bool]) -> None:
+        state, lines = self.state, self._store.lines(self.job)
+        for path in state.files:
+            async for result in self._remote.api.results(path):
+                if leaving():
+                    return
+                if line := lines.get(str(result.line_id)):
+                    self.intake.take(line, result, state.ended_at)
+        self._readings += 1
+        is_whole = len(self.intake.stored) >= state.succeeded + state.failed or not state.files
+        if leaving():
+            return
+        if is_whole or self._readings >= _MOST_READINGS:
+            self.ending = state.ending
+        else:
+            await self._read(leaving)
+
+    def _is_out_of_patience(self) -> bool:
+        if not self._faults:
+            self._faulty_since = time.monotonic()
+        self._faults += 1
+        provider = self._route.provider
+        waited = time.monotonic() - self._faulty_since
+        return self._faults >= provider.max_attempts and waited >= provider.patience
