@@ -32,15 +32,17 @@ def run(
     budget: float | None = None,
     pilot: int | None = None,
     dask: str | int | None = None,
+    reuse: str | None = None,
 ) -> RunResult:
     """Runs a study from its file to its report. A known `run_id` resumes.
 
+    `reuse` names a run whose replies and grades are kept where nothing has changed.
     Bad input raises InputError. An incomplete run or a failed gate is the result's `state`.
     """
-    options = Options(budget, pilot, None if dask is None else str(dask))
+    options = Options(budget, pilot, None if dask is None else str(dask), reuse=reuse)
     study, folder = _planned(path, home, run_id, options, imports=False)
     given = {"study": _absolute(path), "budget": budget, "pilot": pilot, "dask": options.dask}
-    return _in_flow(study.kind, folder, given, calls=True)
+    return _in_flow(study.kind, folder, given | {"reuse": reuse}, calls=True)
 
 
 def resume(

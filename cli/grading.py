@@ -42,7 +42,7 @@ def grade(
         print(server.link, flush=True)
 
     server.serve_until_interrupted(announce)
-    say(f"{progress()} To take the grades in, type: {_command(home, 'resume', run_id)}")
+    say(f"{progress()} To take the grades in, type: {command_in(home, 'resume', run_id)}")
 
 
 def export_grades(
@@ -57,7 +57,7 @@ def export_grades(
     from ..warehouse.home import Home
 
     exported = export(Home(home).run(run_id), file, grader)
-    next_command = _command(home, "grades", "import", run_id, str(file))
+    next_command = command_in(home, "grades", "import", run_id, str(file))
     result = {"run_id": run_id, "grader_id": grader, "file": str(file), **exported._asdict()}
     text = (
         f"Wrote {exported.rows:,} rows on {exported.responses:,} responses to {file}.\n"
@@ -76,7 +76,7 @@ def import_grades(
 
     run = Home(home).run(run_id)
     counts, waiting = take(run, file)._asdict(), awaited(run)
-    next_command = _command(home, "resume", run_id)
+    next_command = command_in(home, "resume", run_id)
     lines = ["Rows: " + ", ".join(f"{count:,} {name}" for name, count in counts.items()) + "."]
     lines += [f"Responses that still await {who}: {count:,}." for who, count in waiting.items()]
     lines.append(f"To take the grades in, type: {next_command}")
@@ -84,5 +84,5 @@ def import_grades(
     show(result, as_json=as_json, text="\n".join(lines))
 
 
-def _command(home: Path | None, *words: str) -> str:
+def command_in(home: Path | None, *words: str) -> str:
     return shlex.join(["panelist", *words, *(["--home", str(home)] if home else [])])

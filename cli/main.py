@@ -12,7 +12,7 @@ import typer
 from ..schemas.errors import InputError, PanelistError, StorageError
 from ..schemas.versions import RELEASE
 from ..warehouse.failures import is_disk_fault, is_interrupted_query
-from . import correcting, grading, publishing, querying, running, scheduling, stored, studies
+from . import correcting, grading, pasting, publishing, querying, running, scheduling, stored, studies
 from .output import say, show
 
 app = typer.Typer(
@@ -27,6 +27,9 @@ app = typer.Typer(
 grades = typer.Typer(no_args_is_help=True, help="Grade through a spreadsheet.")
 grades.command("export")(grading.export_grades)
 grades.command("import")(grading.import_grades)
+replies = typer.Typer(no_args_is_help=True, help="Ask an assistant that has no API, by hand.")
+replies.command("export")(pasting.export_prompts)
+replies.command("import")(pasting.import_pasted)
 
 app.command("demo")(running.demo)
 app.command("init")(studies.init)
@@ -47,6 +50,7 @@ app.command("verify")(publishing.verify)
 app.command("serve")(scheduling.serve)
 app.command("ui")(scheduling.ui)
 app.add_typer(grades, name="grades")
+app.add_typer(replies, name="replies")
 
 
 def _print_version(asked: bool) -> None:

@@ -36,3 +36,9 @@ DaskOption = Annotated[
         help="Collect on a Dask cluster that shares the home, or on N local processes.",
     ),
 ]
+ReuseOption = Annotated[
+    str | None,
+    typer.Option(
+        "--reuse", metavar="RUN", help="Keep that run's replies and grades where nothing differs."
+    ),
+]

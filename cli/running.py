@@ -16,6 +16,7 @@ from .options import (
     DaskOption,
     HomeOption,
     JsonOption,
+    ReuseOption,
     RunArgument,
     StudyArgument,
 )
@@ -48,6 +49,7 @@ def run(
     run_id: RunIdOption = None,
     budget: BudgetOption = None,
     pilot: PilotOption = None,
+    reuse: ReuseOption = None,
     dask: DaskOption = None,
     home: HomeOption = None,
     as_json: JsonOption = False,
@@ -56,7 +58,7 @@ def run(
     from ..api import running
 
     with _in_terminal():
-        result = running.run(study, home, run_id=run_id, budget=budget, pilot=pilot, dask=dask)
+        result = running.run(study, home, run_id=run_id, budget=budget, pilot=pilot, dask=dask, reuse=reuse)
     finish(result, as_json)
 
 

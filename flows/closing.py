@@ -13,6 +13,7 @@ from ..schemas.errors import InputError, StorageError
 from ..schemas.run import RunResult
 from ..schemas.samples import AWAITING_READER
 from ..tasks.classify.unread import unread_of
+from ..tasks.collect.pasting import awaited_pastes
 from ..tasks.judge.calls import awaited
 from ..warehouse import state
 from ..warehouse.database import connect_run
@@ -66,6 +67,7 @@ def ending_of(run: RunFolder, outcome: StageOutcome, earlier: list[str]) -> dict
         return state.ending(run, complete=True, stop_reasons=reasons)
     count = [f"{pending:,} of {run.study.planned_samples:,} samples are pending."] * bool(pending)
     awaiting = [_awaiting(run, *entry) for entry in owed.items()]
+    awaiting += [_to_paste(run, *entry) for entry in awaited_pastes(run).items()]
     reasons = [*count, *earlier, *_stopped_by(run, outcome), *awaiting]
     return state.ending(run, complete=False, stop_reasons=reasons)
 
@@ -112,3 +114,8 @@ def _awaiting(run: RunFolder, judge_id: str, responses: int) -> str:
     if next(judge for judge in run.study.judges_and_reader if judge.id == judge_id).human:
         return f"Waiting for {judge_id} on {owes}: {command(run, 'grade', '--grader', judge_id)}"
     return f"No readable verdict yet from {judge_id} on {owes}. Resuming asks again."
+
+
+def _to_paste(run: RunFolder, model_id: str, samples: int) -> str:
+    export = command(run, "replies export", "replies.xlsx")
+    return f"Waiting for pasted replies of {model_id} to {samples:,} of its samples: {export}"

@@ -17,6 +17,7 @@ Budget = Annotated[float | None, Field(ge=0, description="A hard cap for this ru
 RunId = Annotated[str | None, Field(description="Empty for a new run. A known id resumes.")]
 Pilot = Annotated[int | None, Field(ge=1, description="Try a draft on this many items.")]
 Dask = Annotated[str | None, Field(description="A scheduler's address, or a number of processes.")]
+Reuse = Annotated[str | None, Field(description="A run whose replies and grades are kept.")]
 
 
 @flow(name="survey", persist_result=False)
@@ -27,9 +28,11 @@ def survey(
     run_id: RunId = None,
     pilot: Pilot = None,
     dask: Dask = None,
+    reuse: Reuse = None,
 ) -> State[RunResult]:
     """Puts a survey's statements to the panel and reports where each model stands."""
-    return chain(run_for(home, run_id, study, "survey"), study, Options(budget, pilot, dask))
+    options = Options(budget, pilot, dask, reuse=reuse)
+    return chain(run_for(home, run_id, study, "survey"), study, options)
 
 
 @flow(name="benchmark", persist_result=False)
@@ -40,6 +43,8 @@ def benchmark(
     run_id: RunId = None,
     pilot: Pilot = None,
     dask: Dask = None,
+    reuse: Reuse = None,
 ) -> State[RunResult]:
     """Puts a benchmark's questions to the panel, grades the answers and ranks the models."""
-    return chain(run_for(home, run_id, study, "benchmark"), study, Options(budget, pilot, dask))
+    options = Options(budget, pilot, dask, reuse=reuse)
+    return chain(run_for(home, run_id, study, "benchmark"), study, options)

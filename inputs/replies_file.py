@@ -3,7 +3,7 @@
 import re
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -20,7 +20,9 @@ _SECONDS_SINCE_1970 = re.compile(r"[0-9]{10}(\.[0-9]+)?")
 _YEAR_FIRST = re.compile(r"^([0-9]{4})[/.-]([0-9]{1,2})[/.-]([0-9]{1,2})")
 
 
-def read_replies(path: Path, study: Study) -> Iterator[ImportedReply]:
+def read_replies(
+    path: Path, study: Study, fault_in: Callable[[ImportedReply], str | None] | None = None
+) -> Iterator[ImportedReply]:
     """Streams the good rows. If any was bad, InputError comes in place of the end."""
     table = TableFile(Path(path), _COLUMNS)
     keys = KeyReader(table, study)
@@ -55,6 +57,8 @@ def read_replies(path: Path, study: Study) -> Iterator[ImportedReply]:
         }
         if turn and turns > 1:
             reply.update({"turn": turn, "continues": turn < turns})
+        if fault_in and (cause := fault_in(reply)):
+            table.refuse(number, "text", cause)
         yield reply
     if table.problems:
         raise InputError(table.problems)

@@ -66,7 +66,7 @@ def spent_in(records: Iterable[Record], tariffs: Tariffs) -> float:
             unsettled[record["label"]] = record["usd"]
         elif record["kind"] == "batch_ended":
             unsettled[record["label"]] = record["lost_usd"]
-        elif record["kind"] == "attempt":
+        elif record["kind"] == "attempt" and "reused_from" not in record:
             unsettled.pop(record.get("reservation", ""), None)
             total += tariffs.charge(record)
     return total + math.fsum(unsettled.values())

@@ -44,6 +44,7 @@ def panel_endpoints(study: Study) -> list[Endpoint]:
             model.price,
         )
         for model in study.models
+        if not model.manual
     ]
 
 

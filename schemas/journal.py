@@ -24,6 +24,8 @@ class Keyed(TypedDict):
     item_id: str
     framing_id: str
     session: int
+    # The run that first had this record, if it is not this one.
+    reused_from: NotRequired[str]
 
 
 class InConversation(Keyed):
@@ -127,6 +129,8 @@ class ImportedReply(InConversation):
     finish_reason: str | None
     disclosed_model: str | None
     collected_at: float | None
+    # By a person, from an assistant with no API.
+    pasted: NotRequired[bool]
     original_length: NotRequired[int]
 
 
@@ -212,3 +216,11 @@ def gave_up(key: SampleKey, reason: str | None, after_attempt: int) -> GaveUp:
         "reason": reason or "failed",
         "after_attempt": after_attempt,
     }
+
+
+def origin_of(reply: Attempt | ImportedReply) -> str:
+    if "reused_from" in reply:
+        return "reused"
+    if reply["kind"] == "imported":
+        return "pasted" if reply.get("pasted") else "imported"
+    return "batch" if "batch" in reply else "called"

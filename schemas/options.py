@@ -20,6 +20,7 @@ class Options:
     retry_transport: bool = False
     give_up: bool = False
     batches: BatchMode = "wait"
+    reuse: str | None = None
 
     def __post_init__(self) -> None:
         faults = {}

@@ -1,9 +1,9 @@
 """Who is asked, who grades, and how they are reached."""
 
 import re
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, JsonValue
+from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
 from .base import Id, Part, Text
 from .variants import AnyWording
@@ -65,10 +65,26 @@ class Model(Part):
     system_prompt: AnyWording | None = None
     settings: Settings = Settings()
     price: Price | None = None
+    # It has no API: a person asks it, and pastes its replies.
+    manual: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _named_by_id_if_manual(cls, given: Any) -> Any:
+        is_manual = isinstance(given, dict) and given.get("manual") is True
+        return {"model": str(given.get("id")), **given} if is_manual else given
+
+    @model_validator(mode="after")
+    def _not_called_if_manual(self) -> Self:
+        for_calls = {"provider": self.provider, "settings": self.settings.stated()}
+        if self.manual and (given := [name for name, value in for_calls.items() if value]):
+            raise ValueError(f"is manual, so it is never called and takes no {' or '.join(given)}")
+        return self
 
     @property
     def name(self) -> str:
-        return self.label or self.id
+        """As pages and tables show it, which is how pasted replies are marked everywhere."""
+        return (self.label or self.id) + (" (pasted)" if self.manual else "")
 
 
 class Identity(Part):

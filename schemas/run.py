@@ -79,6 +79,8 @@ class RunRecord(BaseModel):
     pilot: int | None = None
     # For a pilot, the warnings of the whole study: its few items are unbalanced in any case.
     unbalanced_axes: list[str] = Field(default=[], exclude_if=lambda warnings: not warnings)
+    # The run whose replies and grades it keeps, where they are the same.
+    reuse: FolderName | None = Field(default=None, exclude_if=lambda name: name is None)
     budget_usd: float | None = None
     compare_with: FolderName | None = None
     models: dict[str, EndpointFacts] = {}

@@ -177,7 +177,7 @@ class Study(Part):
         return answers | {DECLINED: None}
 
     def settings_of(self, model: Model) -> Settings:
-        return self.settings.overridden_by(model.settings)
+        return Settings() if model.manual else self.settings.overridden_by(model.settings)
 
     def system_prompt_of(self, model: Model) -> str | None:
         own = "system_prompt" in model.model_fields_set

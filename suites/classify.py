@@ -10,7 +10,7 @@ from .rule import CANNOT_APPLY, Rule, between, column, equal, null, one_of, pres
 
 _REPLY_TOTALS = f"""
     select 'replies' as about,
-        (select count(*) from replies where collected_at is not null) as found,
+        (select count(*) from replies where exchanged and collected_at is not null) as found,
         (select count(distinct ({KEY_COLUMNS})) from panel_attempts
             where outcome = 'reply' and continues is not true)
             as expected"""

@@ -65,7 +65,9 @@ def _records(run: RunFolder) -> Any:
         row: tuple[Any, ...] = (*key, position, turn, "reply", None, None)
         if record["kind"] == "attempt":
             cause = "is not planned" if position is None else check.fault_in(record)
-            row = (*key, position, turn, record["outcome"], record["started_at"], cause)
+            # A reused call keeps its date, which the window of this run does not bind.
+            started_at = None if "reused_from" in record else record["started_at"]
+            row = (*key, position, turn, record["outcome"], started_at, cause)
         for values, value in zip(columns, row, strict=True):
             values.append(intern(value) if isinstance(value, str) else value)
     frame = pd.DataFrame(dict(zip(names, columns, strict=True)))

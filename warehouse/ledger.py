@@ -77,15 +77,15 @@ class Ledger:
     def failed_attempts(self, key: SampleKey) -> int:
         return self._last_failure.get(key, (0, None))[0]
 
-    def turns_so_far(self, key: SampleKey) -> list[Attempt]:
+    def turns_so_far(self, key: SampleKey) -> list[Attempt | ImportedReply]:
         """The replies of a conversation that has not ended, up to the first turn that lacks one."""
         by_turn = self._unfinished.get(key, {})
-        unbroken = takewhile(bool, map(by_turn.get, count(1)))
-        return [reply for reply in unbroken if reply and reply["kind"] == "attempt"]
+        return [by_turn[turn] for turn in takewhile(by_turn.__contains__, count(1))]
 
     def attempts(self, key: SampleKey) -> int:
         """The number of the latest exchange about a sample that has not ended."""
-        return max([self.failed_attempts(key), *(r["attempt"] for r in self.turns_so_far(key))])
+        replied = [one["attempt"] for one in self.turns_so_far(key) if one["kind"] == "attempt"]
+        return max([self.failed_attempts(key), *replied])
 
     def without_reply(self, model_id: str | None = None) -> Iterator[SampleKey]:
         design = self._design
@@ -101,7 +101,8 @@ class Ledger:
         """The status and reason of a sample that has no reply."""
         if self._imported:
             return "transport", "not_imported"
-        attempts, last_reason = self._last_failure.get(key, (0, "not_asked"))
+        unasked = "not_pasted" if self._design.models[key.model_id].manual else "not_asked"
+        attempts, last_reason = self._last_failure.get(key, (0, unasked))
         if key in self._unfinished and self.attempts(key) > attempts:  # it has replied since
             attempts, last_reason = self.attempts(key), "not_asked"
         if key in self._gave_up:

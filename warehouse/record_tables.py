@@ -18,7 +18,8 @@ _ATTEMPT_COLUMNS = """
     started_at timestamptz: When the request was sent.
     finished_at timestamptz: When the exchange ended.
     turn bigint: The turn of a sample with follow-ups, from 1; otherwise null.
-    continues boolean: True for a reply that a follow-up comes after; otherwise null."""
+    continues boolean: True for a reply that a follow-up comes after; otherwise null.
+    reused_from varchar: The run that made the call and paid for it; null if this one did."""
 
 PANEL_ATTEMPTS = declare(
     "panel_attempts", "One exchange with a panel model.\n" + _ATTEMPT_COLUMNS, staged=True
@@ -57,6 +58,9 @@ REPLIES = declare(
     reasoning_tokens bigint: As the provider reported.
     cost_usd double: Tokens times price; null if either is unknown.
     collected_at timestamptz: When the reply came.
+    origin varchar: `called`, `batch`, `pasted`, `imported` or `reused`; null without a reply.
+    reused_from varchar: The run that first had the reply, if it is reused.
+    exchanged boolean: Whether its request and response are stored.
     """,
     staged=True,
 )

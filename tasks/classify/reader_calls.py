@@ -14,6 +14,7 @@ from ...schemas.samples import SampleKey
 from ...warehouse.ledger import Ledger
 from ...warehouse.pricing import price_of
 from ...warehouse.run_folder import RunFolder
+from ..collect.reuse import match_of, reuse_verdicts
 from .corrections import corrections_of
 from .parsing import Parsed, parse
 from .reader_verdicts import AWAITED, ReaderVerdicts, is_for_reader, read_verdict
@@ -25,12 +26,17 @@ def ask_reader(run: RunFolder, so_far: StageOutcome, observer: Observer) -> Stag
     if study.reader is None or so_far.interrupted:
         return so_far
     verdicts = ReaderVerdicts(run)
-    if not (unread := {parsed.key: parsed for parsed in _awaited(run, verdicts)}):
-        return so_far
+    unread = {parsed.key: parsed for parsed in _awaited(run, verdicts)}
 
     def is_readable(attempt: Attempt) -> bool:
         return read_verdict(study, unread[key_of(attempt)], completion_of(attempt)) is not None
 
+    if unread and (match := match_of(run)):
+        calls = _calls(run, unread, verdicts)
+        for key in reuse_verdicts(match, run, study.reader, "reader", calls, is_readable):
+            del unread[key]
+    if not unread:
+        return so_far
     (endpoint,) = (one for one in judge_endpoints(study) if one.role == "reader")
     calls = _calls(run, unread, verdicts)
     owed = Owed(endpoint, price_of(run, study.reader), len(unread), calls, is_readable)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...providers.markers import without_reasoning
-from ...schemas.journal import Attempt, Correction, ImportedReply
+from ...schemas.journal import Attempt, Correction, ImportedReply, origin_of
 from ...warehouse.ledger import Ledger
 from ...warehouse.parquet import Row, table_writer, write_table
 from ...warehouse.pricing import cost_of, price_of, share_billed
@@ -74,6 +74,9 @@ class _ReplyRows:
                 completion.output_tokens,
                 share_billed(record),
             ),
+            origin=origin_of(record),
+            reused_from=record.get("reused_from"),
+            exchanged=record["kind"] == "attempt",
             collected_at=record.get("finished_at") or record.get("collected_at"),
             answer_length=record.get("original_length", len(text)),
         )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ...providers.markers import without_reasoning
 from ...providers.wire import completion_of
-from ...schemas.journal import Attempt, Call
+from ...schemas.journal import Attempt, Call, ImportedReply
 from ...schemas.samples import SampleKey
 from ...schemas.text import storable
 from ...warehouse.run_folder import RunFolder
@@ -26,7 +26,7 @@ def next_call(run: RunFolder, key: SampleKey, replies: Sequence[str], attempts: 
     return Call(key, design.messages(key, replies), attempts, turn=turn, follow_up=follow_up)
 
 
-def said_in(reply: Attempt, method: int) -> str:
+def said_in(reply: Attempt | ImportedReply, method: int) -> str:
     """A reply as later turns quote it: without its reasoning, as providers ask."""
     completion = completion_of(reply)
     text = without_reasoning(completion.text, method).strip() or completion.refusal or ""

@@ -40,4 +40,5 @@ def panel_tallies(run: RunFolder, ledger: Ledger, *, again: bool) -> dict[str, T
             cost_usd=ledger.cost_usd(model.id, price_of(run, model)),
         )
         for model in study.models
+        if not model.manual
     }

@@ -78,7 +78,9 @@ class RequestCheck:
     def _earlier_replies(self) -> dict[tuple[SampleKey, int], set[bytes | None]]:
         found: dict[tuple[SampleKey, int], set[bytes | None]] = {}
         for record in self._run.journal("panel*"):
-            if record["kind"] == "attempt" and record.get("continues"):
+            if record["kind"] != "attempt" and record["kind"] != "imported":
+                continue
+            if record.get("continues"):
                 said = _digest(said_in(record, self._run.record.method_version))
                 found.setdefault((key_of(record), record.get("turn", 1)), set()).add(said)
         return found

@@ -13,6 +13,7 @@ from ...warehouse.run_folder import RunFolder
 from ..freeze.window import closing_time, endpoints_to_ask
 from .leases import revoke_lease
 from .outstanding import PANEL_JOURNAL, panel_tallies, write_off
+from .reuse import reuse_replies
 
 
 class Cluster(Protocol):
@@ -28,6 +29,7 @@ def collect(
     if run.record.imported:
         return StageOutcome()
     revoke_lease(run)
+    reuse_replies(run)
     ledger, again = Ledger.read(run), options.retry_transport
     outcome: StageOutcome | None = None
     if not options.give_up and endpoints_to_ask(run, ledger, again=again):

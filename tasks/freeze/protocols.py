@@ -53,7 +53,8 @@ def freeze(home: Home, study: Study, source: Path | str = "") -> Study:
 def frozen_version_advice(study: Study) -> str:
     return (
         f"version {study.version} of {study.id} is frozen with another protocol. "
-        "Undo the changes below, or give the study a new version"
+        "Undo the changes below, or give the study a new version. "
+        "With --reuse RUN, a new version pays only for what has changed"
     )
 
 

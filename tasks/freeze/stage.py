@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from datetime import UTC, datetime
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from ...inputs.advice import unbalanced_axes
 from ...inputs.study_file import load_study
@@ -15,7 +15,7 @@ from ...providers.route import Route
 from ...schemas.errors import InputError, Problem
 from ...schemas.options import Options
 from ...schemas.protocol import hash_of, protocol_of
-from ...schemas.run import RunRecord, Stamps
+from ...schemas.run import EndpointFacts, RunRecord, Stamps
 from ...schemas.study import Study
 from ...warehouse import state
 from ...warehouse.home import Home
@@ -24,6 +24,7 @@ from ...warehouse.methods import refuse_unknown_method
 from ...warehouse.run_folder import RunFolder
 from .amend import amend_with, in_stored_form
 from .importing import IMPORT_JOURNAL, importing
+from .matching import Match, source_run
 from .protocols import (
     freeze,
     frozen_version_advice,
@@ -53,6 +54,8 @@ def refuse_early(
         if any(path.name != IMPORT_JOURNAL for path in run.journal_dir.glob("*.jsonl")):
             cause = "is missing, but the run has a journal. Restore it, or take another run id"
             raise InputError.at(run.path / "run.json", "", cause)
+        if options.reuse is not None:
+            source_run(Home.of(run), options.reuse, study)
         if not imports:
             _refuse_outside_window(study, source)
         if not options.pilot and (frozen := stored_protocol(Home.of(run), study)):
@@ -70,8 +73,7 @@ def open_run(
         if run.exists or study is None:
             _take_up(run, study, source, options)
             return
-        endpoints = ([] if replies_path else panel_endpoints(study)) + judge_endpoints(study)
-        routes = _ready_routes(study, endpoints, source, options, options.budget)
+        facts = _facts_for(run, study, source, options, imports=replies_path is not None)
         unbalanced = unbalanced_axes(study) if options.pilot else []
         if options.pilot:
             study = pilot_of(with_judge_prompts(study), options.pilot)
@@ -90,9 +92,26 @@ def open_run(
         pilot=options.pilot,
         unbalanced_axes=unbalanced,
         budget_usd=options.budget,
-        **facts_of(routes),
+        reuse=options.reuse,
+        **facts,
     )
     run.create(record, study)
+
+
+def _facts_for(
+    run: RunFolder, study: Study, source: Path | str, options: Options, *, imports: bool
+) -> dict[str, Any]:
+    """What LiteLLM knows of the models that a new run calls. Refuses if one cannot be called."""
+    panel, judges = [] if imports else panel_endpoints(study), judge_endpoints(study)
+    if options.reuse is None:
+        return facts_of(_ready_routes(study, panel + judges, source, options, options.budget))
+    match = Match(Home.of(run).run(options.reuse), study)
+    if panel := [endpoint for endpoint in panel if not match.has_all_of(endpoint.id)]:
+        routes = _ready_routes(study, panel + judges, source, options, options.budget)
+    else:  # the graders may have nothing left to do either, and then need no key
+        routes = routes_for(study, judges, source)
+    facts = facts_of(routes)
+    return facts | {"models": _with_notes_of(match.facts(), facts["models"])}
 
 
 def _take_up(run: RunFolder, study: Study | None, source: Path | str, options: Options) -> None:
@@ -131,11 +150,19 @@ def _learn_prices(run: RunFolder, routes: list[Route]) -> None:
     """What the run knows stays, so that a new LiteLLM moves no cost and faults no old request."""
     for kind, found in facts_of(routes).items():
         known = getattr(run.record, kind)
-        for name in found.keys() & known.keys():
-            notes = list(dict.fromkeys([*known[name].not_applied, *found[name].not_applied]))
-            found[name] = found[name].model_copy(update={"not_applied": notes})
         priced = {name: facts for name, facts in known.items() if facts.price}
-        run.update(**{kind: known | found | priced})
+        run.update(**{kind: _with_notes_of(known, found) | priced})
+
+
+def _with_notes_of(
+    known: dict[str, EndpointFacts], found: dict[str, EndpointFacts]
+) -> dict[str, EndpointFacts]:
+    """The facts found, but a setting that was once not applied stays on the list."""
+    merged = known | found
+    for name in found.keys() & known.keys():
+        notes = list(dict.fromkeys([*known[name].not_applied, *found[name].not_applied]))
+        merged[name] = found[name].model_copy(update={"not_applied": notes})
+    return merged
 
 
 def _ready_routes(
@@ -152,6 +179,15 @@ def _refuse_other_run(run: RunFolder, options: Options, *, imports: bool) -> Non
     record = run.record
     if imports and not record.imported:
         raise InputError.at("", repr(run), "exists, and was collected. Take another --run-id")
+    if options.retry_transport and record.imported:
+        cause = (
+            f"{run} was imported, so it calls no panel model. To ask for what its file "
+            f"lacked, type: panelist run STUDY --reuse {run.id}"
+        )
+        raise InputError.at("", "--retry-transport", cause)
+    if options.reuse not in (None, record.reuse):
+        was = f"reuses {record.reuse}" if record.reuse else "reuses no run"
+        raise InputError.at("", repr(run), f"exists, and {was}. Take another --run-id")
     if options.pilot not in (None, record.pilot):
         was = f"a pilot of {record.pilot} items" if record.pilot else "not a pilot"
         raise InputError.at("", repr(run), f"exists, and is {was}. Take another --run-id")

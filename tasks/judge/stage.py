@@ -6,11 +6,14 @@ from ...providers.outcome import Observer, StageOutcome
 from ...schemas.journal import Role
 from ...warehouse.pricing import price_of
 from ...warehouse.run_folder import RunFolder
+from ..collect.reuse import match_of, reuse_verdicts
 from .calls import awaited, outstanding_calls, verdict_checker
+from .people.kept_grades import reuse_grades
 
 
 def judge(run: RunFolder, role: Role, so_far: StageOutcome, observer: Observer) -> StageOutcome:
     """Asks the models in a role for the verdicts that they owe; after an interruption, nobody."""
+    _reuse_grades(run, role)
     endpoints = {one.id: one for one in judge_endpoints(run.study) if one.role == role}
     counts = awaited(run) if endpoints and not so_far.interrupted else {}
     owed = [
@@ -28,3 +31,15 @@ def judge(run: RunFolder, role: Role, so_far: StageOutcome, observer: Observer) 
         return so_far
     stage = "judge" if role == "grader" else "adjudicate"
     return so_far | ask_for_verdicts(run, owed, observer, stage=stage, journal="grading")
+
+
+def _reuse_grades(run: RunFolder, role: Role) -> None:
+    study = run.study
+    if not study.graded_framings or not (match := match_of(run)):
+        return
+    for who in study.graders if role == "grader" else filter(None, [study.adjudicator]):
+        if who.human:
+            reuse_grades(match, run, who)
+        else:
+            calls, is_readable = outstanding_calls(run, who), verdict_checker(run, who)
+            reuse_verdicts(match, run, who, "grading", calls, is_readable)

@@ -1,4 +1,4 @@
--- What the calls to one panel model, reader, grader or adjudicator used. Imported replies have no row.
+-- What the calls to one panel model, reader, grader or adjudicator used. Reused calls do not count.
 --
 -- role varchar: `panel`, `reader`, `grader` or `adjudicator`.
 -- caller_id varchar: The model's or the grader's id.
@@ -19,5 +19,6 @@ select
     -- Decimals add up to the same total in whatever order the calls ended.
     sum(try_cast(cost_usd as decimal(38, 12))) as cost_usd
 from attempts
+where reused_from is null
 group by role, caller_id
 order by role desc, caller_id

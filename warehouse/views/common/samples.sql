@@ -15,10 +15,12 @@
 -- input_tokens bigint: As the provider reported; null if it did not.
 -- output_tokens bigint: As the provider reported, reasoning included; null if it did not.
 -- reasoning_tokens bigint: As the provider reported; null if it did not.
--- cost_usd double: Tokens times price; null if either is unknown.
+-- cost_usd double: Tokens times price; null if either is unknown, and 0 if it is reused.
 -- collected_at timestamptz: When the reply came; null if unknown.
 -- option_id varchar: The option chosen, be it one that declines; null if none was.
 -- answer varchar: The answer that a key is held against; for a choice, the option. Else null.
+-- origin varchar: `called`, `batch`, `pasted`, `imported` or `reused`; null if no reply came.
+-- reused_from varchar: The run that first had the reply; null unless it is reused.
 with placed as (
     select model_id, item_id, framing_id, session, level, points
     from final_grades
@@ -53,6 +55,8 @@ select
     cost_usd,
     collected_at,
     if(placed.level is null, replies.option_id, nullif(placed.level, 'declined')) as option_id,
-    answer
+    answer,
+    origin,
+    reused_from
 from replies
 left join placed using (model_id, item_id, framing_id, session)

@@ -1,0 +1,42 @@
+"""Replies of assistants with no API: `replies export` and `replies import`."""
+
+from .grading import FileArgument, command_in
+from .options import HomeOption, JsonOption, RunArgument
+from .output import show
+
+
+def export_prompts(
+    run_id: RunArgument, file: FileArgument, home: HomeOption = None, as_json: JsonOption = False
+) -> None:
+    """Write the prompts that manual models have yet to answer, with an empty text column."""
+    from ..tasks.collect.pasting import export_prompts as export
+    from ..warehouse.home import Home
+
+    rows = export(Home(home).run(run_id), file)
+    next_command = command_in(home, "replies", "import", run_id, str(file))
+    text = (
+        f"Wrote {rows:,} prompts to {file}.\n"
+        f"Ask each sample in a new chat, paste the reply under text, then type: {next_command}"
+    )
+    result = {"run_id": run_id, "file": str(file), "rows": rows, "next_command": next_command}
+    show(result, as_json=as_json, text=text)
+
+
+def import_pasted(
+    run_id: RunArgument, file: FileArgument, home: HomeOption = None, as_json: JsonOption = False
+) -> None:
+    """Take pasted replies from a file: all of them, or none."""
+    from ..flows.closing import locked_run
+    from ..tasks.collect.pasting import awaited_pastes
+    from ..tasks.collect.pasting import import_pasted as take
+    from ..warehouse.home import Home
+
+    run = Home(home).run(run_id)
+    with locked_run(run):
+        counts, waiting = take(run, file)._asdict(), dict(awaited_pastes(run))
+    next_command = command_in(home, "resume", run_id)
+    lines = ["Rows: " + ", ".join(f"{count:,} {name}" for name, count in counts.items()) + "."]
+    lines += [f"Samples of {who} that still lack a reply: {n:,}." for who, n in waiting.items()]
+    lines.append(f"To take the replies in, type: {next_command}")
+    result = {"run_id": run_id, **counts, "awaited": waiting, "next_command": next_command}
+    show(result, as_json=as_json, text="\n".join(lines))
