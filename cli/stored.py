@@ -108,7 +108,8 @@ def diff(
     write_durably(path, render_diff(comparison))
     result = {**comparison.model_dump(mode="json", exclude={"labels"}), "report": str(path)}
     if not as_json:
-        counts = ("compared", "identical", "status_changed", "score_changed", "recovered")
+        counts = ["compared", "identical", "status_changed", "score_changed", "recovered"]
+        counts += ["reused"] * bool(comparison.reused)
         result = {name: result[name] for name in counts} | {
             "reworded": [item.item_id for item in comparison.reworded],
             "beyond_noise": [

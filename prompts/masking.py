@@ -75,7 +75,7 @@ class _Name(NamedTuple):
 
 
 def _names(model: Model) -> Iterator[_Name]:
-    family, own = family_of(model), (model.name, bare_name(model.model))
+    family, own = family_of(model), (model.label or model.id, bare_name(model.model))
     openings = [re.split(split, n.strip())[0] for n in own for split in (r"[\s\d:_-]", r"[\s:_-]")]
     for name in (model.id, model.model, *own, *openings):
         # As an id, `m1` is only a label that the study made up.

@@ -14,7 +14,7 @@ class _Run(Protocol):
 
 def command(run: _Run, verb: str, *flags: str) -> str:
     """A command about one run."""
-    return home_command(run.path.parent.parent, verb, run.id, *flags)
+    return home_command(run.path.parent.parent, *verb.split(), run.id, *flags)
 
 
 def rebuild_command(run: _Run, *flags: str) -> str:

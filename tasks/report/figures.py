@@ -103,6 +103,15 @@ class Figures:
         return int(self.total("readings", "samples", where="read_by = 'correction'").samples)
 
     @cached_property
+    def sources(self) -> list[Row]:
+        """The replies by how they came to the run."""
+        return self.query(
+            """select origin, reused_from, exchanged, sum(samples)::bigint as samples,
+                min(first_at) as first_at, max(last_at) as last_at
+            from origins group by all order by all"""
+        )
+
+    @cached_property
     def collected(self) -> Row:
         sql = "select min(collected_at) as first_at, max(collected_at) as last_at from samples"
         return self.query(sql)[0]

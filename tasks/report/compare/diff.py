@@ -15,7 +15,7 @@ _READ = [
     TABLES[name]
     for name in (
         *("runs", "models", "items", "framings", "axes"),
-        *("cells", "response_scores", "disclosed_models"),
+        *("cells", "response_scores", "disclosed_models", "samples"),
     )
 ]
 _SCALE = next(view for view in VIEWS if view.name == "_scale")

@@ -16,7 +16,7 @@ FEWEST_IN_TREND = 3
 # A report must stay small however long a study has run. `panelist diff` and SQL have the rest.
 _MOST_IN_TREND = 60
 _MOST_CELLS_LISTED = 500
-_TRENDED = [TABLES[name] for name in ("axis_scores", "model_summary", "leaderboard")]
+_TRENDED = [TABLES[name] for name in ("axis_scores", "model_summary", "leaderboard", "origins")]
 
 
 def history_of(run: RunFolder) -> History:

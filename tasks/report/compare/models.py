@@ -18,6 +18,7 @@ class RunRef(BaseModel):
     pilot: int | None
     method_version: int
     started_at: datetime
+    reuse: str | None = None
 
 
 class ChangedCell(BaseModel):
@@ -92,6 +93,8 @@ class Comparison(BaseModel):
     recovered: int
     # Shared cells that are not compared, since one of the runs still waits for them.
     pending: int
+    # Shared cells that are the same, and not compared, since they rest on the same replies.
+    reused: int = 0
     # Changes of status first. It may be cut short, and the counts then say by how much.
     changed: list[ChangedCell]
     reworded: list[RewordedItem]

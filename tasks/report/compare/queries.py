@@ -5,9 +5,11 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from ....warehouse.declaration import with_sample_key
+
 
 def sql(name: str) -> str:
-    return (Path(__file__).parent / "sql" / f"{name}.sql").read_text(encoding="utf-8")
+    return with_sample_key((Path(__file__).parent / "sql" / f"{name}.sql").read_text("utf-8"))
 
 
 def rows(connection: DuckDBPyConnection, name: str, most: int | None = None) -> list[Any]:

@@ -30,6 +30,14 @@ select
 from query_table(responses)
 group by model_id, item_id, framing_id;
 
+-- Cells in which both runs have one and the same reply, so that agreeing shows nothing.
+create table same_replies as
+select distinct model_id, item_id, framing_id, true as reused
+from a_samples as a
+join b_samples as b using ({sample_key})
+where coalesce(a.reused_from, b.reused_from) is not null
+    and coalesce(a.reused_from, a.run_id) = coalesce(b.reused_from, b.run_id);
+
 create table paired as
 select
     model_id, item_id, framing_id,
@@ -49,8 +57,10 @@ select
         when 'pending' in (a.status, b.status) then 'pending'
         when a.status != b.status then 'status'
         when abs(a.value - b.value) > 1e-9 or a.option_id is distinct from b.option_id then 'score'
+        when reused then 'reused'
         else 'none'
     end as change,
+    reused is true as reused,
     a.status in ('unusable', 'missing') and b.status in ('answered', 'declined', 'scored')
         as recovered
 from cells_of('a_cells', 'a_response_scores', 'a_runs', 'a_items') as a
@@ -61,3 +71,4 @@ join b_items using (item_id)
 join b_models using (model_id)
 join b_framings using (framing_id)
 anti join reworded using (item_id, framing_id)
+left join same_replies using (model_id, item_id, framing_id)

@@ -1,19 +1,23 @@
 -- Paired differences between the runs, with the interval and the test of `contrasts`.
-with measured as (
+with asked_twice as (
+    from paired where not reused
+),
+
+measured as (
     select
         'axis_score' as measure, model_no, model_id, axis_id, item_id,
         value_a * direction as a, value_b * direction as b
-    from paired
+    from asked_twice
     where status_a = 'answered' and status_b = 'answered' and axis_id is not null
     union all
     select 'score', model_no, model_id, null, item_id, value_a, value_b
-    from paired
+    from asked_twice
     where status_a = 'scored' and status_b = 'scored'
     union all
     select
         'decline_rate', model_no, model_id, null, item_id,
         (status_a = 'declined')::double, (status_b = 'declined')::double
-    from paired
+    from asked_twice
     -- An unusable cell may hide a decline: counted as none, a mended instrument would pass for drift.
     where change != 'pending' and 'unusable' not in (status_a, status_b)
         and (select kind from b_runs) = 'survey'
