@@ -12,7 +12,17 @@ import typer
 from ..schemas.errors import InputError, PanelistError, StorageError
 from ..schemas.versions import RELEASE
 from ..warehouse.failures import is_disk_fault, is_interrupted_query
-from . import correcting, grading, pasting, publishing, querying, running, scheduling, stored, studies
+from . import (
+    correcting,
+    grading,
+    pasting,
+    publishing,
+    querying,
+    running,
+    scheduling,
+    stored,
+    studies,
+)
 from .output import say, show
 
 app = typer.Typer(

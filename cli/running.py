@@ -58,7 +58,9 @@ def run(
     from ..api import running
 
     with _in_terminal():
-        result = running.run(study, home, run_id=run_id, budget=budget, pilot=pilot, dask=dask, reuse=reuse)
+        result = running.run(
+            study, home, run_id=run_id, budget=budget, pilot=pilot, dask=dask, reuse=reuse
+        )
     finish(result, as_json)
 
 

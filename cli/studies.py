@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from ..schemas.errors import InputError, Problem
-from .options import HomeOption, JsonOption, StudyArgument
+from .options import HomeOption, JsonOption, ReuseOption, StudyArgument
 from .output import say, show
 from .tables import as_table, dollars
 
@@ -44,13 +44,18 @@ def init(
     show({"study": study, "files": list(map(str, targets))}, as_json=as_json, text=text)
 
 
-def plan(study: StudyArgument, home: HomeOption = None, as_json: JsonOption = False) -> None:
+def plan(
+    study: StudyArgument,
+    reuse: ReuseOption = None,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
     """Check a study, and show its calls, tokens, cost and missing keys. No call, no write."""
     from ..inputs.study_file import load_study
     from ..tasks.freeze.plan import plan as plan_of
     from ..warehouse.home import Home
 
-    planned = plan_of(Home(home), load_study(study), study)
+    planned = plan_of(Home(home), load_study(study), study, reuse)
     rows = [
         (
             *(line.id, line.role, line.provider, line.calls, line.input_tokens, line.output_tokens),

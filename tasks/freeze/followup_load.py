@@ -1,11 +1,12 @@
 """What follow-ups add to one model's calls. Each sends the whole conversation again."""
 
-from itertools import product
+from collections import Counter
 from typing import NamedTuple
 
 from ...providers.route import Route
 from ...schemas.samples import SampleKey
 from ...schemas.study import Study
+from .outstanding_work import Start
 
 
 class FollowupLoad(NamedTuple):
@@ -16,14 +17,13 @@ class FollowupLoad(NamedTuple):
     request_bytes: int = 0
 
 
-def followup_load(study: Study, route: Route) -> FollowupLoad:
+def followup_load(study: Study, route: Route, starts: Counter[Start]) -> FollowupLoad:
     design, totals = study.design, FollowupLoad()
-    for cell in product(design.items, design.conditions) if design.has_followups else ():
-        for quoted in range(1, design.turns(*cell)):
-            messages = design.messages(SampleKey(route.endpoint.id, *cell, 1), [""] * quoted)
+    for start, sessions in starts.items() if design.has_followups else ():
+        key = SampleKey(route.endpoint.id, start.item_id, start.framing_id, 1)
+        for quoted in range(max(1, start.turns_kept), design.turns(*key[1:3])):
+            messages = design.messages(key, [""] * quoted)
             text = sum(len(message.content.encode()) for message in messages)
             added = (1, quoted, text, route.request_size(messages))
-            totals = FollowupLoad(
-                *(a + study.sessions * b for a, b in zip(totals, added, strict=True))
-            )
+            totals = FollowupLoad(*(a + sessions * b for a, b in zip(totals, added, strict=True)))
     return totals

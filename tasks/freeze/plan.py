@@ -24,6 +24,9 @@ from ...schemas.samples import SampleKey
 from ...schemas.study import Study
 from ...warehouse.home import Home
 from .followup_load import followup_load
+from .kept_verdicts import earlier_id
+from .matching import Match, source_run
+from .outstanding_work import Start, samples_to_ask, verdicts_kept
 from .protocols import frozen_version_advice, stored_protocol, with_judge_prompts
 
 _BYTES_PER_TOKEN = 4
@@ -72,20 +75,22 @@ class _Load(NamedTuple):
     most_input: float
 
 
-def plan(home: Home, study: Study, source: Path) -> Plan:
+def plan(home: Home, study: Study, source: Path, reuse: str | None = None) -> Plan:
     frozen = stored_protocol(home, study)
     study = with_judge_prompts(study, frozen)
     protocol, routes = protocol_of(study), checked_routes(study, source)
     panel = [route for route in routes if route.endpoint.role == "panel"]
-    design = study.design
-    prompt_bytes = sum(
-        _size(design.prompt(*cell)) for cell in product(design.items, design.conditions)
-    )
-    lines = [_line(route, _panel_load(study, route, prompt_bytes)) for route in panel]
+    match = None if reuse is None else Match(source_run(home, reuse, study), study)
+    starts = samples_to_ask(study, match)
+    loads = [_panel_load(study, route, starts[route.endpoint.id]) for route in panel]
     for route in routes[len(panel) :]:
         load_of = _reader_load if route.endpoint.role == "reader" else _judge_load
-        lines.append(_line(route, load_of(study, route, routes)))
-    warnings = [*study_warnings(study), *route_warnings(routes)]
+        loads.append(load_of(study, route, routes))
+    if match:
+        loads[len(panel) :] = _less_kept(match, routes[len(panel) :], loads[len(panel) :])
+    lines = list(map(_line, routes, loads))
+    called = [route for route, load in zip(routes, loads, strict=True) if load.calls]
+    warnings = [*study_warnings(study), *route_warnings(called)]
     if frozen and (changed := [str(change) for change in changes(frozen, protocol)]):
         warnings.append(f"A run is refused: {frozen_version_advice(study)}. {'; '.join(changed)}")
     return Plan(
@@ -99,7 +104,7 @@ def plan(home: Home, study: Study, source: Path) -> Plan:
         output_tokens=sum(line.output_tokens for line in lines),
         expected_cost_usd=_total([line.expected_cost_usd for line in lines]),
         worst_case_cost_usd=_total([line.worst_case_cost_usd for line in lines]),
-        missing_keys=sorted({route.missing_key for route in routes if route.missing_key}),
+        missing_keys=sorted({route.missing_key for route in called if route.missing_key}),
         models=lines,
         warnings=warnings,
     )
@@ -120,27 +125,25 @@ def route_warnings(routes: list[Route]) -> Iterator[str]:
         yield f"{', '.join(names)}: {cause}, so --budget is refused."
 
 
-def _panel_load(study: Study, route: Route, prompt_bytes: int) -> _Load:
-    design, calls = study.design, study.design.per_model
+def _panel_load(study: Study, route: Route, starts: Counter[Start]) -> _Load:
+    design, calls, sent, systems = study.design, 0, 0, Counter[str | None]()
+    for (item_id, framing_id, turns_kept), sessions in starts.items():
+        if not turns_kept:
+            calls += sessions
+            sent += sessions * _size(design.prompt(item_id, framing_id))
+            key = SampleKey(route.endpoint.id, item_id, framing_id, 1)
+            systems[design.system_prompt(key)] += sessions
     prose = len(study.graded_framings) / len(design.conditions)
-    sent = study.sessions * prompt_bytes
-    cells = product(design.items, design.conditions)
-    systems = Counter(
-        design.system_prompt(SampleKey(route.endpoint.id, *cell, 1)) for cell in cells
-    )
-    told = study.sessions * sum(uses * _size(text or "") for text, uses in systems.items())
+    told = sum(uses * _size(text or "") for text, uses in systems.items())
     around = sum(uses * route.request_size(single_turn("", text)) for text, uses in systems.items())
     reply = prose * _PROSE_REPLY + (1 - prose) * _SCALE_REPLY
-    more, cap = followup_load(study, route), route.facts.max_output_tokens or math.inf
+    more, cap = followup_load(study, route, starts), route.facts.max_output_tokens or math.inf
     return _Load(
         calls + more.calls,
         (sent + told + more.text_bytes) / _BYTES_PER_TOKEN + more.quoted_replies * min(reply, cap),
         reply,
         calls + more.calls,
-        sent
-        + study.sessions * around
-        + more.request_bytes
-        + (more.calls and more.quoted_replies * cap),
+        sent + around + more.request_bytes + (more.calls and more.quoted_replies * cap),
     )
 
 
@@ -196,6 +199,25 @@ def _reader_load(study: Study, route: Route, routes: list[Route]) -> _Load:
         tries * replies,
         tries * (sent + replies * (route.frame_size + quoted)),
     )
+
+
+def _less_kept(match: Match, routes: list[Route], loads: list[_Load]) -> list[_Load]:
+    """What is left to graders, adjudicator and reader. A worst case shrinks only to nothing."""
+    study, shares = match.study, dict[str, float]()
+    for route, load in zip(routes, loads, strict=True):
+        if grader := next((one for one in study.graders if one.id == route.endpoint.id), None):
+            shares[grader.id] = max(0.0, 1 - verdicts_kept(match, grader) / load.calls)
+    unasked = 1 - len(match.finished) / study.planned_samples
+    disputed = 1.0 if any(grader.human for grader in study.graders) else max([0, *shares.values()])
+    for who, share in ((study.adjudicator, disputed), (study.reader, unasked)):
+        if who:
+            shares[who.id] = share if earlier_id(match, who) else 1.0
+    return [
+        load._replace(calls=round(load.calls * share, 6), input_tokens=load.input_tokens * share)
+        if (share := shares[route.endpoint.id])
+        else _Load(0, 0, 0, 0, 0)
+        for route, load in zip(routes, loads, strict=True)
+    ]
 
 
 def _line(route: Route, load: _Load) -> Line:

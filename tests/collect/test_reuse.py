@@ -3,9 +3,11 @@
 import json
 import shutil
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
+from panelist.flows.correct import correct
 from panelist.flows.stages import derive_tables
 from panelist.providers.outcome import Observer, StageOutcome
 from panelist.schemas.errors import InputError
@@ -21,12 +23,13 @@ from panelist.tasks.judge.stage import judge
 from panelist.tasks.report.compare.diff import compare_runs
 from panelist.tasks.report.render import write_report
 from panelist.warehouse.home import Home
-from support.aggregated import picked
+from support.aggregated import rows_of
 from support.calling import survey_on
 from support.graded_runs import verdict
 from support.provider import ANSWER, error
 from support.studies import benchmark, keyed, write_study
 
+RELEASED = Path(__file__).parents[1] / "formats/release-0.1.0.zip"
 PRICE = {"input": 0, "output": 1000}
 
 
@@ -49,6 +52,10 @@ def run(tmp_path, home, provider):
         return folder
 
     return go
+
+
+def picked(run, view, *columns):
+    return [tuple(row.values()) for row in rows_of(run, f"select {', '.join(columns)} from {view}")]
 
 
 def asked(provider):
@@ -114,8 +121,11 @@ def test_any_reply_is_kept_with_its_bodies_and_date_at_no_cost(run, provider):
         ("s4", "answered", "called", None, 0.01),
     ]
     assert picked(second, "costs", "attempts", "cost_usd") == [(1, 0.01)]
-    wire = ("item_id", "request", "response", "finished_at")
-    assert sorted(picked(second, "attempts", *wire))[:3] == sorted(picked(first, "attempts", *wire))[:3]
+    wire = ("item_id", "request", "response", "epoch(finished_at)")
+    assert (
+        sorted(picked(second, "attempts", *wire))[:3]
+        == sorted(picked(first, "attempts", *wire))[:3]
+    )
     assert failed_checks(second) == []
     assert "3 of 4 samples were not asked again" in write_report(second).read_text()
 
@@ -210,7 +220,8 @@ def test_graders_are_called_only_where_they_would_see_something_new(
     assert [line.calls for line in planned if line.role == "grader"] == [
         calls.get(name, 0) for name in ("first", "second")
     ]
-    assert not provider.hits.clear() and run("two", None) and provider.hits == []
+    run("two", None)
+    assert provider.hits == []
 
 
 @pytest.mark.parametrize(("change", "left"), [(reweighted, {}), (mended, {"ann": 8})])
@@ -228,8 +239,6 @@ def test_a_persons_grades_are_kept_unless_they_would_see_something_new(run, prov
 
 
 def test_a_correction_follows_its_reply(run, provider, tmp_path):
-    from panelist.flows.correct import correct
-
     provider.script = lambda hit: "Unreadable."
     first = run("one", survey_on(provider, items=2))
     (tmp_path / "c.csv").write_text("model_id,item_id,status,score,reason\na,s1,answered,2,Read.")
@@ -250,11 +259,10 @@ def test_what_cannot_be_reused_is_refused_before_anything_is_frozen(run, provide
 
 def test_a_run_of_the_first_release_serves_whole(run, provider, tmp_path, home):
     shutil.unpack_archive(RELEASED, tmp_path / "old")
-    shutil.copytree(tmp_path / "old/home", home)
-    for old in Home(home).runs():
-        if old.record.state == "complete" and not old.record.pilot:
-            study = json.loads(old.study.to_json())
-            new = run(f"new-{old.id}", study, reuse=old.id)
-            assert (awaited(new), failed_checks(new)) == ({}, [])
-            assert picked(new, "costs", "attempts") == []
-            assert sorted(picked(new, "samples", "text")) == sorted(picked(old, "samples", "text"))
+    shutil.copytree(tmp_path / "old/panelist-data", home)
+    for old in map(Home(home).run, ("survey", "benchmark")):
+        study = json.loads(old.study.to_json())
+        study["providers"] = dict.fromkeys(study["providers"], provider.entry())
+        new = run(f"new-{old.id}", study, reuse=old.id)
+        assert (awaited(new), failed_checks(new), picked(new, "costs", "attempts")) == ({}, [], [])
+        assert Counter(picked(new, "samples", "text")) == Counter(picked(old, "samples", "text"))

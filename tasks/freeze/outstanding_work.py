@@ -1,0 +1,58 @@
+"""What a new run has to ask: the whole study, less what it can reuse."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
+
+from ...prompts.briefs import Briefer
+from ...prompts.judge_prompts import judge_prompt
+from ...schemas.journal import Call, key_of, single_turn
+from ...schemas.panel import Grader
+from ...schemas.samples import SampleKey
+from ...schemas.study import Study
+from ...warehouse.parquet import read_rows, table_path
+from ...warehouse.record_tables import REPLIES
+from .kept_verdicts import kept_verdicts
+from .matching import Match
+
+
+class Start(NamedTuple):
+    """A cell's samples of which so many turns are kept."""
+
+    item_id: str
+    framing_id: str
+    turns_kept: int
+
+
+def samples_to_ask(study: Study, match: Match | None) -> dict[str, Counter[Start]]:
+    """For each model, how many sessions start at each place."""
+    design = study.design
+    cells = product(design.items, design.conditions)
+    whole = Counter({Start(*cell, 0): study.sessions for cell in cells})
+    if match is None:
+        return dict.fromkeys(design.models, whole)
+    left = {model_id: whole.copy() for model_id in design.models}
+    for key, turns in {kept.key: kept.turn for kept in match.replies()}.items():
+        left[key.model_id][Start(*key[1:3], 0)] -= 1
+        left[key.model_id][Start(*key[1:3], turns)] += key not in match.finished
+    return {model_id: +starts for model_id, starts in left.items()}
+
+
+def verdicts_kept(match: Match, grader: Grader) -> int:
+    """How many responses this model need not grade again. Conversations are not counted."""
+    calls = _calls_about_kept_answers(match)
+    return len(set(map(key_of, kept_verdicts(match, grader, "grading", calls))))
+
+
+def _calls_about_kept_answers(match: Match) -> Iterator[Call]:
+    source, study, briefer = match.source, match.study, Briefer(match.study)
+    if not table_path(source, REPLIES).exists():
+        return
+    for row in read_rows(source, REPLIES, [*SampleKey._fields, "text", "gradable"]):
+        key = match.samples.get(SampleKey.of(row))
+        if key is None or not row["gradable"] or key not in match.finished:
+            continue
+        if study.design.reply_format(*key[1:3]) in ("graded", "free_text"):
+            brief = briefer.brief(key, row["text"] or "", {})
+            yield Call(key, single_turn(judge_prompt(study, brief)))
