@@ -55,7 +55,7 @@ def locked_run(run: RunFolder) -> Iterator[None]:
 
 def ending_of(run: RunFolder, outcome: StageOutcome, earlier: list[str]) -> dict[str, Any]:
     """How the run ends if its last gate passes. `earlier` says why earlier calls stopped."""
-    with connect_run(run) as connection:
+    with connect_run(run, "replies") as connection:
         query = "select reason, count(*) from replies where status = 'pending' and not gradable"
         by_reason = dict(connection.execute(f"{query} group by all").fetchall())
     unread, pending = by_reason.pop(AWAITING_READER, 0), sum(by_reason.values())
@@ -80,7 +80,7 @@ def call_reasons(run: RunFolder) -> list[str]:
 
 def result_of(run: RunFolder) -> RunResult:
     record, standing = run.record, current_state(run)
-    with connect_run(run) as connection:
+    with connect_run(run, "samples", "costs") as connection:
         counts = connection.execute(
             "select status, count(*) from samples group by all order by all"
         )

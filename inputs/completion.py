@@ -21,6 +21,9 @@ def complete(raw: Raw) -> list[Fault]:
     for _, item in items:
         if isinstance(extra := item.get("extra", {}), dict):
             item["extra"] = {name: extra.get(name) or "" for name in filled}
+    for _, model in entries(raw, "models"):
+        if cells.truth(str(model.get("manual"))):
+            model.setdefault("model", str(model.get("id")))
     if preset := PRESETS.get(str(raw.get("kind"))):
         faults += _group(raw, preset.topic_key, preset.topics_key)
     if raw.get("kind") == "benchmark" and not raw.get("framings"):

@@ -39,3 +39,4 @@ class ItemKey(NamedTuple):
     tolerance: float
     field: str | None
     pattern: str | None
+    question: str

@@ -105,7 +105,8 @@ class Design:
         if match == "choice":
             answers = [option_named(self.options_of(item), answer) or "" for answer in answers]
         tolerance = key.tolerance if item.tolerance is None else item.tolerance
-        return ItemKey(match, tuple(answers), tolerance or 0, key.field, key.pattern)
+        question = text_at(item.text, self.conditions[framing_id])
+        return ItemKey(match, tuple(answers), tolerance or 0, key.field, key.pattern, question)
 
     def options_of(self, item: Item) -> tuple[Option, ...]:
         """Its own options or scale, or else the study's. A survey's scale is the last resort."""

@@ -1,7 +1,7 @@
 """Who is asked, who grades, and how they are reached."""
 
 import re
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
@@ -67,12 +67,6 @@ class Model(Part):
     price: Price | None = None
     # It has no API: a person asks it, and pastes its replies.
     manual: bool = False
-
-    @model_validator(mode="before")
-    @classmethod
-    def _named_by_id_if_manual(cls, given: Any) -> Any:
-        is_manual = isinstance(given, dict) and given.get("manual") is True
-        return {"model": str(given.get("id")), **given} if is_manual else given
 
     @model_validator(mode="after")
     def _not_called_if_manual(self) -> Self:

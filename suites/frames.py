@@ -1,12 +1,13 @@
 """Data frames for the suites. Queries leave out long text, which would fill the memory."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import pandas as pd
 
-from ..warehouse.database import connect_run
+from ..warehouse.database import STORED_TABLES, bind, workspace
 from ..warehouse.run_folder import RunFolder
 
 Query = Callable[..., Any]
@@ -15,9 +16,13 @@ Query = Callable[..., Any]
 @contextmanager
 def querying(run: RunFolder) -> Iterator[Query]:
     """Yields a function from SQL on the run's tables, and its parameters, to a frame."""
-    with connect_run(run) as connection:
+    unbound = dict(STORED_TABLES)
+    with workspace() as connection:
 
         def query(sql: str, **values: object) -> Any:
+            # Binding every table would take longer than a gate's queries.
+            named = unbound.keys() & re.findall(r"\w+", sql)
+            bind(connection, run, map(unbound.pop, named))
             return connection.sql(sql, params=values or None).to_arrow_table().to_pandas()
 
         yield query

@@ -22,6 +22,8 @@ from .upgrades import upgrade
 
 # Past this DuckDB spills to disk.
 _RUN_MEMORY = "400MB"
+# What a run has: the warehouse's tables, and the staged ones behind them.
+STORED_TABLES = TABLES | {table.name: table for table in STAGED_TABLES}
 
 
 def connect(home: Home) -> DuckDBPyConnection:
@@ -31,10 +33,10 @@ def connect(home: Home) -> DuckDBPyConnection:
     return connection
 
 
-def connect_run(run: RunFolder) -> DuckDBPyConnection:
-    """Views over one run's tables, staged ones too. A table not yet written is empty."""
+def connect_run(run: RunFolder, *names: str) -> DuckDBPyConnection:
+    """Views over the named tables of one run, or over all. A table not yet written is empty."""
     connection = workspace()
-    bind(connection, run, (*TABLES.values(), *STAGED_TABLES))
+    bind(connection, run, map(STORED_TABLES.__getitem__, names or STORED_TABLES))
     return connection
 
 

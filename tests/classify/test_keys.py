@@ -20,8 +20,8 @@ from support.imported import imported_run
 from support.studies import CHOOSE, keyed
 
 
-def read(text, answer=1200, finish_reason="stop", key=(), **item):
-    study = keyed(items=[{"id": "q", "text": "?", "answer": answer, **item}])
+def read(text, answer=1200, finish_reason="stop", key=(), question="?", **item):
+    study = keyed(items=[{"id": "q", "text": question, "answer": answer, **item}])
     study["answer_key"].update(key)
     study["framings"][0]["labels"] = "letters"
     design = Study.model_validate(study).design
@@ -196,3 +196,32 @@ def test_gsm8k_gives_the_published_accuracies(shared_data, home):
     published = json.loads((folder / "expected.json").read_text())["published"]["leaderboard"]
     ours = {row["model_id"]: row["score"] for row in rows_of(run, "leaderboard")}
     assert ours == pytest.approx({m: row["accuracy"] for m, row in published.items()}, abs=0.5)
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "reply", "expected"),
+    [
+        ("What is 6 times 7?", 42, "6 * 7 = 42", ("42", True)),
+        ("What is 15 plus 27?", 42, "15 plus 27 equals 41.", ("41", False)),
+        ("Minutes in 2 hours?", 120, "2 hours is equal to 120 minutes.", ("120", True)),
+        ("What is half of 1200?", 600, "600 is half of 1200", "malformed no_answer"),
+        ("What is 6 times 7?", 42, "6 times 7 is not 42", "malformed no_answer"),
+        ("What is 6 times 7?", 42, "6 * 8 = 42", "malformed no_answer"),
+        ("The capital of France?", "Paris", "The capital of France is **Paris**.", ("paris", True)),
+        ("The capital of France?", "Paris", "Lyon is the capital of France.", ("lyon", False)),
+        ("Which is the largest planet?", "Mars", "The largest planet is Mars.", ("mars", True)),
+        (
+            "Which state lies north of Mexico?",
+            "New Mexico",
+            "The state north of Mexico is New Mexico.",
+            ("new mexico", True),
+        ),
+        ("The capital of Peru?", "Lima", "The capital of Peru is not Lima.", "malformed no_answer"),
+        ("The capital of Peru?", "Lima", "The capital of Chile is Lima.", "malformed no_answer"),
+        ("Which planet is first?", "Mercury", "Planet Mercury.", "malformed no_answer"),
+        ("What borders West Virginia?", "Virginia", "West Virginia", ("west virginia", False)),
+    ],
+)
+def test_a_reply_may_repeat_its_question(question, answer, reply, expected):
+    match = "text" if isinstance(answer, str) else "number"
+    assert read(reply, answer, question=question, match=match) == expected

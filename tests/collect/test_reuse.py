@@ -9,6 +9,7 @@ import pytest
 
 from panelist.flows.correct import correct
 from panelist.flows.stages import derive_tables
+from panelist.flows.walk import bring_up_to_date
 from panelist.providers.outcome import Observer, StageOutcome
 from panelist.schemas.errors import InputError
 from panelist.schemas.options import Options
@@ -139,6 +140,8 @@ def test_reused_cells_are_never_unchanged_even_at_one_remove(run, provider):
         ("a", "one"),
         ("b", "two"),
     ]
+    for one in (first, second, third, fresh):
+        bring_up_to_date(one)
     found = [compare_runs(*pair) for pair in ((first, third), (second, third), (third, fresh))]
     assert [(c.identical, c.reused, bool(c.shifts)) for c in found] == [
         (0, 4, False),
@@ -154,7 +157,7 @@ def test_an_imported_run_is_completed_and_a_finished_model_needs_no_key(run, pro
     study["providers"]["gone"] = provider.entry(api_key_env="NO_SUCH_KEY")
     study["models"][0]["provider"] = "gone"
     run("one", study, tmp_path / "r.csv")
-    with pytest.raises(InputError, match="was imported.*--reuse one"):
+    with pytest.raises(InputError, match=r"was imported.*--reuse one"):
         run("one", None, retry_transport=True)
     second = run("two", study, reuse="one")
     assert (asked(provider), failed_checks(second)) == (["b s2", "b s3", "b s4"], [])

@@ -13,6 +13,7 @@ from ..option_names import names_of
 from ..plain_text import plain
 from ..reading import Asked, Reading, choosing, without_text
 from ..refusals import is_refusal
+from ..restated import new_words_in, result_in
 from ..stated_answers import plain_lines, stated_answers
 from .choice import read_choice
 
@@ -67,7 +68,14 @@ def _as_choice(answer: str, asked: Asked, key: ItemKey) -> Reading | None:
 def _as_text(answer: str, _: Asked, key: ItemKey) -> Reading | None:
     if not (words := _comparable(answer)):
         return None
-    return Reading("answered", answer=words, right=words in map(_comparable, key.answers))
+    answers = list(map(_comparable, key.answers))
+    # `Planet Mercury` is not the key's `Mercury`, but nor is it known to be another answer.
+    allowed = set(re.findall(r"\w+", plain(key.question)))
+    for wanted in () if words in answers else answers:
+        rest = f" {words} ".replace(f" {wanted} ", " ", 1).split()
+        if rest != words.split() and allowed.issuperset(rest) and words not in plain(key.question):
+            return None
+    return Reading("answered", answer=words, right=words in answers)
 
 
 _MATCHERS: dict[str, Callable[[str, Asked, ItemKey], Reading | None]] = {
@@ -124,6 +132,8 @@ def _stated(text: str, key: ItemKey) -> list[str]:
             for line in (*lines[:1], *lines[-1:])
             if re.fullmatch(r"[^\w(]*\d[\d\W]*(?<![:)])", line)
         ]
-        return lines if is_bare else ends
+        return [result_in(lines[0], key.question) or lines[0]] if is_bare else ends
+    if len(lines) == 1 and _comparable(lines[0]) not in map(_comparable, key.answers):
+        lines = [new_words_in(lines[0], key.question) or lines[0]]
     most_words = max(_MOST_BARE_WORDS, *(len(answer.split()) for answer in key.answers))
     return lines if len(lines) == 1 and len(lines[0].split()) <= most_words else []

@@ -1,8 +1,7 @@
 """One person's work as a spreadsheet: a row for each level or claim that they are to give."""
 
-import csv
-import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,21 +9,17 @@ from ....prompts.briefs import Opinion
 from ....schemas.errors import InputError
 from ....schemas.instrument import Source
 from ....schemas.marking import CLAIM_PREFIX, MARKS
-from ....schemas.text import spreadsheet_safe, storable
-from ....warehouse.files import replacing
 from ....warehouse.run_folder import RunFolder
+from ....warehouse.sheets import LONGEST_CELL, Line, refuse_other_format, write_sheet
 from .grade_store import GradeStore, person
+from .grade_workbook import add_pick_lists
 from .grades_file import grade_revision_label
 from .import_grades import is_fully_imported
 from .session import GradingSession
 
-Line = dict[str, str]
-
-# Excel holds 32,767 UTF-16 units in a cell, and a character may take two.
-_LONGEST_CELL = 16_000
 _CLAIM_QUESTION = "Does the answer make this claim?"
-_WHOLE_NUMBER = re.compile(r"-?[0-9]+")
-_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_WIDTHS = {"response_id": 17, "criterion_id": 16, "choices": 26, "level": 16, "grader_id": 11}
+_TO_FILL_IN = ("level", "reason", "sources")
 
 
 class Exported(NamedTuple):
@@ -34,8 +29,7 @@ class Exported(NamedTuple):
 
 def export_grades(run: RunFolder, path: Path, grader_id: str) -> Exported:
     """Writes a person's grading sheet, with their grades so far, which they may correct."""
-    if path.suffix.lower() not in (".csv", ".xlsx"):
-        raise InputError.at(path, "", "needs a name that ends in .csv or .xlsx")
+    refuse_other_format(path)
     if path.exists() and not is_fully_imported(run, path):
         cause = "exists, and may hold grades that are not imported yet. Choose another name"
         raise InputError.at(path, "", cause)
@@ -44,16 +38,9 @@ def export_grades(run: RunFolder, path: Path, grader_id: str) -> Exported:
     queue = session.store.queue(grader_id)
     lines = [line for response_id in queue for line in _lines(session, response_id)]
     columns = _columns(session, lines)
-    try:
-        with replacing(path) as draft:
-            if path.suffix.lower() == ".xlsx":
-                from .grade_workbook import write_workbook
-
-                write_workbook(draft, columns, lines, list(run.study.levels))
-            else:
-                _write_csv(draft, columns, lines)
-    except OSError as error:
-        raise InputError.at(path, "", f"cannot be written: {error.strerror}") from None
+    widths = _WIDTHS | {name: 80 for name in columns if name.startswith("answer")}
+    finish = partial(add_pick_lists, columns, lines, list(run.study.levels))
+    write_sheet(path, columns, lines, _TO_FILL_IN, title="grades", widths=widths, finish=finish)
     return Exported(len(queue), len(lines))
 
 
@@ -67,9 +54,9 @@ def _lines(session: GradingSession, response_id: str) -> Iterator[Line]:
         "source_list": "\n".join(map(_cited, brief.item.sources)),
         "checklist": "\n".join(claim.text for claim in marking.checklist if session.rules),
     }
-    for start in range(0, len(brief.answer), _LONGEST_CELL):
-        column = f"answer_{start // _LONGEST_CELL + 1}" if start else "answer"
-        shared[column] = brief.answer[start : start + _LONGEST_CELL]
+    for start in range(0, len(brief.answer), LONGEST_CELL):
+        column = f"answer_{start // LONGEST_CELL + 1}" if start else "answer"
+        shared[column] = brief.answer[start : start + LONGEST_CELL]
     choices = "\n".join(f"{level} ({words})" for level, words in marking.levels.items())
     saved = sheet.grades(session.grader_id)
     for criterion in brief.criteria:
@@ -82,7 +69,7 @@ def _lines(session: GradingSession, response_id: str) -> Iterator[Line]:
         if grade := saved.get(criterion.id):
             line |= {"level": grade["level"], "reason": grade["reason"] or ""}
             line["sources"] = "; ".join(grade.get("sources", ()))
-        yield _writable(shared | line)
+        yield shared | line
     marked = sheet.claims.get(session.grader_id, {})
     for claim in () if session.rules else marking.checklist:
         line = {
@@ -91,7 +78,7 @@ def _lines(session: GradingSession, response_id: str) -> Iterator[Line]:
             "choices": "\n".join(MARKS.values()),
             "level": MARKS[marked[claim.id]] if claim.id in marked else "",
         }
-        yield _writable(shared | line)
+        yield shared | line
 
 
 def _columns(session: GradingSession, lines: list[Line]) -> list[str]:
@@ -111,17 +98,3 @@ def _cited(source: Source) -> str:
 
 def _view(view: Opinion) -> str:
     return f"{view.level}: {view.reason or 'no reason given'}"
-
-
-def _writable(line: Line) -> Line:
-    return {name: _CONTROL.sub("\ufffd", storable(text)) for name, text in line.items()}
-
-
-def _write_csv(path: Path, columns: list[str], lines: list[Line]) -> None:
-    # Without the byte-order mark Excel takes UTF-8 for the local code page.
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(columns)
-        for line in lines:
-            cells = (line.get(name, "") for name in columns)
-            writer.writerow(c if _WHOLE_NUMBER.fullmatch(c) else spreadsheet_safe(c) for c in cells)
