@@ -72,11 +72,12 @@ def import_replies(
     *,
     run_id: str | None = None,
     budget: float | None = None,
+    columns: dict[str, str] | None = None,
 ) -> RunResult:
-    """Runs the chain on a file of replies that were collected elsewhere."""
+    """Runs the chain on replies that were collected elsewhere. `columns` names the file's own."""
     _, folder = _planned(path, home, run_id, Options(budget), imports=True)
     given = {"study": _absolute(path), "replies": _absolute(replies), "budget": budget}
-    return _in_flow("import_replies", folder, given, calls=False)
+    return _in_flow("import_replies", folder, given | {"columns": columns}, calls=False)
 
 
 def import_flows(*, calls: bool) -> dict[str, Any]:

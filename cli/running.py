@@ -1,6 +1,7 @@
 """The commands that run the chain: `run`, `resume`, `import` and `demo`."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..schemas.errors import StoppedError
+from ..schemas.errors import InputError, StoppedError
 from ..warehouse.failures import is_interrupted_query
 from .options import (
     AmendOption,
@@ -40,7 +41,13 @@ GiveUpOption = Annotated[
     bool, typer.Option("--give-up", help="Record pending samples as transport, unasked.")
 ]
 RepliesArgument = Annotated[
-    Path, typer.Argument(metavar="FILE", help="Replies: CSV, XLSX or JSONL.")
+    Path, typer.Argument(metavar="FILE", help="A table, a log of Inspect AI or promptfoo, or a folder of logs.")
+]
+ColumnOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column", "--columns", metavar="NAME=OWN", help="The file's own name for a column. Repeatable."
+    ),
 ]
 
 
@@ -93,6 +100,7 @@ def resume(
 def import_replies(
     study: StudyArgument,
     file: RepliesArgument,
+    columns: ColumnOption = None,
     run_id: RunIdOption = None,
     budget: BudgetOption = None,
     home: HomeOption = None,
@@ -101,8 +109,9 @@ def import_replies(
     """Run the chain on replies that were collected elsewhere."""
     from ..api import running
 
+    named = _mapping(columns or [])
     with _in_terminal():
-        result = running.import_replies(study, file, home, run_id=run_id, budget=budget)
+        result = running.import_replies(study, file, home, run_id=run_id, budget=budget, columns=named)
     finish(result, as_json)
 
 
@@ -120,6 +129,18 @@ def demo(home: HomeOption = None, as_json: JsonOption = False) -> None:
     summary = {"state": worst.state, "runs": [result.model_dump() for result in results]}
     show(summary, as_json=as_json, text=text)
     raise typer.Exit(worst.exit_code)
+
+
+def _mapping(given: list[str]) -> dict[str, str]:
+    """Pairs may also stand in one option, with commas between them."""
+    named: dict[str, str] = {}
+    for pair in (pair for one in given for pair in re.split(r",(?=\s*\w+=)", one)):
+        name, _, own = map(str.strip, pair.partition("="))
+        if not name or not own or name in named:
+            cause = f"takes each name once, as in text=response, not {pair!r}"
+            raise InputError.at("", "--column", cause)
+        named[name] = own
+    return named
 
 
 @contextmanager

@@ -11,7 +11,19 @@ import typer
 from ..schemas.errors import InputError, Problem
 from .options import HomeOption, JsonOption, ReuseOption, StudyArgument
 from .output import say, show
-from .tables import as_table, dollars
+from .plan_text import plan_text
+
+ShowOption = Annotated[
+    int,
+    typer.Option(
+        "--show",
+        metavar="N",
+        min=0,
+        max=1000,
+        help="Print N whole requests, spread over the conditions.",
+        show_default=False,
+    ),
+]
 
 
 class Kind(StrEnum):
@@ -47,6 +59,7 @@ def init(
 def plan(
     study: StudyArgument,
     reuse: ReuseOption = None,
+    shown: ShowOption = 0,
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -55,26 +68,8 @@ def plan(
     from ..tasks.freeze.plan import plan as plan_of
     from ..warehouse.home import Home
 
-    planned = plan_of(Home(home), load_study(study), study, reuse)
-    rows = [
-        (
-            *(line.id, line.role, line.provider, line.calls, line.input_tokens, line.output_tokens),
-            *map(dollars, (line.expected_cost_usd, line.worst_case_cost_usd)),
-        )
-        for line in planned.models
-    ]
-    headings = "model role provider calls input_tokens output_tokens expected worst_case"
-    grading = f" to the panel, about {planned.grading_calls:,} to graders"
-    lines = [
-        as_table(headings.split(), rows),
-        "",
-        f"calls: {planned.calls:,}{grading if planned.grading_calls else ''}",
-        f"cost: {dollars(planned.expected_cost_usd)} expected, "
-        f"{dollars(planned.worst_case_cost_usd)} at worst",
-        f"missing keys: {', '.join(planned.missing_keys) or 'none'}",
-        f"protocol_hash: {planned.protocol_hash} ({'frozen' if planned.frozen else 'not frozen'})",
-    ]
-    show(planned.model_dump(), as_json=as_json, text="\n".join(lines))
+    planned = plan_of(Home(home), load_study(study), study, reuse, shown)
+    show(planned.model_dump(), as_json=as_json, text=plan_text(planned))
     for warning in planned.warnings:
         say(f"Warning: {warning}")
 

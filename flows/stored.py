@@ -31,6 +31,7 @@ def import_replies(
     home: str | None = None,
     budget: float | None = None,
     run_id: str | None = None,
+    columns: dict[str, str] | None = None,
 ) -> State[RunResult]:
     """Runs the chain on replies that were collected elsewhere."""
-    return chain(run_for(home, run_id, study), study, Options(budget), replies)
+    return chain(run_for(home, run_id, study), study, Options(budget, columns=columns), replies)

@@ -3,7 +3,7 @@
 import re
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -12,26 +12,30 @@ from ..schemas.journal import ImportedReply
 from ..schemas.phrases import quoted
 from ..schemas.study import SampleKey, Study
 from .cells import tidy, whole_number
+from .reply_tables import reply_table
 from .sample_keys import KeyReader, require_columns
 from .table_file import Row, TableFile
 
-_COLUMNS = (*SampleKey._fields, "text", "finish_reason", "disclosed_model", "collected_at")
+_MAPPING = ". To take a column under another name, add for example --column text=response"
 _SECONDS_SINCE_1970 = re.compile(r"[0-9]{10}(\.[0-9]+)?")
 _YEAR_FIRST = re.compile(r"^([0-9]{4})[/.-]([0-9]{1,2})[/.-]([0-9]{1,2})")
 
 
 def read_replies(
-    path: Path, study: Study, fault_in: Callable[[ImportedReply], str | None] | None = None
+    path: Path,
+    study: Study,
+    fault_in: Callable[[ImportedReply], str | None] | None = None,
+    columns: Mapping[str, str] | None = None,
 ) -> Iterator[ImportedReply]:
     """Streams the good rows. If any was bad, InputError comes in place of the end."""
-    table = TableFile(Path(path), _COLUMNS)
+    table = reply_table(Path(path), study, columns or {})
     keys = KeyReader(table, study)
     design = study.design
     line_of = defaultdict[int | None, "array[int]"](lambda: array("I", [0]) * study.planned_samples)
     is_empty = True
     for number, row in table.rows():
         if is_empty:
-            require_columns(table, [*keys.needed, "text"])
+            require_columns(table, [*keys.needed, "text"], "" if fault_in else _MAPPING)
             is_empty = False
         key = keys.key(number, row)
         text, collected_at = _text(table, number, row), _time(table, number, row)
@@ -57,6 +61,8 @@ def read_replies(
         }
         if turn and turns > 1:
             reply.update({"turn": turn, "continues": turn < turns})
+        if (as_frozen := table.as_frozen(number, key)) is not None:
+            reply["as_frozen"] = as_frozen
         if fault_in and (cause := fault_in(reply)):
             table.refuse(number, "text", cause)
         yield reply

@@ -7,6 +7,7 @@ from ..schemas.phrases import listed, quoted, suggestion
 from ..schemas.samples import SampleKey
 from ..schemas.study import Study
 from .cells import column_name, tidy, whole_number
+from .file_kinds import known_export
 from .table_file import Row, TableFile
 
 
@@ -106,7 +107,8 @@ class KeyReader:
         return session
 
 
-def require_columns(table: TableFile, needed: list[str]) -> None:
+def require_columns(table: TableFile, needed: list[str], remedy: str = "") -> None:
     if missing := [name for name in needed if name not in table.columns]:
         found = f"Its columns are {listed(table.columns)}" if table.has_header else "Add a header"
-        raise table.stopped("", f"has no column {listed(missing)}. {found}")
+        what = f"looks like {kind}, and " if (kind := known_export(table.columns)) else ""
+        raise table.stopped("", f"{what}has no column {listed(missing)}. {found}{remedy}")

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -11,13 +12,13 @@ from ..schemas import limits
 from ..schemas.errors import InputError, Problem
 from ..schemas.phrases import quoted
 from .cells import column_name, tidy
+from .file_kinds import other_kind
 from .header import ROWS_SEARCHED, NumberedCells, find_header, without_export_headers
 from .text_file import check_file, open_text
 
 Row = dict[str, Any]
 
 _DELIMITERS = ",\t;|"
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _QUOTING = "A cell that holds a quote is put in quotes, with its own quotes doubled"
 
 
@@ -52,8 +53,8 @@ class TableFile:
     def rows(self) -> Iterator[tuple[int, Row]]:
         """Each row that holds anything, with the line on which it starts."""
         start = check_file(self.path)
-        if start.startswith(_OLD_EXCEL):
-            raise self.stopped("", "is an old or a locked Excel file. Save it as .xlsx or CSV")
+        if kind := other_kind(self.path, start):
+            raise self.stopped("", f"is {kind}")
         if start.startswith(b"PK\x03\x04"):
             from .workbook import sheet_rows
 
@@ -72,6 +73,9 @@ class TableFile:
             self.is_json = opening.startswith(("{", "["))
             if opening.startswith("[") and opening[1:].lstrip().startswith("{"):
                 yield from self._json_array(file)
+            elif re.match(r"\{\s*\n", opening):
+                cause = "is one JSON object. A table is a list of objects, or one object to a line"
+                raise self.stopped("", cause)
             elif opening.startswith("{") or self.path.suffix.lower() in (".jsonl", ".ndjson"):
                 yield from self._json_lines(file)
             else:

@@ -131,6 +131,8 @@ class ImportedReply(InConversation):
     collected_at: float | None
     # By a person, from an assistant with no API.
     pasted: NotRequired[bool]
+    # From another tool's log: whether its prompts were the protocol's.
+    as_frozen: NotRequired[bool]
     original_length: NotRequired[int]
 
 

@@ -1,6 +1,7 @@
 """What a user may choose for one go at a run, beside its study."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -21,6 +22,8 @@ class Options:
     give_up: bool = False
     batches: BatchMode = "wait"
     reuse: str | None = None
+    # For an import: the file's own names for some of the usual columns.
+    columns: Mapping[str, str] | None = None
 
     def __post_init__(self) -> None:
         faults = {}

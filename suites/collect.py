@@ -43,6 +43,14 @@ def rules(run: RunFolder) -> Iterator[Rule]:
         calls if study.window else CANNOT_APPLY,
         [between("started_at", opens, closing_time(run))] if study.window else [],
     )
+    if records["as_frozen"].notna().any():
+        yield Rule(
+            "logged_prompts_frozen",
+            "The imported logs show the frozen prompts.",
+            records[records["as_frozen"].notna()],
+            [one_of("as_frozen", [1])],
+            "warning",
+        )
     yield Rule(
         "one_reply_per_sample",
         "No sample has a second reply. Only a first one counts.",
@@ -55,20 +63,20 @@ def rules(run: RunFolder) -> Iterator[Rule]:
 def _records(run: RunFolder) -> Any:
     """A row for each exchange or imported reply. `cause` is what is wrong with its request."""
     design, check = run.study.design, RequestCheck(run)
-    names = (*SampleKey._fields, "position", "turn", "outcome", "started_at", "cause")
+    names = (*SampleKey._fields, "position", "turn", "outcome", "started_at", "cause", "as_frozen")
     columns: list[list[Any]] = [[] for _ in names]
     for record in run.journal("panel*"):
         if record["kind"] != "attempt" and record["kind"] != "imported":
             continue
         position = design.position(key := key_of(record))
         turn = record.get("turn", 1)
-        row: tuple[Any, ...] = (*key, position, turn, "reply", None, None)
+        row: tuple[Any, ...] = (*key, position, turn, "reply", None, None, record.get("as_frozen"))
         if record["kind"] == "attempt":
             cause = "is not planned" if position is None else check.fault_in(record)
             # A reused call keeps its date, which the window of this run does not bind.
             started_at = None if "reused_from" in record else record["started_at"]
-            row = (*key, position, turn, record["outcome"], started_at, cause)
+            row = (*key, position, turn, record["outcome"], started_at, cause, None)
         for values, value in zip(columns, row, strict=True):
             values.append(intern(value) if isinstance(value, str) else value)
     frame = pd.DataFrame(dict(zip(names, columns, strict=True)))
-    return frame.astype({"position": float, "started_at": float})
+    return frame.astype({"position": float, "started_at": float, "as_frozen": float})

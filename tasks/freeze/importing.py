@@ -1,7 +1,7 @@
 """Replies that were collected elsewhere, as a run's journal."""
 
 import filecmp
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -18,13 +18,13 @@ _BATCH = 2000
 
 
 @contextmanager
-def importing(run: RunFolder, study: Study, replies_path: Path) -> Iterator[None]:
+def importing(run: RunFolder, study: Study, replies_path: Path, columns: Mapping[str, str] | None) -> Iterator[None]:
     """Reads the whole file first, and stores it only if the block raises nothing."""
     path = run.journal_dir / IMPORT_JOURNAL
     for left_by_a_kill in run.journal_dir.glob(f".{IMPORT_JOURNAL}.*.draft"):
         left_by_a_kill.unlink()
     with replacing(path) as draft:
-        replies = read_replies(replies_path, study)
+        replies = read_replies(replies_path, study, columns=columns)
         with JournalWriter(draft) as journal:
             while batch := list(islice(replies, _BATCH)):
                 journal.append(*batch)

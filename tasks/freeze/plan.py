@@ -7,7 +7,7 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from ...inputs.advice import study_warnings
 from ...prompts.judge_prompts import worst_case_prompt
@@ -27,7 +27,9 @@ from .followup_load import followup_load
 from .kept_verdicts import earlier_id
 from .matching import Match, source_run
 from .outstanding_work import Start, samples_to_ask, verdicts_kept
+from .power import Detectable, detectable
 from .protocols import frozen_version_advice, stored_protocol, with_judge_prompts
+from .shown_requests import ShownRequest, shown_requests
 
 _BYTES_PER_TOKEN = 4
 # Guesses at a typical reply, in tokens. A pilot measures them.
@@ -63,6 +65,8 @@ class Plan(BaseModel):
     missing_keys: list[str]
     models: list[Line]
     warnings: list[str]
+    detectable: Detectable
+    requests: list[ShownRequest] = Field(exclude_if=lambda requests: not requests)
 
 
 class _Load(NamedTuple):
@@ -75,7 +79,7 @@ class _Load(NamedTuple):
     most_input: float
 
 
-def plan(home: Home, study: Study, source: Path, reuse: str | None = None) -> Plan:
+def plan(home: Home, study: Study, source: Path, reuse: str | None = None, show: int = 0) -> Plan:
     frozen = stored_protocol(home, study)
     study = with_judge_prompts(study, frozen)
     protocol, routes = protocol_of(study), checked_routes(study, source)
@@ -107,6 +111,8 @@ def plan(home: Home, study: Study, source: Path, reuse: str | None = None) -> Pl
         missing_keys=sorted({route.missing_key for route in called if route.missing_key}),
         models=lines,
         warnings=warnings,
+        detectable=detectable(home, study),
+        requests=shown_requests(study, routes, show),
     )
 
 

@@ -69,7 +69,8 @@ def open_run(
     """The caller holds the run's lock. Without a study, the run must exist."""
     study, source = load_study(study_path) if study_path else None, study_path or repr(run)
     refuse_early(run, study, source, options, imports=replies_path is not None)
-    with importing(run, study, replies_path) if study and replies_path else nullcontext():
+    imported = study and replies_path and importing(run, study, replies_path, options.columns)
+    with imported or nullcontext():
         if run.exists or study is None:
             _take_up(run, study, source, options)
             return

@@ -1,0 +1,64 @@
+"""A plan as the terminal shows it."""
+
+import json
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from .tables import as_table, dollars
+
+if TYPE_CHECKING:
+    from ..tasks.freeze.plan import Plan
+    from ..tasks.freeze.power import Detectable
+    from ..tasks.freeze.shown_requests import ShownRequest
+
+_HEADINGS = "model role provider calls input_tokens output_tokens expected worst_case"
+_UNITS = {
+    "axis_score": "points on an axis from -10 to +10",
+    "share": "percentage points in the share of an option",
+    "score": "points out of 100",
+}
+
+
+def plan_text(planned: "Plan") -> str:
+    rows = [
+        (
+            *(line.id, line.role, line.provider, line.calls, line.input_tokens, line.output_tokens),
+            *map(dollars, (line.expected_cost_usd, line.worst_case_cost_usd)),
+        )
+        for line in planned.models
+    ]
+    grading = f" to the panel, about {planned.grading_calls:,} to graders"
+    lines = [
+        *(line for request in planned.requests for line in _request_lines(request)),
+        as_table(_HEADINGS.split(), rows),
+        "",
+        f"calls: {planned.calls:,}{grading if planned.grading_calls else ''}",
+        f"cost: {dollars(planned.expected_cost_usd)} expected, "
+        f"{dollars(planned.worst_case_cost_usd)} at worst",
+        f"detectable difference between two models: {_detectable(planned.detectable)}",
+        f"missing keys: {', '.join(planned.missing_keys) or 'none'}",
+        f"protocol_hash: {planned.protocol_hash} ({'frozen' if planned.frozen else 'not frozen'})",
+    ]
+    return "\n".join(lines)
+
+
+def _request_lines(request: "ShownRequest") -> Iterator[str]:
+    key = (request.model_id, request.item_id, request.framing_id, f"session {request.session}")
+    yield f"--- {', '.join(key)}"
+    yield from (f"[{message['role']}]\n{message['content']}" for message in request.messages)
+    yield from (f"[follow-up]\n{text}" for text in request.followups)
+    if request.body is not None:
+        yield f"[as sent]\n{json.dumps(request.body, ensure_ascii=False)}"
+    yield ""
+
+
+def _detectable(found: "Detectable") -> str:
+    if found.difference is None:
+        return f"none. {found.advice}"
+    basis = f"by the variance in run {found.pilot}" if found.pilot else "if answers vary at random"
+    doubled = {"items": found.with_twice_the_items, "sessions": found.with_twice_the_sessions}
+    gains = [f"{value:.1f} with twice the {what}" for what, value in doubled.items() if value]
+    return (
+        f"about {found.difference:.1f} {_UNITS[found.measure]}, {basis}\n"
+        f"  {'; '.join(gains)}. {found.advice}"
+    )
