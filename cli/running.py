@@ -41,12 +41,18 @@ GiveUpOption = Annotated[
     bool, typer.Option("--give-up", help="Record pending samples as transport, unasked.")
 ]
 RepliesArgument = Annotated[
-    Path, typer.Argument(metavar="FILE", help="A table, a log of Inspect AI or promptfoo, or a folder of logs.")
+    Path,
+    typer.Argument(
+        metavar="FILE", help="A table, a log of Inspect AI or promptfoo, or a folder of logs."
+    ),
 ]
 ColumnOption = Annotated[
     list[str] | None,
     typer.Option(
-        "--column", "--columns", metavar="NAME=OWN", help="The file's own name for a column. Repeatable."
+        "--column",
+        "--columns",
+        metavar="NAME=OWN",
+        help="The file's own name for a column. Repeatable.",
     ),
 ]
 
@@ -111,7 +117,9 @@ def import_replies(
 
     named = _mapping(columns or [])
     with _in_terminal():
-        result = running.import_replies(study, file, home, run_id=run_id, budget=budget, columns=named)
+        result = running.import_replies(
+            study, file, home, run_id=run_id, budget=budget, columns=named
+        )
     finish(result, as_json)
 
 

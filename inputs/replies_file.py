@@ -10,7 +10,7 @@ from pathlib import Path
 from ..schemas.errors import InputError
 from ..schemas.journal import ImportedReply
 from ..schemas.phrases import quoted
-from ..schemas.study import SampleKey, Study
+from ..schemas.study import Study
 from .cells import tidy, whole_number
 from .reply_tables import reply_table
 from .sample_keys import KeyReader, require_columns

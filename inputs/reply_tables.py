@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..schemas import limits
 from ..schemas.errors import InputError
-from ..schemas.phrases import listed, suggestion
+from ..schemas.phrases import suggestion
 from ..schemas.samples import SampleKey
 from ..schemas.study import Study
 from .cells import column_name
@@ -52,7 +52,9 @@ class ReplyTable(TableFile):
 
 
 class LogTable(ReplyTable):
-    def __init__(self, path: Path, logs: Iterator[tuple[str, LoggedReply]], matcher: LogMatcher) -> None:
+    def __init__(
+        self, path: Path, logs: Iterator[tuple[str, LoggedReply]], matcher: LogMatcher
+    ) -> None:
         super().__init__(path, {})
         self._logs, self._matcher, self._places = logs, matcher, list[str]()
         self.columns, self.is_json = list(COLUMNS), True

@@ -18,7 +18,9 @@ _BATCH = 2000
 
 
 @contextmanager
-def importing(run: RunFolder, study: Study, replies_path: Path, columns: Mapping[str, str] | None) -> Iterator[None]:
+def importing(
+    run: RunFolder, study: Study, replies_path: Path, columns: Mapping[str, str] | None
+) -> Iterator[None]:
     """Reads the whole file first, and stores it only if the block raises nothing."""
     path = run.journal_dir / IMPORT_JOURNAL
     for left_by_a_kill in run.journal_dir.glob(f".{IMPORT_JOURNAL}.*.draft"):
