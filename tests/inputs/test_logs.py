@@ -64,7 +64,7 @@ def test_another_wording_is_taken_with_a_warning_and_another_question_is_not(hom
 
 def test_an_unknown_model_and_a_surplus_epoch_are_named(tmp_path):
     path = edited(tmp_path, lambda log: log["eval"].update(model="google/c"))
-    with pytest.raises(InputError, match="epoch 1, model_id: .google/c. is not in the study"):
+    with pytest.raises(InputError, match=r"epoch 1, model_id: .google/c. is not in the study"):
         found(path)
     with pytest.raises(InputError, match="epoch 2, session: takes 1 to 1"):
         found(LOGS / "inspect-a.eval", Study.model_validate(keyed(framings=BRIEF)))
