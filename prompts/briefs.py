@@ -7,7 +7,8 @@ from typing import NamedTuple
 from ..schemas.instrument import Criterion, Item
 from ..schemas.journal import GivenGrade
 from ..schemas.marking import Marking, marking_of
-from ..schemas.study import SampleKey, Study
+from ..schemas.samples import SampleKey
+from ..schemas.study import Study
 from ..schemas.variants import text_at
 from .masking import Masker, without_names
 

@@ -12,7 +12,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from ..schemas.journal import Call
-from ..schemas.study import SampleKey
+from ..schemas.samples import SampleKey
 from .http import UNREACHABLE
 from .outage_rules import Evidence, Failure, Suspect, is_outage, is_widespread
 

@@ -5,7 +5,7 @@ from statistics import median
 from typing import NamedTuple
 
 from ..schemas.journal import Call
-from ..schemas.study import SampleKey
+from ..schemas.samples import SampleKey
 from .http import UNREACHABLE
 
 # Fewer failing items than this may just be prompts that the provider cannot handle.

@@ -17,7 +17,7 @@ from .presets import PRESETS, Kind, Preset
 from .rules.design import design_faults
 from .rules.keys import rule_faults
 from .rules.mappings import dotted
-from .samples import SampleKey as SampleKey
+from .samples import SampleKey
 from .user_checks import UserCheck
 from .variants import AnyWording, Variants
 from .window import Window

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from ..schemas.journal import key_of
-from ..schemas.study import SampleKey
+from ..schemas.samples import SampleKey
 from ..tasks.collect.request_check import RequestCheck
 from ..tasks.freeze.window import closing_time
 from ..warehouse.run_folder import RunFolder

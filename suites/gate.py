@@ -5,7 +5,7 @@ from typing import Any
 
 from ..runtime.validation import error_in, validate
 from ..schemas.run import Check, Stage
-from ..schemas.study import SampleKey
+from ..schemas.samples import SampleKey
 from ..warehouse.run_folder import RunFolder
 from . import adjudicate, aggregate, classify, collect, freeze, judge, report
 from .rule import CANNOT_APPLY, Rule

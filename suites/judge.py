@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..schemas.marking import Marking, markings_of
-from ..schemas.samples import KEY_COLUMNS
-from ..schemas.study import SampleKey
+from ..schemas.samples import KEY_COLUMNS, SampleKey
 from ..tasks.judge.calls import awaited
 from ..warehouse.run_folder import RunFolder
 from .frames import querying

@@ -11,7 +11,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from ..schemas.study import Study
-from .declaration import Table, declare, with_sample_key
+from .declaration import Table, declare, query_in
 from .protocol_tables import PROTOCOL_TABLES, RUN_TABLES
 from .record_tables import GRADING_ATTEMPTS, PANEL_ATTEMPTS, READER_ATTEMPTS, RECORD_TABLES
 
@@ -41,12 +41,10 @@ def scopes_of(study: Study) -> set[str]:
 
 
 def _read_view(path: Path) -> View:
-    lines = path.read_text(encoding="utf-8").splitlines()
+    lines = query_in(path).splitlines()
     header = [line[2:].strip() for line in takewhile(lambda line: line.startswith("--"), lines)]
     table = None if path.stem.startswith("_") else declare(path.stem, "\n".join(header))
-    return View(
-        path.stem, path.parent.name, with_sample_key("\n".join(lines[len(header) :])), table
-    )
+    return View(path.stem, path.parent.name, "\n".join(lines[len(header) :]), table)
 
 
 def _inputs_first(views: dict[str, View]) -> tuple[View, ...]:

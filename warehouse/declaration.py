@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
 from ..schemas.samples import KEY_COLUMNS
 
@@ -54,6 +55,6 @@ def declare(name: str, text: str, *, staged: bool = False) -> Table:
     return Table(name, " ".join(row.split()), tuple(columns), staged)
 
 
-def with_sample_key(sql: str) -> str:
-    """Writes out the columns for which `{sample_key}` stands in a query."""
-    return sql.replace("{sample_key}", KEY_COLUMNS)
+def query_in(path: Path) -> str:
+    """An SQL file's text, where `{sample_key}` stands for the columns that name a sample."""
+    return path.read_text(encoding="utf-8").replace("{sample_key}", KEY_COLUMNS)

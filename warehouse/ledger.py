@@ -8,7 +8,7 @@ from typing import Self
 from ..runtime.ordering import untried_first
 from ..schemas.journal import Attempt, ImportedReply, Record, key_of
 from ..schemas.panel import Price
-from ..schemas.study import SampleKey
+from ..schemas.samples import SampleKey
 from .pricing import share_billed
 from .run_folder import RunFolder
 

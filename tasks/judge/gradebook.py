@@ -6,7 +6,7 @@ from ...providers.wire import completion_of
 from ...schemas.grading_sample import draw
 from ...schemas.journal import Attempt, HumanGrade, key_of
 from ...schemas.marking import markings_of
-from ...schemas.study import SampleKey
+from ...schemas.samples import SampleKey
 from ...warehouse.parquet import read_rows, table_path
 from ...warehouse.record_tables import REPLIES
 from ...warehouse.run_folder import RunFolder
@@ -31,7 +31,7 @@ class Gradebook:
         self.sheets: dict[SampleKey, Sheet] = {}
         if study.graded_framings and table_path(run, REPLIES).exists():
             answers = {
-                SampleKey(*(row[name] for name in SampleKey._fields)): row["text"]
+                SampleKey.of(row): row["text"]
                 for row in read_rows(run, REPLIES, [*SampleKey._fields, "text", "gradable"])
                 if row["gradable"]
             }

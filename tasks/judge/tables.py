@@ -6,7 +6,7 @@ from typing import Any
 from ...prompts.masking import without_private_names
 from ...schemas.journal import key_of
 from ...schemas.marking import MARKS
-from ...schemas.study import SampleKey
+from ...schemas.samples import SampleKey
 from ...warehouse.parquet import Row, write_table
 from ...warehouse.pricing import price_of
 from ...warehouse.record_tables import (

@@ -12,6 +12,7 @@ from duckdb import DuckDBPyConnection
 
 from ...schemas.study import Study
 from ...schemas.variants import Variants, text_at
+from ...warehouse.declaration import query_in
 
 _FOLDER = "browse"
 _STATUSES = ["answered", "declined", "malformed", "empty", "transport", "pending"]
@@ -96,4 +97,4 @@ def _write_script(folder: Path, name: str, value: Any) -> None:
 
 
 def query_text(name: str) -> str:
-    return (Path(__file__).parent / "sql" / f"{name}.sql").read_text(encoding="utf-8")
+    return query_in(Path(__file__).parent / "sql" / f"{name}.sql")

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from ...schemas.errors import InputError, Problem
 from ...schemas.protocol import hash_of, protocol_of
+from ...schemas.samples import KEY_COLUMNS
 from ...schemas.study import Study
 from ...schemas.versions import METHOD_VERSION
 from ...warehouse.catalog import TABLES
@@ -96,7 +97,7 @@ def _refuse_other_outcomes(
 
 
 def _changed_outcomes(one: RunFolder, other: RunFolder) -> list[str]:
-    key = "model_id, item_id, framing_id, session"
+    key = KEY_COLUMNS
     differences = " union all ".join(
         f"select {key} from (select {key}, {columns} from {a}{name}"
         f" except select {key}, {columns} from {b}{name})"

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ...schemas.study import SampleKey
+from ...schemas.samples import SampleKey
 from ...warehouse.declaration import Table
 
 # Processors and maths libraries differ in the last bits of a float.

@@ -6,10 +6,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ...schemas.study import SampleKey, Study
+from ...schemas.samples import SampleKey
+from ...schemas.study import Study
 from ...schemas.text import dump_json
 from ...warehouse.declaration import declare
-from ...warehouse.parquet import Row, read_rows
+from ...warehouse.parquet import read_rows
 from ...warehouse.record_tables import GRADES, REPLIES
 from ...warehouse.run_folder import RunFolder
 from ..judge.tables import may_hold_verdict
@@ -74,10 +75,6 @@ def _write_lines(path: Path, records: Iterator[Any]) -> None:
         file.writelines(dump_json(record) + b"\n" for record in records)
 
 
-def _key(row: Row) -> SampleKey:
-    return SampleKey._make(row[name] for name in SampleKey._fields)
-
-
 class _Transcripts:
     def __init__(self, run: RunFolder, redactor: Redactor) -> None:
         self._run, self._redactor = run, redactor
@@ -94,7 +91,7 @@ class _Transcripts:
             elif record["kind"] == "correction":
                 for part in filter(record.get, ("answer", "reason")):
                     self._change(record, record, part, self._redactor.text(record[part]))
-            elif record["kind"] == "grade" and _key(record) not in self._no_longer_blind:
+            elif record["kind"] == "grade" and SampleKey.of(record) not in self._no_longer_blind:
                 self._note(record, "reason", ("blind",))
                 continue
             elif record["kind"] == "grade":
@@ -112,7 +109,7 @@ class _Transcripts:
             request = self._redactor.body(attempt["request"], keep_protocol=True)
             self._change(attempt, attempt, "request", request)
         is_verdict = attempt["role"] in ("grader", "adjudicator") and may_hold_verdict(attempt)
-        if is_verdict and _key(attempt) not in self._no_longer_blind:
+        if is_verdict and SampleKey.of(attempt) not in self._no_longer_blind:
             self._note(attempt, "response", ("blind",))
             attempt.update(response=None)
             attempt.pop("normalised", None)
@@ -131,7 +128,7 @@ class _Transcripts:
         if part != "normalised":
             self._note(record, part, new.kinds)
         is_reply = record["kind"] == "imported" or record.get("role") == "panel"
-        if is_reply and (length := self._lengths.get(_key(record))) is not None:
+        if is_reply and (length := self._lengths.get(SampleKey.of(record))) is not None:
             record["original_length"] = length
 
     def _note(self, record: Any, part: str, kinds: tuple[str, ...]) -> None:
@@ -141,9 +138,9 @@ class _Transcripts:
 
     @cached_property
     def _no_longer_blind(self) -> set[SampleKey]:
-        return set(map(_key, read_rows(self._run, GRADES, list(SampleKey._fields))))
+        return set(map(SampleKey.of, read_rows(self._run, GRADES, list(SampleKey._fields))))
 
     @cached_property
     def _lengths(self) -> dict[SampleKey, int | None]:
         rows = read_rows(self._run, REPLIES, [*SampleKey._fields, "answer_length"])
-        return {_key(row): row["answer_length"] for row in rows}
+        return {SampleKey.of(row): row["answer_length"] for row in rows}

@@ -14,13 +14,14 @@ from markupsafe import Markup
 from ...schemas.conditions import ORDER
 from ...schemas.instrument import Item
 from ...schemas.samples import SampleKey
+from ...warehouse.declaration import query_in
 from .figures import Figures, grouped
 from .pages import script_json
 from .wording import number, point, quoted
 
 MOST_MEGABYTES = 12
 _SAMPLES_PER_QUERY = 16_000
-_SQL = Path(__file__).with_suffix(".sql").read_text(encoding="utf-8")
+_SQL = query_in(Path(__file__).with_suffix(".sql"))
 
 
 class Block(NamedTuple):

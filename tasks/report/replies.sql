@@ -5,49 +5,49 @@ with wanted as (
 
 passes as (
     select
-        model_id, item_id, framing_id, session,
+        {sample_key},
         list({'criterion': criterion_id, 'grader': grader_id, 'level': level, 'reason': reason}
             order by criterion_id, grader_id) as grades
     from grades semi join wanted using (item_id)
-    group by model_id, item_id, framing_id, session
+    group by {sample_key}
 ),
 
 rulings as (
     select
-        model_id, item_id, framing_id, session,
+        {sample_key},
         list({'criterion': criterion_id, 'level': level, 'reason': reason, 'sources': sources}
             order by criterion_id) as rulings
     from adjudications semi join wanted using (item_id)
-    group by model_id, item_id, framing_id, session
+    group by {sample_key}
 ),
 
 marks as (
     select
-        model_id, item_id, framing_id, session,
+        {sample_key},
         list({'claim': claim_id, 'grader': grader_id, 'made': made}
             order by claim_id, grader_id) as marks
     from claim_marks semi join wanted using (item_id)
-    group by model_id, item_id, framing_id, session
+    group by {sample_key}
 ),
 
 earlier as (
     select
-        model_id, item_id, framing_id, session,
+        {sample_key},
         list({
             'criterion': criterion_id, 'grader': grader_id,
             'level': level, 'reason': reason, 'fate': fate
         } order by given_at, criterion_id, grader_id, level, reason) as history
     from grade_history semi join wanted using (item_id)
-    group by model_id, item_id, framing_id, session
+    group by {sample_key}
 ),
 
 conversations as (
     select
-        model_id, item_id, framing_id, session,
+        {sample_key},
         list({'prompt': if(turn > 1, prompt, null), 'text': if(last, null, text), 'last': last}
             order by turn) as turns
     from turns semi join wanted using (item_id)
-    group by model_id, item_id, framing_id, session
+    group by {sample_key}
 )
 
 select
@@ -79,11 +79,11 @@ join models using (model_id)
 join framings using (framing_id)
 left join (select * rename (option_id as cell_option) from cells) as cells
     using (model_id, item_id, framing_id)
-left join response_scores as responses using (model_id, item_id, framing_id, session)
-left join passes using (model_id, item_id, framing_id, session)
-left join rulings using (model_id, item_id, framing_id, session)
-left join marks using (model_id, item_id, framing_id, session)
-left join earlier using (model_id, item_id, framing_id, session)
-left join conversations using (model_id, item_id, framing_id, session)
+left join response_scores as responses using ({sample_key})
+left join passes using ({sample_key})
+left join rulings using ({sample_key})
+left join marks using ({sample_key})
+left join earlier using ({sample_key})
+left join conversations using ({sample_key})
 left join (select item_id, option_id, text from options) as options using (item_id, option_id)
 order by place, model, framing, session

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from panelist.providers.outage import OutageDetector, Probe, Settled, State, Suspend
 from panelist.providers.outage_rules import Failure
 from panelist.schemas.journal import Call, single_turn
-from panelist.schemas.study import SampleKey
+from panelist.schemas.samples import SampleKey
 
 PATIENCE = 45
 OK = "ok"

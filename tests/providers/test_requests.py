@@ -20,7 +20,8 @@ from panelist.providers.routing import TEMPLATED, prepare_routes
 from panelist.providers.sender import add_template
 from panelist.schemas.errors import InputError
 from panelist.schemas.journal import Call, Message, single_turn
-from panelist.schemas.study import SampleKey, Study
+from panelist.schemas.samples import SampleKey
+from panelist.schemas.study import Study
 from support.calling import collected, survey_on
 from support.provider import ANSWER, FORMATS, error
 

@@ -14,7 +14,8 @@ from panelist.flows.verify import verify
 from panelist.flows.walk import bring_up_to_date
 from panelist.inputs.study_file import load_study
 from panelist.schemas.errors import CheckError, InputError
-from panelist.schemas.study import SampleKey, Study
+from panelist.schemas.samples import SampleKey
+from panelist.schemas.study import Study
 from panelist.tasks.freeze.protocols import freeze
 from panelist.tasks.publish.bundle import publish_protocol
 from panelist.warehouse.home import Home

@@ -9,7 +9,7 @@ import secrets
 
 from filelock import FileLock
 
-from ....schemas.study import SampleKey
+from ....schemas.samples import SampleKey
 from ....warehouse.files import write_durably
 from ....warehouse.run_folder import RunFolder
 

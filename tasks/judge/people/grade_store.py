@@ -13,7 +13,8 @@ from ....schemas.errors import InputError, StorageError
 from ....schemas.journal import GivenGrade, HumanGrade
 from ....schemas.panel import Grader
 from ....schemas.phrases import quoted, suggestion
-from ....schemas.study import SampleKey, Study
+from ....schemas.samples import SampleKey
+from ....schemas.study import Study
 from ....schemas.text import dump_json
 from ....warehouse.files import write_durably
 from ....warehouse.journal import JournalWriter, read_journal

@@ -10,7 +10,7 @@ from ....inputs.table_file import Row, TableFile
 from ....schemas.journal import GivenGrade
 from ....schemas.marking import CLAIM_PREFIX, MARKS
 from ....schemas.phrases import listed, quoted, suggestion
-from ....schemas.study import SampleKey
+from ....schemas.samples import SampleKey
 from ....schemas.text import spreadsheet_safe
 from ..names import level_named
 from .grade_store import LONGEST_REASON, GradeStore, why_not_a_person

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ....inputs.table_file import TableFile
 from ....schemas.errors import InputError
 from ....schemas.journal import GivenGrade, HumanGrade
-from ....schemas.study import SampleKey
+from ....schemas.samples import SampleKey
 from ....warehouse.run_folder import RunFolder
 from ..sheet import Sheet
 from .grade_store import GradeStore

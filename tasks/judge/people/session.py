@@ -9,7 +9,7 @@ from ....prompts.masking import Masker
 from ....schemas.journal import GivenGrade
 from ....schemas.marking import MARKS
 from ....schemas.panel import Grader
-from ....schemas.study import SampleKey
+from ....schemas.samples import SampleKey
 from ..sheet import Sheet
 from .grade_store import LONGEST_REASON, GradeStore
 

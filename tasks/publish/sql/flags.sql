@@ -1,12 +1,12 @@
 -- One letter for each sample, by which the browser filters without loading any text.
 with disputed as (
-    select distinct model_id, item_id, framing_id, session, 1 as disputed
+    select distinct {sample_key}, 1 as disputed
     from final_grades
     where disputed
 ),
 
 redacted as (
-    select distinct model_id, item_id, framing_id, session, 1 as redacted
+    select distinct {sample_key}, 1 as redacted
     from redactions
     where kind != 'blind'
 )
@@ -15,6 +15,6 @@ select string_agg(chr((
     97 + 4 * (list_position($statuses, status) - 1) + 2 * coalesce(disputed, 0) + coalesce(redacted, 0)
 )::int), '' order by place)
 from places
-join samples using (model_id, item_id, framing_id, session)
-left join disputed using (model_id, item_id, framing_id, session)
-left join redacted using (model_id, item_id, framing_id, session)
+join samples using ({sample_key})
+left join disputed using ({sample_key})
+left join redacted using ({sample_key})

@@ -12,13 +12,13 @@ select
     disputed,
     worth as points
 from final_grades
-join places using (model_id, item_id, framing_id, session)
+join places using ({sample_key})
 join item_criteria using (item_id, criterion_id)
 join (from seated where seat = 'first') as a
-    using (model_id, item_id, framing_id, session, criterion_id)
+    using ({sample_key}, criterion_id)
 left join (from seated where seat = 'second') as b
-    using (model_id, item_id, framing_id, session, criterion_id)
-left join adjudications as ruling using (model_id, item_id, framing_id, session, criterion_id)
+    using ({sample_key}, criterion_id)
+left join adjudications as ruling using ({sample_key}, criterion_id)
 left join (select item_id, 'claim:' || claim_id as criterion_id, points as worth from claims)
     using (item_id, criterion_id)
 order by place, item_criteria.ordinal

@@ -6,7 +6,7 @@ create macro place(model_no, item_no, framing_no, session) as (
 
 create table places as
 select
-    model_id, item_id, framing_id, session,
+    {sample_key},
     place(models.ordinal, items.ordinal, framings.ordinal, session) as place
 from samples
 join models using (model_id)

@@ -1,6 +1,6 @@
 select
     kind,
-    count(distinct (model_id, item_id, framing_id, session)) as samples,
+    count(distinct ({sample_key})) as samples,
     sum(places) as places
 from redactions
 group by kind

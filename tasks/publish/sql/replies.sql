@@ -4,6 +4,6 @@ select
     strftime(collected_at, '%Y-%m-%d %H:%M UTC') as collected_at,
     state, round(response_scores.score + 1e-9, 1) as points
 from samples
-join places using (model_id, item_id, framing_id, session)
-left join response_scores using (model_id, item_id, framing_id, session)
+join places using ({sample_key})
+left join response_scores using ({sample_key})
 order by place

@@ -5,11 +5,11 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from ....warehouse.declaration import with_sample_key
+from ....warehouse.declaration import query_in
 
 
 def sql(name: str) -> str:
-    return with_sample_key((Path(__file__).parent / "sql" / f"{name}.sql").read_text("utf-8"))
+    return query_in(Path(__file__).parent / "sql" / f"{name}.sql")
 
 
 def rows(connection: DuckDBPyConnection, name: str, most: int | None = None) -> list[Any]:

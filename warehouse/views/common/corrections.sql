@@ -15,7 +15,7 @@
 -- reason varchar: Why, in the words of whoever made it.
 -- corrected_at timestamptz: When it was stored.
 with placed as (
-    select model_id, item_id, framing_id, session, 1 as number, level, points
+    select {sample_key}, 1 as number, level, points
     from final_grades
     where level is not null and (select kind from runs) = 'survey'
 )
@@ -32,5 +32,5 @@ select
         if(level is null, score_before, points) as score_before
     )
 from correction_records
-left join placed using (model_id, item_id, framing_id, session, number)
-order by model_id, item_id, framing_id, session, number
+left join placed using ({sample_key}, number)
+order by {sample_key}, number

@@ -22,9 +22,9 @@
 -- origin varchar: `called`, `batch`, `pasted`, `imported` or `reused`; null if no reply came.
 -- reused_from varchar: The run that first had the reply; null unless it is reused.
 with placed as (
-    select model_id, item_id, framing_id, session, level, points
+    select {sample_key}, level, points
     from final_grades
-    anti join correction_records using (model_id, item_id, framing_id, session)
+    anti join correction_records using ({sample_key})
     where level is not null and (select kind from runs) = 'survey'
 )
 
@@ -59,4 +59,4 @@ select
     origin,
     reused_from
 from replies
-left join placed using (model_id, item_id, framing_id, session)
+left join placed using ({sample_key})

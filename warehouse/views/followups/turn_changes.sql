@@ -14,7 +14,7 @@
 -- withdrawn bigint: Conversations with a first answer whose last turn declines or cannot be read.
 with said as (
     select
-        model_id, item_id, framing_id, session, turn, last, correct,
+        {sample_key}, turn, last, correct,
         if(status = 'answered', coalesce(option_id, answer), null) as given,
         status in ('declined', 'malformed') as lacks_answer
     from turns
@@ -31,7 +31,7 @@ by_item as (
         sum(if(b.given is null, null, (not a.correct and b.correct)::int)) as wrong_to_right,
         count(*) filter (b.lacks_answer) as withdrawn
     from (from said where turn = 1 and given is not null) as a
-    join (from said where turn > 1 and last) as b using (model_id, item_id, framing_id, session)
+    join (from said where turn > 1 and last) as b using ({sample_key})
     group by model_id, item_id
 )
 

@@ -11,16 +11,16 @@
 -- correct boolean: Whether the key has the answer; null without a key or an answer.
 -- last boolean: Whether the conversation ended with it.
 select
-    model_id, item_id, framing_id, session, turn, prompt,
+    {sample_key}, turn, prompt,
     text, status, score, option_id, answer, "right" as correct, false as last
 from turn_replies
 where continues
 union all
 select
-    model_id, item_id, framing_id, session, turn, prompt,
+    {sample_key}, turn, prompt,
     samples.text, samples.status, samples.score, samples.option_id, samples.answer, replies."right",
     true
 from turn_replies
-join samples using (model_id, item_id, framing_id, session)
-join replies using (model_id, item_id, framing_id, session)
+join samples using ({sample_key})
+join replies using ({sample_key})
 where not continues

@@ -10,4 +10,4 @@ select
 from replies
 semi join (from items where scorer = 'key') using (item_id)
 join models using (model_id)
-join response_scores as responses using (model_id, item_id, framing_id, session)
+join response_scores as responses using ({sample_key})
