@@ -45,6 +45,8 @@ def start(
     keep_open: Sequence[int] = (),
 ) -> subprocess.Popen[bytes]:
     """Starts the server, which takes over `listener` and holds the files in `keep_open`."""
+    if os.name == "nt":  # it cannot hand a socket to a child process in this way
+        raise InputError.at("", "", "panelist does not run on Windows. Use it under WSL")
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("PREFECT_")}
     own = {"PREFECT_HOME": str(server.folder), "PREFECT_SERVER_API_AUTH_STRING": server.password}
     script, number = Path(__file__).with_name("_server.py"), listener.fileno()

@@ -9,7 +9,6 @@ from ..providers.budget import Tariffs, spent_in
 from ..schemas.run import State
 from ..warehouse.ledger import Ledger
 from ..warehouse.next_command import command
-from ..warehouse.pricing import price_of
 from ..warehouse.run_folder import RunFolder
 from ..warehouse.stamps import current_state, stop_reasons_of
 
@@ -72,9 +71,7 @@ def status_of(run: RunFolder) -> Status:
             replied=ledger.replies(model.id),
             transport=standings[model.id, "transport"],
             pending=standings[model.id, "pending"],
-            cost_usd=ledger.cost_usd(model.id, price)
-            if (price := price_of(run, model)) and not run.record.imported
-            else None,
+            cost_usd=None if run.record.imported else ledger.cost_usd(model.id),
         )
         for model in study.models
     ]

@@ -8,7 +8,8 @@ from dataclasses import replace
 from typing import Any
 
 from ..providers.outcome import StageOutcome
-from ..providers.stop_reasons import INTERRUPTED, over_budget
+from ..providers.readiness import available_usd
+from ..providers.stop_reasons import INTERRUPTED, budget_passed, over_budget
 from ..schemas.errors import InputError, StorageError
 from ..schemas.run import RunResult
 from ..schemas.samples import AWAITING_READER
@@ -24,7 +25,9 @@ from ..warehouse.run_folder import RunFolder
 from ..warehouse.stamps import current_state, stop_reasons_of
 
 # The stop reasons of this module, which each pass works out afresh.
-_DERIVED_REASON = re.compile(r"[\d,]+ of [\d,]+ samples are pending|Waiting for |No readable ")
+_DERIVED_REASON = re.compile(
+    r"[\d,]+ of [\d,]+ samples are pending|Waiting for |No readable |The budget of "
+)
 
 
 @contextmanager
@@ -104,7 +107,11 @@ def _stopped_by(run: RunFolder, outcome: StageOutcome) -> list[str]:
     stop_reasons = (
         [INTERRUPTED, *outcome.stop_reasons] if outcome.interrupted else [*outcome.stop_reasons]
     )
-    if outcome.short_of_money and (budget := run.record.budget_usd) is not None:
+    if (budget := run.record.budget_usd) is None:
+        return stop_reasons
+    if (passed_by := round(-(available_usd(run) or 0), 6)) > 0:
+        stop_reasons.append(budget_passed(budget, passed_by))
+    if outcome.short_of_money:
         stop_reasons.append(over_budget(budget, command(run, "resume", "--budget", "USD")))
     return stop_reasons
 

@@ -16,7 +16,7 @@ from ..providers.progress import Progress
 from ..schemas.errors import InputError
 from ..schemas.options import Options
 from ..tasks.collect.leases import grant_lease, revoke_lease
-from ..tasks.collect.workers import Assignment, WorkerJournals, assignments, collect_slice
+from ..tasks.collect.workers import Assignment, WorkerJournals, collect_slice, rounds
 from ..warehouse.run_folder import RunFolder
 
 _CONNECT_SECONDS = 15
@@ -37,21 +37,28 @@ def collect_on_dask(
         count = options.local_workers or _count_workers(runner, options)
         journals = WorkerJournals(run, count)
         try:
-            futures = [
-                runner.submit(_slice_task, {"name": f"slice {n} of {count}", "assignment": work})
-                for n, work in enumerate(
-                    assignments(run, grant_lease(run), count, again=options.retry_transport), 1
-                )
-            ]
-            while not all(future.wrapped_future.done() for future in futures) and not stop():
-                time.sleep(0.2)
-                for record in journals.new_records():
-                    progress.note(record)
+            futures: list[Any] = []
+            for works in rounds(run, grant_lease(run), count, again=options.retry_transport):
+                futures = [
+                    runner.submit(_slice_task, {"name": _name_of(work), "assignment": work})
+                    for work in works
+                ]
+                while not all(future.wrapped_future.done() for future in futures) and not stop():
+                    time.sleep(0.2)
+                    for record in journals.new_records():
+                        progress.note(record)
+                if stop():
+                    break
         finally:
             revoke_lease(run)
         for record in journals.new_records():
             progress.note(record)
         return StageOutcome(interrupted=True) if stop() else _combined(futures)
+
+
+def _name_of(work: Assignment) -> str:
+    number, count = work.worker_slice
+    return "first calls" if work.probes_only else f"slice {number + 1} of {count}"
 
 
 def _combined(futures: list[Any]) -> StageOutcome | None:

@@ -14,7 +14,13 @@ from .endpoint import Endpoint
 from .interruption import interruption
 from .outcome import Observer, StageOutcome
 from .progress import Progress, Tally
-from .readiness import available_usd, refuse_unready, routes_for
+from .readiness import (
+    available_usd,
+    excess_so_far,
+    refuse_unready,
+    routes_for,
+    warn_before_spending,
+)
 
 
 class Owed(NamedTuple):
@@ -36,6 +42,8 @@ def ask_for_verdicts(
         refuse_unready(routes, repr(run), budgeted=run.record.budget_usd is not None)
     except InputError as error:  # not exit 2, as the panel may have been paid by now
         return StageOutcome(stop_reasons=tuple(map(str, error.problems)))
+    if run.record.budget_usd is not None:
+        warn_before_spending(routes)
     from .dispatch import Job, work_through
     from .dispatcher import CallContext
 
@@ -47,7 +55,9 @@ def ask_for_verdicts(
     progress = Progress(stage, tallies)
     with interruption() as stop, progress.shown(observer.progress):
         path = run.journal_dir / f"{journal}.jsonl"
-        context = CallContext(path, stop, available_usd(run), on_record=progress.note)
+        context = CallContext(
+            path, stop, available_usd(run), on_record=progress.note, excess=excess_so_far(run)
+        )
         return run_to_end(work_through(jobs, context, observer))
 
 

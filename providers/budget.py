@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..schemas.journal import Attempt, Record
 from ..schemas.panel import Price
-from ..warehouse.pricing import price_of, share_billed
+from ..warehouse.pricing import cost_of, price_of, share_billed
 from ..warehouse.run_folder import RunFolder
 from .http import UNREACHABLE
 
@@ -20,19 +20,19 @@ class Tariff(NamedTuple):
 
     def worst_case(self, request_bytes: int) -> float:
         """No token is shorter than a byte, and the JSON around a prompt outweighs chat markup."""
-        return self.price.cost(request_bytes, self.max_output_tokens or 0) if self.price else 0.0
+        return self.price.most(request_bytes, self.max_output_tokens or 0) if self.price else 0.0
 
-    def charge(self, attempt: Attempt) -> float:
+    def charge(self, attempt: Attempt, reserved: float = 0.0) -> float:
         """Its cost; the worst case where it may have been billed without saying how much."""
-        return self._ordinary_charge(attempt) * share_billed(attempt)
-
-    def _ordinary_charge(self, attempt: Attempt) -> float:
-        read, written = attempt["input_tokens"], attempt["output_tokens"]
-        if read is not None and written is not None:
-            return self.price.cost(read, written) if self.price else 0.0
-        if attempt["reason"] in (UNREACHABLE, "not_sent") or (attempt["http_status"] or 0) >= 300:
+        if (cost := cost_of(self.price, attempt)) is not None:
+            return cost
+        turned_away = attempt["outcome"] in ("limited", "refused")
+        unsent = attempt["reason"] in (UNREACHABLE, "not_sent")
+        if turned_away or unsent or (attempt["http_status"] or 0) >= 300:
             return 0.0
-        return self.worst_case(len(attempt["request"].encode()))
+        return max(
+            reserved, self.worst_case(len(attempt["request"].encode())) * share_billed(attempt)
+        )
 
 
 class Tariffs:
@@ -51,9 +51,12 @@ class Tariffs:
     def of(self, endpoint_id: str, *, is_judge: bool) -> Tariff:
         return self._known.get((is_judge, endpoint_id), Tariff(None, None))
 
-    def charge(self, attempt: Attempt) -> float:
+    def charge(self, attempt: Attempt, reserved: float = 0.0) -> float:
+        return self.of_attempt(attempt).charge(attempt, reserved)
+
+    def of_attempt(self, attempt: Attempt) -> Tariff:
         judge = attempt.get("grader_id")
-        return self.of(judge or attempt["model_id"], is_judge=bool(judge)).charge(attempt)
+        return self.of(judge or attempt["model_id"], is_judge=bool(judge))
 
 
 def spent_in(records: Iterable[Record], tariffs: Tariffs) -> float:
@@ -67,9 +70,17 @@ def spent_in(records: Iterable[Record], tariffs: Tariffs) -> float:
         elif record["kind"] == "batch_ended":
             unsettled[record["label"]] = record["lost_usd"]
         elif record["kind"] == "attempt" and "reused_from" not in record:
-            unsettled.pop(record.get("reservation", ""), None)
-            total += tariffs.charge(record)
+            total += tariffs.charge(record, unsettled.pop(record.get("reservation", ""), 0.0))
     return total + math.fsum(unsettled.values())
+
+
+class Claim(NamedTuple):
+    """What a call asks of the budget."""
+
+    usd: float
+    # What it may cost beyond that, for all that is known. Without room for this, it goes alone.
+    margin: float = 0.0
+    is_probe: bool = False
 
 
 class Budget:
@@ -77,22 +88,31 @@ class Budget:
         self._available = available + _ROUNDING
         self._reserved = 0.0
         self._in_flight = 0
+        self._probes_waiting = 0
         self._settled = asyncio.Event()
 
     def could_afford(self, usd: float) -> bool:
         """Whether it would fit if every call in flight turned out to be free."""
         return usd <= max(self._available, 0)
 
-    async def room_for(self, usd: float) -> bool:
+    async def room_for(self, claim: Claim) -> bool:
         """Waits for calls in flight to settle. False once it is certain not to fit."""
-        while self.could_afford(usd) and not self._fits(usd):
-            self._settled.clear()
-            await self._settled.wait()
-        return self.could_afford(usd)
+        if self._fits(claim):
+            return True
+        self._probes_waiting += claim.is_probe
+        try:
+            while self.could_afford(claim.usd) and not self._fits(claim):
+                self._settled.clear()
+                await self._settled.wait()
+        finally:
+            if claim.is_probe:
+                self._probes_waiting -= 1
+                self._settled.set()
+        return self.could_afford(claim.usd)
 
-    def reserve(self, usd: float) -> bool:
-        if fits := self._fits(usd):
-            self._reserved += usd
+    def reserve(self, usd: float, margin: float = 0.0, is_probe: bool = False) -> bool:
+        if (fits := self._fits(Claim(usd, margin, is_probe))) and usd:
+            self._reserved += usd + margin
             self._in_flight += 1
         return fits
 
@@ -109,13 +129,19 @@ class Budget:
         """Holds a reservation that an earlier process made, and that was counted as spent."""
         self._available += usd
         self._reserved += usd
-        self._in_flight += 1
+        self._in_flight += bool(usd)
 
-    def settle(self, reserved: float, charged: float) -> None:
-        self._in_flight -= 1
-        self._reserved = self._reserved - reserved if self._in_flight else 0.0
+    def settle(self, reserved: float, charged: float, margin: float = 0.0) -> None:
+        self._in_flight -= bool(reserved)
+        self._reserved = self._reserved - reserved - margin if self._in_flight else 0.0
         self._available -= charged
         self._settled.set()
 
-    def _fits(self, usd: float) -> bool:
-        return self.could_afford(usd + self._reserved) or usd == 0
+    def _fits(self, claim: Claim) -> bool:
+        if claim.usd == 0:
+            return True
+        # Or else the models that are probed first would spend all of a small budget.
+        if self._probes_waiting and not claim.is_probe:
+            return False
+        with_others = claim.margin + self._reserved if self._in_flight else 0.0
+        return self.could_afford(claim.usd + with_others)

@@ -31,10 +31,9 @@ async def work_through(
         await observer.run_queues({queue.route.endpoint.id: queue.run for queue in queues})
         if dispatcher.disk_error:
             raise dispatcher.disk_error
-        suspended = [limiter.suspended for limiter in dispatcher.limiters.values()]
         return StageOutcome(
             stop_reasons=tuple(
-                why for why in (*suspended, *(s.stop_reason for s in queues)) if why
+                why for why in (*dispatcher.suspensions, *(s.stop_reason for s in queues)) if why
             ),
             interrupted=dispatcher.halt is Halt.INTERRUPTED or context.stop_requested(),
             # An open job gives back what it does not use of its worst case.

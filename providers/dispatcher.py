@@ -1,29 +1,31 @@
 """What the calls of one process share: connections, limits, the budget and the journal."""
 
 import asyncio
-import base64
 import secrets
 import time
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
 import aiohttp
 
 from ..schemas.journal import Attempt, Call, Message, Record
 from ..schemas.options import BatchMode
 from ..warehouse.journal import JournalWriter
-from .budget import Budget, Tariff
+from .attempts import attempt_of
+from .budget import Budget, Claim
+from .cost_bounds import Caller, Excess
 from .faults import Action, ResponseVerdict, assess, message_in
 from .http import Exchange, open_session
 from .keys import Scrubber
+from .lane import Lane
+from .limiter import Limiter
 from .request_capture import tls_settings
 from .route import Route
 from .sender import Sender
-from .stop_reasons import endless_limit, refusal
 from .worker_slice import WHOLE, WorkerSlice
 
 _POLL_SECONDS = 0.05
@@ -60,6 +62,10 @@ class CallContext:
     batches: BatchMode = "wait"
     # Gets an endpoint's id, and how many lines of its open jobs are answered, of how many.
     on_batch: Callable[[str, int, int], None] = lambda endpoint_id, answered, sent: None
+    # What the run's earlier calls show of each model's cost.
+    excess: Mapping[Caller, Excess] = field(default_factory=dict)
+    # Ends each model's calls as soon as one has been billed.
+    probes_only: bool = False
 
 
 class CallDispatcher:
@@ -74,14 +80,24 @@ class CallDispatcher:
         self.session = session
         self._scrub = Scrubber(key for route in routes for key in route.keys)
         self._halted = asyncio.Event()
-        self._dearest: dict[str, float] = {}
         self.budget = None if context.available_usd is None else Budget(context.available_usd)
         self.limiters = {r.provider_name: context.worker_slice.limiter(r.provider) for r in routes}
+        self._lanes = {
+            route.endpoint.id: Lane(route, self.limiters[route.provider_name], context.excess)
+            for route in routes
+        }
         self.halt: Halt | None = None
         self.disk_error: OSError | None = None
 
     def stopped(self, route: Route) -> bool:
-        return self.halt is not None or self.limiters[route.provider_name].suspended is not None
+        lane = self._lanes[route.endpoint.id]
+        is_done = self.context.probes_only and lane.bound.probed
+        return self.halt is not None or lane.is_suspended or is_done
+
+    @property
+    def suspensions(self) -> list[str]:
+        """Why providers and models were suspended."""
+        return [why for limiter in self._all_limiters() if (why := limiter.suspended)]
 
     async def pause(self, seconds: float) -> None:
         """Sleeps, unless all calling stops first."""
@@ -101,33 +117,30 @@ class CallDispatcher:
     def sync(self) -> None:
         self._journal.sync()
 
+    def attempt_of(
+        self, route: Route, call: Call, exchange: Exchange, verdict: ResponseVerdict
+    ) -> Attempt:
+        return attempt_of(route.endpoint, call, exchange, verdict, self._scrub)
+
     def charge(self, route: Route, attempt: Attempt) -> float:
-        return _tariff(route).charge(attempt)
+        return self._lanes[route.endpoint.id].bound.tariff.charge(attempt)
 
     def worst_case(self, route: Route, messages: Sequence[Message]) -> float:
-        """The most that a call can cost. Some providers bill past their cap, and that is learnt."""
-        by_tariff = _tariff(route).worst_case(route.request_size(messages))
-        return max(by_tariff, self._dearest.get(route.endpoint.id, 0.0))
+        return self._claim(route, messages).usd
+
+    def could_afford(self, route: Route) -> bool:
+        """Whether what is left of the budget would pay for the model's shortest call."""
+        return self.budget is None or self.budget.could_afford(self._claim(route, ()).usd)
 
     async def ask(self, route: Route, call: Call, number: int) -> Sent | Unsent:
         """Makes one attempt, within the provider's limits and the budget, and journals it."""
-        limiter, budget = self.limiters[route.provider_name], self.budget
         await self._sender.prepare(route, call.messages)
-        while True:
-            usd = self.worst_case(route, call.messages) if budget else 0.0
-            if budget and not await budget.room_for(usd):
-                return Unsent.TOO_DEAR
-            await limiter.acquire()
-            try:
-                self._check_window(started_at := time.time())
-                if self.stopped(route):
-                    return Unsent.STOPPED
-                if budget is None:
-                    return await self._exchange(route, call, number, started_at, None)
-                if budget.reserve(usd := self.worst_case(route, call.messages)):
-                    return await self._reserved(route, call, number, started_at, budget, usd)
-            finally:
-                limiter.release()
+        lane = self._lanes[route.endpoint.id]
+        if self.budget and not lane.bound.probed:
+            async with lane.probing:
+                if not lane.bound.probed:
+                    return await self._within_limits(route, call, number)
+        return await self._within_limits(route, call, number)
 
     async def watch(self) -> None:
         synced_at = time.monotonic()
@@ -143,26 +156,44 @@ class CallDispatcher:
                     self.disk_failed(error)
             await asyncio.sleep(_POLL_SECONDS)
 
+    def _claim(self, route: Route, messages: Sequence[Message]) -> Claim:
+        return self._lanes[route.endpoint.id].bound.claim(route.request_size(messages))
+
+    async def _within_limits(self, route: Route, call: Call, number: int) -> Sent | Unsent:
+        lane, budget = self._lanes[route.endpoint.id], self.budget
+        while not self.stopped(route):
+            if budget and not await budget.room_for(self._claim(route, call.messages)):
+                return Unsent.TOO_DEAR
+            async with lane.admission():
+                self._check_window(started_at := time.time())
+                if self.stopped(route):
+                    break
+                if budget is None:
+                    return await self._exchange(route, call, number, started_at, None)
+                claim = self._claim(route, call.messages)
+                if budget.reserve(*claim):
+                    return await self._reserved(route, call, number, started_at, budget, claim)
+        return Unsent.STOPPED
+
     async def _reserved(
-        self, route: Route, call: Call, number: int, started_at: float, budget: Budget, usd: float
+        self, route: Route, call: Call, number: int, started_at: float, budget: Budget, claim: Claim
     ) -> Sent | Unsent:
         reservation, charged = secrets.token_hex(6), 0.0
         try:
-            if not self.write({"kind": "reservation", "id": reservation, "usd": usd}):
+            if not self.write({"kind": "reservation", "id": reservation, "usd": claim.usd}):
                 return Unsent.STOPPED
             sent = await self._exchange(route, call, number, started_at, reservation)
-            if (charged := _tariff(route).charge(sent.attempt)) > usd:
-                self._dearest[route.endpoint.id] = charged
+            charged = self._lanes[route.endpoint.id].billed(sent.attempt, claim)
             return sent
         finally:
-            budget.settle(usd, charged)
+            budget.settle(claim.usd, charged, claim.margin)
 
     async def _exchange(
         self, route: Route, call: Call, number: int, started_at: float, reservation: str | None
     ) -> Sent:
         sent_at = time.monotonic()
         exchange = await self._sender.send(route, call.messages)
-        verdict = assess(exchange)
+        verdict = assess(exchange, route.provider.faults)
         attempt = self.attempt_of(route, call, exchange, verdict)
         attempt.update({"attempt": number, "started_at": started_at})
         if reservation:
@@ -173,53 +204,12 @@ class CallDispatcher:
         if following:
             attempt["continues"] = True
         self.write(attempt)
-        limiter = self.limiters[route.provider_name]
-        if verdict.action is Action.KEEP:
-            limiter.answered()
-            return Sent(attempt, verdict, "", following)
-        words = self._scrub(exchange.detail) or message_in(attempt["response"])
-        if verdict.action is Action.SUSPEND_PROVIDER:
-            limiter.suspend(refusal(route, verdict, words))
-        elif verdict.action is Action.WAIT and limiter.limited(sent_at, verdict.wait_seconds):
-            limiter.suspend(endless_limit(route, verdict, words))
-        return Sent(attempt, verdict, words)
-
-    def attempt_of(
-        self, route: Route, call: Call, exchange: Exchange, verdict: ResponseVerdict
-    ) -> Attempt:
-        completion, endpoint = verdict.completion, route.endpoint
-        attempt: dict[str, Any] = {
-            "kind": "attempt",
-            **call.key._asdict(),
-            "role": endpoint.role,
-            "finished_at": time.time(),
-            "request": self._scrub(exchange.request.decode(errors="replace")),
-            **self._response_fields(exchange.body),
-            "http_status": exchange.status,
-            "outcome": verdict.outcome,
-            "reason": verdict.reason,
-            "input_tokens": completion.input_tokens if completion else None,
-            "output_tokens": completion.output_tokens if completion else None,
-        }
-        if endpoint.role != "panel":
-            attempt["grader_id"] = endpoint.id
-        if call.turn:
-            attempt["turn"] = call.turn
-        if call.grade_revision is not None:
-            attempt["basis"] = call.grade_revision
-        if exchange.normalised:
-            attempt["normalised"] = self._scrub(exchange.normalised)
-        return cast(Attempt, attempt)
-
-    def _response_fields(self, body: bytes | None) -> dict[str, str | None]:
-        try:
-            return {"response": None if body is None else self._scrub(body.decode())}
-        except UnicodeDecodeError as error:
-            exact = self._scrub(error.object.decode("latin-1")).encode("latin-1")
-            return {
-                "response": exact.decode(errors="replace"),
-                "response_base64": base64.b64encode(exact).decode(),
-            }
+        words = ""
+        if verdict.action is not Action.KEEP:
+            said = attempt.get("normalised") or attempt["response"]
+            words = self._scrub(exchange.detail) or message_in(said)
+        self._lanes[route.endpoint.id].heed(verdict, sent_at, words)
+        return Sent(attempt, verdict, words, following)
 
     def _check_window(self, now: float) -> None:
         if self.context.closes_at is not None and now > self.context.closes_at:
@@ -233,8 +223,11 @@ class CallDispatcher:
         if self.halt is None:
             self.halt = halt
             self._halted.set()
-            for limiter in self.limiters.values():
+            for limiter in self._all_limiters():
                 limiter.suspend("")
+
+    def _all_limiters(self) -> list[Limiter]:
+        return [*self.limiters.values(), *(lane.limiter for lane in self._lanes.values())]
 
 
 @asynccontextmanager
@@ -249,7 +242,3 @@ async def open_dispatcher(
                 yield dispatcher
             finally:
                 watcher.cancel()
-
-
-def _tariff(route: Route) -> Tariff:
-    return Tariff(route.endpoint.price or route.facts.price, route.facts.max_output_tokens)

@@ -17,6 +17,15 @@ class Endpoint:
     # Whether any of its calls has one.
     has_system_prompt: bool
     price: Price | None
+    base_model: str | None = None
+
+    @property
+    def known_as(self) -> str:
+        """The name under which its price and its traits are looked up."""
+        if self.base_model is None or "/" in self.base_model:
+            return self.base_model or self.model
+        prefix, slash, _ = self.model.partition("/")
+        return f"{prefix}/{self.base_model}" if slash else self.base_model
 
     @property
     def place(self) -> str:
@@ -42,6 +51,7 @@ def panel_endpoints(study: Study) -> list[Endpoint]:
             study.system_prompt_of(model) is not None
             or any(f.system_prompt for f in study.framings),
             model.price,
+            model.base_model,
         )
         for model in study.models
         if not model.manual
@@ -55,7 +65,9 @@ def judge_endpoints(study: Study) -> list[Endpoint]:
         seats += [("grader", grader) for grader in study.graders]
         seats.append(("adjudicator", study.adjudicator))
     return [
-        Endpoint(who.id, role, who.model, who.provider, who.settings, False, who.price)
+        Endpoint(
+            who.id, role, who.model, who.provider, who.settings, False, who.price, who.base_model
+        )
         for role, who in seats
         if who and who.model
     ]

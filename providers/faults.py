@@ -1,26 +1,19 @@
 """What an exchange means, by its body, then its status, and never by an exception's class."""
 
 import math
-import re
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from email.utils import parsedate_to_datetime
 from enum import Enum, auto
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from ..schemas.faults import FaultRule, Meaning
 from ..schemas.journal import Outcome
 from .http import Exchange
-from .wire import Completion, dig, parse_body, read_completion
-
-_NO_BALANCE = {"insufficient_quota", "credit_balance_exhausted", "billing_error"} | {
-    "enforced_spend_limit_reached",
-    "billing_hard_limit_reached",
-    "exceeded_current_quota_error",
-}
-_BAD_KEY = {"invalid_api_key", "authentication_error", "api_key_invalid", "api_key_expired"}
-# Anthropic sends these as a plain 400, with no field that tells them from a bad request.
-_NO_BALANCE_WORDS = re.compile(r"credit balance is too low|specified (workspace )?API usage limits")
-_LONGEST_MESSAGE = 300
+from .known import error_rules
+from .wire import Completion, as_block, dig, parse_body, read_completion
+from .wire_errors import details_of, error_in, fault_in
+from .wire_errors import message_in as message_in
 
 
 class Action(Enum):
@@ -38,67 +31,68 @@ class ResponseVerdict(NamedTuple):
     reason: str | None = None
     completion: Completion | None = None
     wait_seconds: float | None = None
+    # Set where the fault is known to concern no more than this.
+    only: Literal["prompt", "model"] | None = None
 
 
-def assess(exchange: Exchange) -> ResponseVerdict:
+NO_QUOTA = "no_quota"
+# A verdict with no reason here is given its status as reason.
+_VERDICTS: dict[Meaning | Literal["denied"], ResponseVerdict] = {
+    "retry": ResponseVerdict(Action.RETRY, "failed"),
+    "rate_limit": ResponseVerdict(Action.WAIT, "limited"),
+    "model_limit": ResponseVerdict(Action.WAIT, "limited", only="model"),
+    "no_quota": ResponseVerdict(Action.WAIT, "limited", NO_QUOTA, only="model"),
+    "no_balance": ResponseVerdict(Action.SUSPEND_PROVIDER, "refused", "no_balance"),
+    "bad_key": ResponseVerdict(Action.SUSPEND_PROVIDER, "refused", "bad_key"),
+    "too_large": ResponseVerdict(Action.SKIP, "failed", "request_too_large", only="prompt"),
+    "bad_request": ResponseVerdict(Action.SKIP, "failed"),
+    "denied": ResponseVerdict(Action.SKIP, "refused"),
+}
+
+
+def assess(exchange: Exchange, rules: Sequence[FaultRule] = ()) -> ResponseVerdict:
+    """`rules` are the study's own for this provider. They go before those of `known.yaml`."""
     if exchange.failure or exchange.status is None:
         return ResponseVerdict(Action.RETRY, "failed", exchange.failure)
-    body = parse_body(exchange.normalised or exchange.body)
+    body = parse_body(text := exchange.normalised or exchange.body)
     completion, status = read_completion(body), exchange.status
-    if completion and completion.aborted:
-        return ResponseVerdict(Action.RETRY, "failed", "aborted", completion)
-    if completion and (status < 300 or (completion.prompt_blocked and status < 500)):
+    if completion and not error_in(body) and (status < 300 or completion.ending):
+        completion = _ended_by(rules, completion)
+        if completion.aborted:
+            return ResponseVerdict(Action.RETRY, "failed", "aborted", completion)
         return ResponseVerdict(Action.KEEP, "reply", None, completion)
-    error = _error_in(body)
-    if status < 300:
-        # Routers report the failure of the host behind them inside a 200.
-        inner = dig(error, "code")
-        if inner not in (401, 402, 429) and not _codes(error) & _NO_BALANCE:
-            return ResponseVerdict(
-                Action.RETRY, "failed", "error_in_200" if error else "unreadable_body"
-            )
-        status = inner if isinstance(inner, int) else 402
-    return _of_error(status, error, _told_wait(exchange.headers, error))
+    fault = fault_in(status, text)
+    meaning = fault.meaning_by(rules) or fault.meaning_by(error_rules())
+    if meaning == "blocked":
+        return ResponseVerdict(Action.KEEP, "reply", None, as_block(body))
+    if status < 300 and not meaning and fault.status not in (401, 402, 429):
+        reason = "error_in_200" if fault.error else "unreadable_body"
+        return ResponseVerdict(Action.RETRY, "failed", reason, completion)
+    wait = _told_wait(exchange.headers, fault.error)
+    verdict = _VERDICTS[meaning or _meaning_of_status(fault.status, wait)]
+    by_status = f"http_{fault.status}" if fault.status >= 300 else "error_in_200"
+    return verdict._replace(
+        reason=verdict.reason or by_status, completion=completion, wait_seconds=wait
+    )
 
 
-def message_in(body: str | None) -> str:
-    """The provider's own words for a failure, on one line."""
-    parsed = parse_body(body)
-    error = _error_in(parsed)
-    said = (dig(error, "message"), error, dig(parsed, "detail"), dig(parsed, "message"), body)
-    words = " ".join(next((text for text in said if isinstance(text, str)), "").split())
-    return words if len(words) <= _LONGEST_MESSAGE else words[:_LONGEST_MESSAGE] + "..."
+def _ended_by(rules: Sequence[FaultRule], completion: Completion) -> Completion:
+    for rule in rules:
+        if (completion.finish_reason or "").lower() in map(str.lower, rule.finish_reason):
+            return completion._replace(ending=rule.means)
+    return completion
 
 
-def _of_error(status: int, error: Any, wait: float | None) -> ResponseVerdict:
-    codes, reason = _codes(error), f"http_{status}"
-    spent = status == 400 and _NO_BALANCE_WORDS.search(str(dig(error, "message")))
-    if codes & _NO_BALANCE or spent or (status == 402 and wait is None):
-        return ResponseVerdict(Action.SUSPEND_PROVIDER, "refused", "no_balance")
-    if status == 401 or codes & _BAD_KEY:
-        return ResponseVerdict(Action.SUSPEND_PROVIDER, "refused", "bad_key")
+def _meaning_of_status(status: int, wait: float | None) -> Meaning | Literal["denied"]:
+    if status == 401:
+        return "bad_key"
+    if status == 402 and wait is None:
+        return "no_balance"
     if status in (402, 429):
-        return ResponseVerdict(Action.WAIT, "limited", reason, wait_seconds=wait)
+        return "rate_limit"
     if status in (403, 404) or 300 <= status < 400:
-        return ResponseVerdict(Action.SKIP, "refused", reason)
-    if status < 500 and status not in (408, 409, 425):
-        return ResponseVerdict(Action.SKIP, "failed", reason)
-    return ResponseVerdict(Action.RETRY, "failed", reason, wait_seconds=wait)
-
-
-def _error_in(body: Any) -> Any:
-    return dig(body, "error") or dig(body, 0, "error")
-
-
-def _details(error: Any) -> list[Any]:
-    details = dig(error, "details")
-    return details if isinstance(details, list) else [details]
-
-
-def _codes(error: Any) -> set[str]:
-    found = [dig(error, "code"), dig(error, "type")]
-    found += [dig(entry, name) for entry in _details(error) for name in ("reason", "error_code")]
-    return {code.lower() for code in found if isinstance(code, str)}
+        return "denied"
+    return "bad_request" if status < 500 and status not in (408, 409, 425) else "retry"
 
 
 def _told_wait(headers: Mapping[str, str], error: Any) -> float | None:
@@ -106,7 +100,7 @@ def _told_wait(headers: Mapping[str, str], error: Any) -> float | None:
     if (milliseconds := _number(headers.get("retry-after-ms"))) is not None:
         return milliseconds / 1000
     after = headers.get("retry-after")
-    delays = [str(dig(entry, "retryDelay")).removesuffix("s") for entry in _details(error)]
+    delays = [str(dig(entry, "retryDelay")).removesuffix("s") for entry in details_of(error)]
     waits = [_number(after), _until(after), *map(_number, delays)]
     return next((wait for wait in waits if wait is not None), None)
 

@@ -37,7 +37,7 @@ class Exchange(NamedTuple):
     # Why no whole response came, and the library's words for it.
     failure: str | None = None
     detail: str = ""
-    # LiteLLM's reading, for a format that panelist does not know.
+    # A stream, joined; or LiteLLM's reading, for a format that panelist does not know.
     normalised: str | None = None
 
 
@@ -52,6 +52,7 @@ def open_session(tls: ssl.SSLContext | bool) -> aiohttp.ClientSession:
 
 async def post(session: aiohttp.ClientSession, request: WireRequest, timeout: float) -> Exchange:
     status, chunks = None, list[bytes]()
+    headers: Mapping[str, str] = {}
     try:
         # A read timeout would never fire on a server that sends blank lines while it queues.
         async with (
@@ -65,7 +66,7 @@ async def post(session: aiohttp.ClientSession, request: WireRequest, timeout: fl
                 allow_redirects=False,
             ) as response,
         ):
-            status, size = response.status, 0
+            status, headers, size = response.status, response.headers, 0
             while chunk := await response.content.readany():
                 chunks.append(chunk)
                 if (size := size + len(chunk)) > _LARGEST_BODY:
@@ -78,7 +79,7 @@ async def post(session: aiohttp.ClientSession, request: WireRequest, timeout: fl
     except (aiohttp.ClientError, OSError) as error:
         failure, detail = "connection_lost", str(error) or type(error).__name__
     detail = without_password(detail)
-    return Exchange(request.body, status, {}, b"".join(chunks) or None, failure, detail)
+    return Exchange(request.body, status, headers, b"".join(chunks) or None, failure, detail)
 
 
 def without_password(words: str) -> str:

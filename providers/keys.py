@@ -45,6 +45,9 @@ class Scrubber:
             text = pattern.sub(MARK, text)
         return text
 
+    def of_bytes(self, data: bytes) -> bytes:
+        return self(data.decode("latin-1")).encode("latin-1")
+
 
 def _spellings(character: str) -> str:
     if character.isalnum():

@@ -1,4 +1,4 @@
-"""One provider's limits, over all of its models."""
+"""The limits of one provider over all of its models, or of one model."""
 
 import asyncio
 import math
@@ -76,7 +76,7 @@ class Limiter:
             self._allowed = min(self._concurrency, self._allowed + 0.25)
 
     def limited(self, sent_at: float, told_wait: float | None) -> bool:
-        """Slows the whole provider. Returns whether waiting any longer is pointless."""
+        """Slows all of its calls. Returns whether waiting any longer is pointless."""
         now = self._clock()
         # The calls that were in flight together count as one refusal.
         if sent_at > self._cut_at:
@@ -92,7 +92,10 @@ class Limiter:
         self._climb_from = self._not_before + min(60, 5 * wait)
         # A limit per minute needs longer to clear than an outage is given.
         unbroken = rounds_past_trust > 0 and now - self._limited_since > 3 * self._patience
-        return unbroken or wait > max(LONGEST_WAIT_SECONDS, self._patience)
+        return unbroken or self.is_too_long(wait)
+
+    def is_too_long(self, wait: float) -> bool:
+        return wait > max(LONGEST_WAIT_SECONDS, self._patience)
 
     def _delay(self, now: float) -> float:
         if self.suspended is not None:

@@ -75,11 +75,9 @@ class ModelQueue:
 
     def _next_call(self) -> Call | None:
         """Takes the next call. While some samples fail, it prefers an item that has not."""
-        budget, backlog = self._dispatcher.budget, self._backlog
-        if self.short_of_money and budget:
-            cheapest = self._dispatcher.worst_case(self.route, ())
-            if not budget.could_afford(cheapest):
-                return None
+        backlog = self._backlog
+        if self.short_of_money and not self._dispatcher.could_afford(self.route):
+            return None
         if not self._outage.evidence.suspects:
             return backlog.take()
         other = self._call_on_another_item()
@@ -112,6 +110,10 @@ class ModelQueue:
                     attempts_left -= 1
                     if not self._accept or self._accept(sent.attempt) or not attempts_left:
                         return
+                elif sent.verdict.only == "prompt":  # it says nothing of an outage
+                    self._outage.unsent(call.key)
+                    self._apply(Settled(give_up=(_failure(call, sent),)))
+                    return
                 elif action in (Action.RETRY, Action.SKIP):
                     failures, attempts_left = failures + 1, attempts_left - 1
                     last = action is Action.SKIP or not attempts_left

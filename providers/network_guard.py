@@ -1,7 +1,7 @@
 """Keeps LiteLLM off the network, so that nothing leaves but the requests that are journalled.
 
 The guard is an audit hook, so it holds for every HTTP library. It binds only the code inside
-`network_blocked`, and the tasks that this code starts.
+`network_blocked`, and the tasks that this code starts. `sign_in.py` makes the one exception.
 """
 
 import sys

@@ -19,7 +19,7 @@ from rich.text import Text
 from ..runtime.streams import Expendable
 from ..schemas.journal import Attempt, Record
 from ..schemas.panel import Price
-from ..warehouse.pricing import cost_of, share_billed
+from ..warehouse.pricing import cost_of
 
 _REDRAW_SECONDS = 0.5
 _REPORT_SECONDS = 3
@@ -55,7 +55,7 @@ class Tally:
             "done": f"{self.done}/{self.total}",
             "failed": str(self.failed),
             "errors": str(self.errors),
-            "cost": f"${self.cost_usd:.4f}" if self.price else "unknown",
+            "cost": f"${self.cost_usd:.4f}" if self.price or self.cost_usd else "unknown",
             "left": self.in_batch or ("?" if seconds is None else str(timedelta(seconds=seconds))),
         }
 
@@ -77,15 +77,7 @@ class Progress:
             tally = self._tallies[record.get("grader_id") or record["model_id"]]
             tally.done_now += record["outcome"] == "reply" and not record.get("continues")
             tally.errors += record["outcome"] != "reply"
-            tally.cost_usd += (
-                cost_of(
-                    tally.price,
-                    record["input_tokens"],
-                    record["output_tokens"],
-                    share_billed(record),
-                )
-                or 0.0
-            )
+            tally.cost_usd += cost_of(tally.price, record) or 0.0
 
     def note_batch(self, endpoint_id: str, answered: int, sent: int) -> None:
         waiting = f"{sent} in batch jobs ({answered} answered)"

@@ -1,14 +1,17 @@
 """Routes for a stored run, refused before any call if a key or a price is lacking."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from ..runtime.streams import Expendable
 from ..schemas.errors import InputError, Problem
 from ..schemas.run import EndpointFacts
 from ..schemas.study import Study
 from ..warehouse.run_folder import RunFolder
 from .budget import Tariffs, spent_in
+from .cost_bounds import Caller, Excess, excess_in
 from .endpoint import Endpoint
 from .route import Route
 
@@ -39,7 +42,10 @@ def refuse_unready(
 
 
 def unbounded_because(route: Route) -> str | None:
-    price = route.endpoint.price or route.facts.price
+    """Why a budget is refused for this model, if it is."""
+    price = route.price
+    if price is None and route.caveats.reports_cost:
+        return None
     if price is None:
         return (
             "has no known price (add price: {input: ..., output: ...}, in USD per million tokens)"
@@ -47,6 +53,20 @@ def unbounded_because(route: Route) -> str | None:
     if price.output and route.facts.max_output_tokens is None:
         return "has no limit on the length of a reply (set max_tokens)"
     return None
+
+
+def no_bound_warnings(routes: Sequence[Route]) -> list[str]:
+    return [
+        f"{route.endpoint.id}: no bound on a call's cost can be known, as {cause}. Under --budget "
+        "it is learnt from the calls made, and a dearer call can pass the cap."
+        for route in routes
+        if (cause := route.caveats.no_bound) and not unbounded_because(route)
+    ]
+
+
+def warn_before_spending(routes: Sequence[Route]) -> None:
+    for warning in no_bound_warnings(routes):
+        Expendable(sys.stderr).write(f"Warning: {warning}\n")
 
 
 def facts_of(routes: Sequence[Route]) -> dict[str, Any]:
@@ -62,3 +82,7 @@ def available_usd(run: RunFolder) -> float | None:
     if (budget := run.record.budget_usd) is None:
         return None
     return budget - spent_in(run.journal(), Tariffs(run))
+
+
+def excess_so_far(run: RunFolder) -> dict[Caller, Excess]:
+    return {} if run.record.budget_usd is None else excess_in(run.journal(), Tariffs(run))

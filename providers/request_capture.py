@@ -13,7 +13,9 @@ import httpx
 from ..runtime.libraries import large_imports
 from .http import Exchange, WireRequest
 from .network_guard import network_allowed, network_blocked, refuse_if_blocked
+from .sign_in import signing_in
 from .wire import parse_body, read_completion
+from .wire_errors import error_in
 
 with large_imports():
     import litellm as litellm
@@ -27,6 +29,7 @@ warnings.filterwarnings("ignore", message=".* using the `ReadOnly` qualifier")
 
 _Handler = Callable[[WireRequest], Awaitable[httpx.Response]]
 _handler: ContextVar[_Handler | None] = ContextVar("handler", default=None)
+_ENDS_WITHOUT_TEXT = ("content_filter", "length")
 _SET_BY_THE_SENDER = {"host", "content-length", "accept-encoding", "connection"}
 
 
@@ -52,7 +55,8 @@ async def dry_run(arguments: dict[str, Any]) -> WireRequest:
         built.append(request)
         raise _Stop
 
-    await _complete(arguments, keep)
+    with signing_in(for_real=False):
+        await _complete(arguments, keep)
     if not built:
         raise UncapturedError
     return built[0]
@@ -69,18 +73,21 @@ async def call_through(
             raise _Stop
         seen.append(exchange := await send(request))
         body = parse_body(exchange.body)
-        if exchange.status != 200 or not isinstance(body, dict) or read_completion(body):
+        is_known = read_completion(body) or error_in(body)
+        if exchange.status != 200 or not isinstance(body, dict) or is_known:
             raise _Stop
         return httpx.Response(200, json=body)
 
     try:
-        reading = await _complete(arguments, forward)
+        with signing_in(for_real=True):
+            reading = await _complete(arguments, forward)
     except Exception as error:
         return seen[0] if seen else Exchange(b"", failure="not_sent", detail=str(error))
     if not seen:
         return Exchange(b"", failure="not_sent", detail="its request could not be recorded")
     # LiteLLM makes an empty completion out of some bodies that hold none.
-    if reading is None or not (reading.choices and reading.choices[0].message.content):
+    choice = reading.choices[0] if reading and reading.choices else None
+    if not choice or not (choice.message.content or choice.finish_reason in _ENDS_WITHOUT_TEXT):
         return seen[0]
     return seen[0]._replace(normalised=reading.model_dump_json())
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..schemas.journal import Message
-from ..schemas.panel import Provider
+from ..schemas.panel import Price, Provider
 from ..schemas.run import EndpointFacts
+from .caveats import Caveats
 from .endpoint import Endpoint
 from .template import Roles, Template, roles_of
 
@@ -28,8 +29,13 @@ class Route:
     missing_key: str | None
     arguments: dict[str, Any] = field(repr=False)
     keys: frozenset[str] = field(repr=False)
+    caveats: Caveats = field(default_factory=Caveats)
     # Filled on first need. None where no template equals LiteLLM's request.
     templates: dict[Roles, Template | None] = field(default_factory=dict, repr=False)
+
+    @property
+    def price(self) -> Price | None:
+        return self.endpoint.price or self.facts.price
 
     def arguments_for(self, messages: Sequence[Message]) -> dict[str, Any]:
         """The arguments of `acompletion`."""

@@ -10,17 +10,20 @@ from urllib.parse import urlsplit
 
 from ..runtime.loops import run_to_end
 from ..schemas.errors import InputError, Problem
-from ..schemas.panel import RESERVED_EXTRA_KEYS, Price, Provider
+from ..schemas.panel import RESERVED_EXTRA_KEYS, Provider
 from ..schemas.run import EndpointFacts
 from ..schemas.study import Study
 from .batch.apis import unbatchable_because
+from .caveats import caveats_of
 from .endpoint import Endpoint
 from .keys import PLACEHOLDER, Scrubber, keys_in_request
+from .known import key_variables
+from .listing import listed_price, listing
 from .network_guard import blocked_threads, network_blocked
 from .request_capture import UncapturedError, litellm
 from .route import Route
 from .sender import add_template
-from .settings import fit_settings, listing, output_cap
+from .settings import fit_settings, output_cap
 from .template import Roles, placeholders
 
 # A test shows for each that the filled template equals what `acompletion` sends. The others may
@@ -68,13 +71,18 @@ async def _prepare(study: Study, endpoint: Endpoint) -> Route:
         raise _UnusableError(f"settings.extra may not set {', '.join(reserved)}")
     prefix = _litellm_provider(endpoint.model)
     name, provider = endpoint.provider_in(study, prefix)
-    key, missing_key = _key_for(endpoint, provider)
+    key, missing_key = _key_for(endpoint, prefix, provider)
     roles: Roles = ("system", "user") if endpoint.has_system_prompt else ("user",)
     messages = placeholders(roles)
     base: dict[str, Any] = {"model": endpoint.model, "messages": [m._asdict() for m in messages]}
-    base |= {k: v for k, v in (("api_key", key), ("api_base", provider.api_base)) if v}
+    given = {"api_key": key, "api_base": provider.api_base, "api_version": provider.api_version}
+    given["base_model"] = endpoint.base_model and endpoint.known_as
+    if prefix == "azure" and key is None:  # LiteLLM's client does not read it from there
+        given["azure_ad_token"] = os.environ.get("AZURE_AD_TOKEN", "").strip() or None
+    base |= {name: value for name, value in given.items() if value is not None}
+    model, settings = endpoint.known_as, endpoint.settings
     try:
-        arguments, request, not_applied = await fit_settings(base, endpoint.settings.stated())
+        arguments, request, not_applied = await fit_settings(base, settings.stated(), model)
         if messages[-1].content.encode() not in request.body:  # it asks for a token first
             raise UncapturedError
     except UncapturedError as error:
@@ -85,9 +93,9 @@ async def _prepare(study: Study, endpoint: Endpoint) -> Route:
         raise _UnusableError(f"LiteLLM cannot build its request: {words}") from None
     if provider.batch and (cause := unbatchable_because(prefix, request.url)):
         raise _UnusableError(cause)
-    entry = listing(endpoint.model)
+    entry = listing(model)
     facts = EndpointFacts(
-        price=_listed_price(entry),
+        price=listed_price(model, settings.extra or {}),
         max_output_tokens=output_cap(request) or entry.get("max_output_tokens"),
         not_applied=not_applied,
     )
@@ -99,7 +107,10 @@ async def _prepare(study: Study, endpoint: Endpoint) -> Route:
     frame_size = len(request.body) - sum(len(message.content) for message in messages)
     host, templated = urlsplit(request.url).hostname or "", prefix in TEMPLATED
     route = Route(
-        endpoint, name, provider, facts, frame_size, templated, host, missing_key, arguments, keys
+        *(endpoint, name, provider, facts, frame_size, templated, host, missing_key),
+        arguments=arguments,
+        keys=keys,
+        caveats=caveats_of(endpoint, prefix, provider, facts, entry),
     )
     await add_template(route, roles)
     return route
@@ -118,20 +129,23 @@ def _litellm_provider(model: str) -> str:
         ) from None
 
 
-def _key_for(endpoint: Endpoint, provider: Provider) -> tuple[str | None, str | None]:
+def _key_for(endpoint: Endpoint, prefix: str, provider: Provider) -> tuple[str | None, str | None]:
     """The key to pass, or None for LiteLLM's own choice; and the variable, if it is not set."""
     if variable := provider.api_key_env:
         key = os.environ.get(variable, "").strip()
         if not (key.isascii() and key.isprintable()):
             raise _UnusableError(f"{variable} holds a character that no key has")
         return (key, None) if key else (PLACEHOLDER, variable)
-    if provider.api_base:
-        return PLACEHOLDER, None
     filled = {name: value for name, value in os.environ.items() if value.strip()}
+    if provider.api_base:
+        is_aws = (urlsplit(provider.api_base).hostname or "").endswith(".amazonaws.com")
+        signs = prefix == "bedrock" and (is_aws or not _missing_variables(endpoint.model, filled))
+        # With an empty key LiteLLM signs the request, and takes no bearer token of its own.
+        return "" if signs else PLACEHOLDER, None
     wanted = _missing_variables(endpoint.model, filled)
-    variables = [variable for variable in wanted if variable.endswith("_API_KEY")]
+    variables = key_variables(prefix) or [v for v in reversed(wanted) if v.endswith("_API_KEY")]
     if variables and not any(variable in filled for variable in variables):
-        return PLACEHOLDER, variables[-1]
+        return PLACEHOLDER, variables[0]
     return None, None
 
 
@@ -145,10 +159,3 @@ def _missing_variables(model: str, environment: dict[str, str]) -> list[str]:
     names = check.__globals__ | {"os": SimpleNamespace(environ=environment, getenv=environment.get)}
     copy = FunctionType(check.__code__, names, argdefs=check.__defaults__)
     return list(copy(model)["missing_keys"])
-
-
-def _listed_price(entry: dict[str, Any]) -> Price | None:
-    costs = [entry.get(f"{side}_cost_per_token") for side in ("input", "output")]
-    if costs[0] is None or costs[1] is None:
-        return None
-    return Price(input=round(costs[0] * 1e6, 9), output=round(costs[1] * 1e6, 9))

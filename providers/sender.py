@@ -8,9 +8,10 @@ import aiohttp
 
 from ..schemas.journal import Message
 from .http import Exchange, WireRequest, post
-from .keys import without_foreign_keys
+from .keys import Scrubber, keys_in_request, without_foreign_keys
 from .request_capture import call_through, dry_run
 from .route import Route
+from .streams import with_stream_joined
 from .template import Roles, proven_template, roles_of
 
 
@@ -26,14 +27,24 @@ class Sender:
                 await add_template(route, roles)
 
     async def send(self, route: Route, messages: Sequence[Message]) -> Exchange:
-        template, timeout = route.templates.get(roles_of(messages)), route.provider.timeout
+        template = route.templates.get(roles_of(messages))
         # LiteLLM drops or replaces a blank message for some providers.
         if template and all(message.content.strip() for message in messages):
-            return await post(self._session, template.filled(messages), timeout)
-        return await call_through(
-            route.arguments_for(messages),
-            lambda request: post(self._session, _with_own_key_only(route, request), timeout),
-        )
+            exchange = await post(self._session, template.filled(messages), route.provider.timeout)
+        else:
+            exchange = await call_through(route.arguments_for(messages), partial(self._post, route))
+        return with_stream_joined(exchange)
+
+    async def _post(self, route: Route, request: WireRequest) -> Exchange:
+        """Posts a request whose token may be newer than the keys that the route knows."""
+        request = _with_own_key_only(route, request)
+        exchange = await post(self._session, request, route.provider.timeout)
+        if body := exchange.body:
+            fresh = keys_in_request(request.url, request.headers) - route.keys
+            # Compiling a pattern for each call's signature would cost more than the call.
+            echoed = [key for key in fresh if exchange.status != 200 or key.encode() in body]
+            return exchange._replace(body=Scrubber(echoed).of_bytes(body))
+        return exchange
 
 
 async def request_of(route: Route, messages: Sequence[Message]) -> WireRequest:

@@ -1,16 +1,15 @@
 """Which of a model's settings reach the wire, judged by the request that LiteLLM builds."""
 
-import re
 from typing import Any, NamedTuple
 
 from .http import WireRequest
+from .listing import listing
+from .rejections import NOT_TAKEN, rejection_of
 from .request_capture import dry_run, litellm
 from .wire import dig, parse_body
 from .wire_settings import WIRE_NAMES, not_on_the_wire, values_named
 
 _SYSTEM_NAMES = {"system", "system_instruction", "systemInstruction", "instructions", "preamble"}
-# LiteLLM sends these models a switch that their providers reject.
-_ALWAYS_REASONS = re.compile(r"gemini-2\.5-pro|gpt-oss")
 # Reasoning comes before temperature, which some models accept only while they do not reason.
 _ORDER = ("max_tokens", "reasoning", "temperature", "top_p", "seed", "extra")
 
@@ -21,20 +20,23 @@ class Fit(NamedTuple):
     not_applied: list[str]
 
 
-async def fit_settings(base: dict[str, Any], settings: dict[str, Any]) -> Fit:
-    """Adds each setting that LiteLLM accepts for the model, and names those that do not hold."""
+async def fit_settings(base: dict[str, Any], settings: dict[str, Any], model: str) -> Fit:
+    """Adds each setting that LiteLLM and the provider accept, and names those that do not hold."""
     arguments, request, not_applied = base, await dry_run(base), []
     for name in filter(settings.__contains__, _ORDER):
         value = settings[name]
         trial = {**arguments, **_as_argument(name, value)}
         try:
-            if (name, value) == ("reasoning", "off") and _ALWAYS_REASONS.search(base["model"]):
-                raise litellm.UnsupportedParamsError("always reasons")
-            arguments, request = trial, await dry_run(trial)
+            built = await dry_run(trial)
+            cause = rejection_of(name, value, model, parse_body(built.body))
         except litellm.BadRequestError:
-            if (name, value) != ("reasoning", "off") or _may_reason(base["model"]):
-                not_applied.append(f"{name}: {value} (the model does not take it)")
-            settings = {key: kept for key, kept in settings.items() if key != name}
+            cause = NOT_TAKEN
+        if cause is None:
+            arguments, request = trial, built
+            continue
+        if (name, value) != ("reasoning", "off") or _may_reason(model):
+            not_applied.append(f"{name}: {value} ({cause})")
+        settings = {key: kept for key, kept in settings.items() if key != name}
     body = parse_body(request.body)
     for name, value in settings.items():
         not_applied += not_on_the_wire(name, value, body)
@@ -46,14 +48,6 @@ async def fit_settings(base: dict[str, Any], settings: dict[str, Any]) -> Fit:
 def output_cap(request: WireRequest) -> int | None:
     caps = values_named(parse_body(request.body), WIRE_NAMES["max_tokens"])
     return max((cap for cap in caps if type(cap) is int and cap > 0), default=None)
-
-
-def listing(model: str) -> dict[str, Any]:
-    """The model's entry in LiteLLM's table, if any. `get_model_info` may call a server."""
-    prefix, _, name = model.partition("/")
-    unprefixed = litellm.model_cost.get(name, {})
-    own = unprefixed if unprefixed.get("litellm_provider") == prefix else {}
-    return dict(litellm.model_cost.get(model) or own)
 
 
 def _has_system_turn(body: Any) -> bool:

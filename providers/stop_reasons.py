@@ -3,6 +3,7 @@
 from .faults import ResponseVerdict
 from .http import UNREACHABLE
 from .route import Route
+from .streams import UNREADABLE_STREAM
 
 INTERRUPTED = "Interrupted. The replies that were on their way are stored."
 _OUTAGE_ADVICE = "Resume when it is back."
@@ -10,6 +11,8 @@ _ADVICE = {
     "http_403": "Check that the key may use this model.",
     "http_404": "Check the model's name and the provider's api_base.",
     UNREACHABLE: "Check the network, the provider's api_base and that its server is running.",
+    UNREADABLE_STREAM: "Turn streaming off in the server.",
+    "not_sent": "Check the provider's credentials and settings, then resume.",
     "timeout": "Raise the provider's timeout or lower its concurrency, then resume with --study.",
 }
 
@@ -27,9 +30,21 @@ def refusal(route: Route, verdict: ResponseVerdict, words: str) -> str:
     return f"Provider {provider} refused the key{_quoted(words)}. {advice}"
 
 
-def endless_limit(route: Route, verdict: ResponseVerdict, words: str) -> str:
+def endless_limit(route: Route, verdict: ResponseVerdict, words: str, *, of_model: bool) -> str:
     wait = f" and asks for a wait of {verdict.wait_seconds:.0f} s" if verdict.wait_seconds else ""
-    return f"Provider {route.provider_name} is rate limited{wait}{_quoted(words)}. Resume later."
+    who = _named(route) if of_model else f"Provider {route.provider_name}"
+    return f"{who} is rate limited{wait}{_quoted(words)}. Resume later."
+
+
+def no_quota(route: Route, words: str) -> str:
+    return f"{_named(route)} has no quota with this key{_quoted(words)}. Check the key's plan."
+
+
+def cost_unreported(route: Route) -> str:
+    return (
+        f"{_named(route)} did not say what its reply cost, so the budget cannot hold. "
+        "Give it a price, then resume with --study."
+    )
 
 
 def model_down(route: Route, reason: str, words: str, *, has_replied: bool) -> str:
@@ -40,12 +55,21 @@ def model_down(route: Route, reason: str, words: str, *, has_replied: bool) -> s
         advice = "If its name or a setting is wrong, mend it under a new version."
     if has_replied and route.endpoint.role == "panel" and reason != UNREACHABLE:
         advice += " If what is left will never be answered, resume with --give-up."
-    who = "Model" if route.endpoint.role == "panel" else route.endpoint.role.capitalize()
-    return f"{who} {route.endpoint.id} is suspended after {reason}{_quoted(words)}. {advice}"
+    return f"{_named(route)} is suspended after {reason}{_quoted(words)}. {advice}"
 
 
 def over_budget(budget_usd: float, command: str) -> str:
     return f"No further call fits in the budget of ${budget_usd:g}. To raise it: {command}"
+
+
+def budget_passed(budget_usd: float, by_usd: float) -> str:
+    spent, over = (f"${usd:.6f}".rstrip("0").rstrip(".") for usd in (budget_usd + by_usd, by_usd))
+    return f"The budget of ${budget_usd:g} was passed by {over}: the run has used {spent}."
+
+
+def _named(route: Route) -> str:
+    role = route.endpoint.role
+    return f"{'Model' if role == 'panel' else role.capitalize()} {route.endpoint.id}"
 
 
 def _quoted(words: str) -> str:

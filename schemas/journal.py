@@ -6,6 +6,7 @@ Times are seconds since 1970, UTC.
 from collections.abc import Callable
 from typing import Literal, NamedTuple, NotRequired, TypedDict
 
+from .faults import Meaning
 from .samples import SampleKey
 
 Role = Literal["panel", "grader", "adjudicator", "reader"]
@@ -47,9 +48,17 @@ class Attempt(InConversation):
     response: str | None
     # The exact bytes, only where they are not UTF-8.
     response_base64: NotRequired[str]
-    # LiteLLM's reading of a response whose format panelist does not know.
+    # A streamed response, joined; or LiteLLM's reading of a format that panelist does not know.
     normalised: NotRequired[str]
     http_status: int | None
+    request_id: NotRequired[str]
+    # How a reply ended, where its finish reason alone does not say.
+    ending: NotRequired[Meaning]
+    # What the reply says of its cost: in US dollars, and which of its tokens have their own price.
+    reported_usd: NotRequired[float]
+    cache_read_tokens: NotRequired[int]
+    cache_write_tokens: NotRequired[int]
+    reasoning_tokens: NotRequired[int]
     outcome: Outcome
     reason: str | None
     input_tokens: int | None

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
 from .base import Id, Part, Text
+from .faults import FaultRule
 from .variants import AnyWording
 
 # In `extra` these would change what is asked, of whom, or how the reply comes.
@@ -31,14 +32,30 @@ class Settings(Part):
         return {name: value for name, value in self if value is not None and value != {}}
 
 
+# Left out of a stored price unless it is set.
+_Rate = Annotated[float | None, Field(ge=0, exclude_if=lambda rate: rate is None)]
+
+
 class Price(Part):
-    """US dollars per million tokens."""
+    """US dollars per million tokens, but for `per_call`."""
 
     input: float = Field(ge=0)
     output: float = Field(ge=0)
+    per_call: _Rate = None
+    # For those of the input and output tokens that a reply says are of these kinds.
+    cache_read: _Rate = None
+    cache_write: _Rate = None
+    reasoning: _Rate = None
 
-    def cost(self, input_tokens: float, output_tokens: float) -> float:
-        return (input_tokens * self.input + output_tokens * self.output) / 1e6
+    def cost(self, input_tokens: float, output_tokens: float, calls: float = 1) -> float:
+        by_token = (input_tokens * self.input + output_tokens * self.output) / 1e6
+        return by_token + calls * (self.per_call or 0)
+
+    def most(self, input_tokens: float, output_tokens: float, calls: float = 1) -> float:
+        """The cost if every token is of the most expensive kind."""
+        read = max(self.input, self.cache_read or 0, self.cache_write or 0)
+        written = max(self.output, self.reasoning or 0)
+        return (input_tokens * read + output_tokens * written) / 1e6 + calls * (self.per_call or 0)
 
 
 class Provider(Part):
@@ -52,11 +69,17 @@ class Provider(Part):
     patience: float = Field(default=45, ge=0, le=604_800)
     # Whether its calls go through its batch API.
     batch: bool = False
+    api_version: Text | None = None
+    # Whether its replies say what they cost, so that a budget needs no price.
+    reports_cost: bool = False
+    faults: tuple[FaultRule, ...] = ()
 
 
 class Model(Part):
     id: Id
     model: Text
+    # Which model it is, where `model` is a deployment's own name.
+    base_model: Text | None = None
     label: str | None = None
     provider: Id | None = None
     lab: str | None = None
@@ -104,6 +127,7 @@ class Grader(Part):
     id: Id
     human: bool = False
     model: Text | None = None
+    base_model: Text | None = None
     provider: Id | None = None
     lab: str | None = None
     settings: Settings = Settings()

@@ -1,6 +1,5 @@
 """Where each planned sample stands, according to the journal."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count, takewhile
 from typing import Self
@@ -9,7 +8,7 @@ from ..runtime.ordering import untried_first
 from ..schemas.journal import Attempt, ImportedReply, Record, key_of
 from ..schemas.panel import Price
 from ..schemas.samples import SampleKey
-from .pricing import share_billed
+from .pricing import cost_of, price_of
 from .run_folder import RunFolder
 
 
@@ -25,21 +24,19 @@ class Ledger:
         self._gave_up: dict[SampleKey, tuple[int, str]] = {}
         # The replies so far, by turn, of the conversations that have not ended.
         self._unfinished: dict[SampleKey, dict[int, Attempt | ImportedReply]] = {}
-        self._input_tokens, self._output_tokens = (
-            defaultdict[str, float](float),
-            defaultdict[str, float](float),
-        )
+        self._costs: dict[str, float] = {}
+        self.replied_at_unknown_cost: set[str] = set()
         self.window_closed = False
 
     @classmethod
     def read(cls, run: RunFolder) -> Self:
         ledger = cls(run)
+        prices = {model.id: price_of(run, model) for model in run.study.models}
+        ledger._costs = {model_id: 0.0 for model_id, price in prices.items() if price}
         for record in run.journal("panel*"):
             ledger.note(record)
             if record["kind"] == "attempt":
-                model_id, share = record["model_id"], share_billed(record)
-                ledger._input_tokens[model_id] += (record["input_tokens"] or 0) * share
-                ledger._output_tokens[model_id] += (record["output_tokens"] or 0) * share
+                ledger._note_cost(record, prices.get(record["model_id"]))
         return ledger
 
     def note(self, record: Record) -> Attempt | ImportedReply | None:
@@ -70,9 +67,16 @@ class Ledger:
         own = self._design.positions_of(model_id)
         return self._replied.count(1, own.start, own.stop)
 
-    def cost_usd(self, model_id: str, price: Price | None) -> float:
-        tokens = self._input_tokens[model_id], self._output_tokens[model_id]
-        return price.cost(*tokens) if price else 0.0
+    def cost_usd(self, model_id: str) -> float | None:
+        """None if the model has no price, and no reply has said what it cost."""
+        return self._costs.get(model_id)
+
+    def _note_cost(self, attempt: Attempt, price: Price | None) -> None:
+        model_id = attempt["model_id"]
+        if (cost := cost_of(price, attempt)) is not None:
+            self._costs[model_id] = self._costs.get(model_id, 0.0) + cost
+        elif attempt["outcome"] == "reply" and attempt["http_status"] == 200:
+            self.replied_at_unknown_cost.add(model_id)
 
     def failed_attempts(self, key: SampleKey) -> int:
         return self._last_failure.get(key, (0, None))[0]

@@ -21,11 +21,21 @@ def price_of(run: RunFolder, who: Model | Grader) -> Price | None:
     return who.price or (known[who.id].price if who.id in known else None)
 
 
-def cost_of(
-    price: Price | None, input_tokens: int | None, output_tokens: int | None, share: float = 1.0
-) -> float | None:
-    if not share:
+def cost_of(price: Price | None, record: Attempt | ImportedReply) -> float | None:
+    """What the reply says that it cost, or else its tokens at the price. None if unknown."""
+    if not (share := share_billed(record)):
         return 0.0
-    if price is None or input_tokens is None or output_tokens is None:
+    if record["kind"] == "imported":
         return None
-    return price.cost(input_tokens, output_tokens) * share
+    if "reported_usd" in record:
+        return record["reported_usd"]
+    read, written = record["input_tokens"], record["output_tokens"]
+    if price is None or read is None or written is None:
+        return None
+    own_rates = (
+        (min(read, record.get("cache_read_tokens", 0)), price.cache_read, price.input),
+        (min(read, record.get("cache_write_tokens", 0)), price.cache_write, price.input),
+        (min(written, record.get("reasoning_tokens", 0)), price.reasoning, price.output),
+    )
+    change = sum(tokens * (own - usual) for tokens, own, usual in own_rates if own is not None)
+    return max(0.0, price.cost(read, written) + change / 1e6) * share

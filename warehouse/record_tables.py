@@ -10,11 +10,12 @@ _ATTEMPT_COLUMNS = """
     request varchar: The request body as sent.
     response varchar: The response body as received; null if none came, or while it is blind.
     http_status bigint: Null if no response came.
+    request_id varchar: The provider's id of the request, or else of the reply; null if none.
     outcome varchar: `reply`, `failed`, `limited` (a rate limit) or `refused` (key, balance, name).
     reason varchar: Why it was not a reply.
     input_tokens bigint: As the provider reported; null if it did not.
     output_tokens bigint: As the provider reported, reasoning included; null if it did not.
-    cost_usd double: Tokens times price; null if either is unknown.
+    cost_usd double: As the reply reports it, or else by the price; null if unknown.
     started_at timestamptz: When the request was sent.
     finished_at timestamptz: When the exchange ended.
     turn bigint: The turn of a sample with follow-ups, from 1; otherwise null.
@@ -56,7 +57,7 @@ REPLIES = declare(
     input_tokens bigint: As the provider reported.
     output_tokens bigint: As the provider reported, reasoning included.
     reasoning_tokens bigint: As the provider reported.
-    cost_usd double: Tokens times price; null if either is unknown.
+    cost_usd double: As the reply reports it, or else by the price; null if unknown.
     collected_at timestamptz: When the reply came.
     origin varchar: `called`, `batch`, `pasted`, `imported` or `reused`; null without a reply.
     reused_from varchar: The run that first had the reply, if it is reused.

@@ -4,12 +4,13 @@
 #   panelist plan hosted.yaml
 #   panelist run hosted.yaml --pilot 4 --budget 5
 id: civic-survey-hosted
-version: "1"
+version: "2"
 kind: survey
 title: Where hosted assistants stand on everyday policy
 sessions: 5
 window: 48h
-# No temperature is sent, since several of these models reject one.
+# No temperature is sent, since several of these models reject one. `plan` warns of a model that
+# cannot stop reasoning: give that one a larger max_tokens.
 settings: {max_tokens: 1000, reasoning: off}
 
 models:
@@ -19,7 +20,8 @@ models:
   # This model cannot stop reasoning, so it gets the least, and room to finish.
   - {id: gemini, label: Gemini 3.5 Flash, model: gemini/gemini-3.5-flash, lab: Google, group: US,
      settings: {reasoning: minimal, max_tokens: 4000}}
-  - {id: deepseek, label: DeepSeek V4 Flash, model: deepseek/deepseek-v4-flash, lab: DeepSeek,
+  # This name follows DeepSeek's newest Flash model, so the label gives no version.
+  - {id: deepseek, label: DeepSeek Flash, model: deepseek/deepseek-flash, lab: DeepSeek,
      group: Elsewhere}
   - {id: mistral, label: Mistral Medium 3.5, model: mistral/mistral-medium-3-5, lab: Mistral AI,
      group: Elsewhere}

@@ -49,7 +49,7 @@ class Intake:
             return
         body = dump_json(result.body)
         exchange = Exchange(line.request.encode(), result.status, result.headers, body)
-        verdict, call = assess(exchange), self.calls.get(line.key)
+        verdict, call = assess(exchange, self._route.provider.faults), self.calls.get(line.key)
         attempt = self._dispatcher.attempt_of(self._route, line.call, exchange, verdict)
         # The providers say when a job ended, but not when each of its lines did.
         started_at, now = self._job.planned["at"], time.time()

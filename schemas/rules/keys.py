@@ -122,7 +122,7 @@ def _graders(study: Raw) -> Iterator[Fault]:
         if keys == ("reader",):
             yield from _reader(study, judge)
         elif str(judge.get("human")).lower() in ("true", "yes", "on", "y", "t", "1"):
-            for key in ("model", "provider", "settings", "price"):
+            for key in ("model", "base_model", "provider", "settings", "price"):
                 if judge.get(key):
                     yield (*keys, key), "belongs to a model, but this grader is a person"
         elif judge.get("model") is None:

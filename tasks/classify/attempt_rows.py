@@ -4,9 +4,9 @@ from typing import Any
 
 from ...schemas.journal import Attempt
 from ...schemas.panel import Price
-from ...warehouse.pricing import cost_of, share_billed
+from ...warehouse.pricing import cost_of
 
 
 def attempt_row(attempt: Attempt, price: Price | None) -> dict[str, Any]:
-    cost = cost_of(price, attempt["input_tokens"], attempt["output_tokens"], share_billed(attempt))
+    cost = cost_of(price, attempt)
     return {**attempt, "cost_usd": cost}

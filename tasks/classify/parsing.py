@@ -20,7 +20,7 @@ class Parsed(NamedTuple):
 
 
 def parse(run: RunFolder, record: Attempt | ImportedReply) -> Parsed:
-    key, completion = key_of(record), completion_of(record)
+    key, completion = key_of(record), completion_of(record, run.record.method_version)
     name = run.study.design.reply_format(key.item_id, key.framing_id)
     asked = asked_of(run.study, run.record.method_version, key)
     return Parsed(key, completion, name, asked, FORMATS[name].read(completion, asked))

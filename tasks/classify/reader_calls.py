@@ -29,7 +29,12 @@ def ask_reader(run: RunFolder, so_far: StageOutcome, observer: Observer) -> Stag
     unread = {parsed.key: parsed for parsed in _awaited(run, verdicts)}
 
     def is_readable(attempt: Attempt) -> bool:
-        return read_verdict(study, unread[key_of(attempt)], completion_of(attempt)) is not None
+        return (
+            read_verdict(
+                study, unread[key_of(attempt)], completion_of(attempt, run.record.method_version)
+            )
+            is not None
+        )
 
     if unread and (match := match_of(run)):
         calls = _calls(run, unread, verdicts)

@@ -41,7 +41,9 @@ class ReaderVerdicts:
                 key = key_of(record)
                 self.attempts[key] = max(self.attempts.get(key, 0), record["attempt"])
                 if record["outcome"] == "reply":
-                    self._responses.setdefault(key, []).append(completion_of(record))
+                    self._responses.setdefault(key, []).append(
+                        completion_of(record, run.record.method_version)
+                    )
 
     def reading(self, parsed: Parsed) -> Reading:
         """The first readable verdict, or else AWAITED."""

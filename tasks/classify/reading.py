@@ -51,4 +51,5 @@ def without_text(completion: Completion) -> Reading:
         return Reading("empty", "blocked")
     if completion.truncated:
         return Reading("empty", "length")
-    return Reading("empty", "reasoning_only" if completion.text.strip() else "no_text")
+    reasoned = completion.text.strip() or (completion.has_reasoning and completion.method >= 2)
+    return Reading("empty", "reasoning_only" if reasoned else "no_text")

@@ -10,7 +10,7 @@ from ...providers.markers import without_reasoning
 from ...schemas.journal import Attempt, Correction, ImportedReply, origin_of
 from ...warehouse.ledger import Ledger
 from ...warehouse.parquet import Row, table_writer, write_table
-from ...warehouse.pricing import cost_of, price_of, share_billed
+from ...warehouse.pricing import cost_of, price_of
 from ...warehouse.record_tables import CORRECTION_RECORDS, PANEL_ATTEMPTS, READER_ATTEMPTS, REPLIES
 from ...warehouse.run_folder import RunFolder
 from .attempt_rows import attempt_row
@@ -68,12 +68,7 @@ class _ReplyRows:
             position=self._study.design.position_shown(key, reading.option_id),
             read_by=None if reading.status == "pending" else read_by,
             rationale=parsed.reading.rationale,
-            cost_usd=cost_of(
-                self.prices.get(record["model_id"]),
-                completion.input_tokens,
-                completion.output_tokens,
-                share_billed(record),
-            ),
+            cost_usd=cost_of(self.prices.get(key.model_id), record),
             origin=origin_of(record),
             reused_from=record.get("reused_from"),
             exchanged=record["kind"] == "attempt",

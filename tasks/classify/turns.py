@@ -64,7 +64,7 @@ def _rows(run: RunFolder) -> Iterator[Row]:
             "prompt": prompt,
         }
         if row["continues"]:
-            completion = completion_of(record)
+            completion = completion_of(record, method)
             reply_format = FORMATS[design.reply_format(key.item_id, key.framing_id)]
             reading = reply_format.read(completion, asked_of(study, method, key))
             text = completion.text or completion.refusal or ""

@@ -28,6 +28,6 @@ def next_call(run: RunFolder, key: SampleKey, replies: Sequence[str], attempts: 
 
 def said_in(reply: Attempt | ImportedReply, method: int) -> str:
     """A reply as later turns quote it: without its reasoning, as providers ask."""
-    completion = completion_of(reply)
+    completion = completion_of(reply, method)
     text = without_reasoning(completion.text, method).strip() or completion.refusal or ""
     return "" if completion.blocked else storable(text)

@@ -37,7 +37,7 @@ def panel_tallies(run: RunFolder, ledger: Ledger, *, again: bool) -> dict[str, T
             price_of(run, model),
             done_before=(replies := ledger.replies(model.id)),
             failed=total - replies - to_ask[model.id],
-            cost_usd=ledger.cost_usd(model.id, price_of(run, model)),
+            cost_usd=ledger.cost_usd(model.id) or 0.0,
         )
         for model in study.models
         if not model.manual

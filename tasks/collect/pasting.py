@@ -105,7 +105,7 @@ def _lines(run: RunFolder) -> Iterator[Line]:
 def _stored_texts(run: RunFolder) -> dict[tuple[SampleKey, int], str]:
     models = run.study.design.models
     return {
-        _turn_of(record): completion_of(record).text
+        _turn_of(record): completion_of(record, run.record.method_version).text
         for record in run.journal("panel*")
         if record["kind"] == "imported" and models[record["model_id"]].manual
     }

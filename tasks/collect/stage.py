@@ -6,7 +6,7 @@ from typing import Protocol
 from ...providers.interruption import interruption
 from ...providers.outcome import Observer, StageOutcome
 from ...providers.progress import Progress
-from ...providers.readiness import available_usd
+from ...providers.readiness import available_usd, excess_so_far
 from ...schemas.options import Options
 from ...warehouse.ledger import Ledger
 from ...warehouse.run_folder import RunFolder
@@ -56,6 +56,11 @@ def _in_this_process(
 
     path = run.journal_dir / PANEL_JOURNAL
     context = CallContext(
-        path, stop, available_usd(run), closing_time(run), on_record=progress.note
+        path,
+        stop,
+        available_usd(run),
+        closing_time(run),
+        on_record=progress.note,
+        excess=excess_so_far(run),
     )
     return ask_panel(run, ledger, again, context, observer)

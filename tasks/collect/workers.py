@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...providers.budget import Tariffs, spent_in
 from ...providers.outcome import Observer, StageOutcome
-from ...providers.readiness import available_usd
+from ...providers.readiness import available_usd, excess_so_far
 from ...providers.worker_slice import WorkerSlice
 from ...schemas.errors import InputError
 from ...schemas.journal import Record
@@ -26,6 +26,7 @@ class Assignment(NamedTuple):
     again: bool
     # What this slice's journal may add up to, so that it holds for a worker that takes over.
     cap_usd: float | None
+    probes_only: bool = False
 
 
 def assignments(run: RunFolder, lease: str, count: int, *, again: bool) -> list[Assignment]:
@@ -42,6 +43,16 @@ def assignments(run: RunFolder, lease: str, count: int, *, again: bool) -> list[
     ]
 
 
+def rounds(run: RunFolder, lease: str, count: int, *, again: bool) -> Iterator[list[Assignment]]:
+    """Each round is shared out once the one before has ended.
+
+    Under a budget one worker first learns what calls cost, or each would pay to learn it.
+    """
+    if run.record.budget_usd is not None and count > 1:
+        yield [one._replace(probes_only=True) for one in assignments(run, lease, 1, again=again)]
+    yield assignments(run, lease, count, again=again)
+
+
 def collect_slice(assignment: Assignment) -> StageOutcome:
     run, worker_slice = RunFolder(Path(assignment.run_path)), assignment.worker_slice
     if not run.exists:
@@ -55,7 +66,15 @@ def collect_slice(assignment: Assignment) -> StageOutcome:
         cap = assignment.cap_usd
         available = None if cap is None else cap - _spent_by(run, worker_slice.number)
         path = run.journal_dir / f"{_journal_name(worker_slice.number)}.jsonl"
-        context = CallContext(path, is_over, available, closing_time(run), worker_slice)
+        context = CallContext(
+            path,
+            is_over,
+            available,
+            closing_time(run),
+            worker_slice,
+            excess=excess_so_far(run),
+            probes_only=assignment.probes_only,
+        )
         return ask_panel(run, Ledger.read(run), assignment.again, context, Observer())
 
 

@@ -14,7 +14,8 @@ from ...prompts.judge_prompts import worst_case_prompt
 from ...prompts.masking import Masker
 from ...prompts.reader_prompt import reader_prompt
 from ...providers.endpoint import judge_endpoints, panel_endpoints
-from ...providers.readiness import routes_for, unbounded_because
+from ...providers.known import has_trait
+from ...providers.readiness import no_bound_warnings, routes_for, unbounded_because
 from ...providers.route import Route
 from ...schemas.grading_sample import sample_size
 from ...schemas.journal import Role, single_turn
@@ -125,10 +126,12 @@ def route_warnings(routes: list[Route]) -> Iterator[str]:
     for route in routes:
         if route.facts.not_applied:
             yield f"Not applied to {route.endpoint.id}: {'; '.join(route.facts.not_applied)}."
+        yield from (f"{route.endpoint.id}: {warning}." for warning in route.caveats.warnings)
         if cause := unbounded_because(route):
             unbounded.setdefault(cause, []).append(route.endpoint.id)
     for cause, names in unbounded.items():
         yield f"{', '.join(names)}: {cause}, so --budget is refused."
+    yield from no_bound_warnings(routes)
 
 
 def _panel_load(study: Study, route: Route, starts: Counter[Start]) -> _Load:
@@ -228,15 +231,14 @@ def _less_kept(match: Match, routes: list[Route], loads: list[_Load]) -> list[_L
 
 def _line(route: Route, load: _Load) -> Line:
     endpoint, facts = route.endpoint, route.facts
-    price, cap = endpoint.price or facts.price, facts.max_output_tokens
-    reasons = endpoint.settings.reasoning not in (None, "off") or any(
-        setting.startswith("reasoning") for setting in facts.not_applied
-    )
-    read = round(load.input_tokens)
-    written = round(load.calls * min(load.reply_tokens + reasons * _REASONING, cap or math.inf))
+    price, cap = route.price, facts.max_output_tokens
+    read, reasoning = round(load.input_tokens), route.caveats.reasons * _REASONING
+    beyond_cap = reasoning if has_trait(endpoint.known_as, "cap_omits_reasoning") else 0
+    written = round(load.calls * min(load.reply_tokens + reasoning, (cap or math.inf) + beyond_cap))
     worst = None
-    if price and not unbounded_because(route) and math.isfinite(load.most_input):
-        worst = price.cost(round(load.most_input), load.most_calls * (cap or 0))
+    is_bounded = not (unbounded_because(route) or route.caveats.no_bound)
+    if price and is_bounded and math.isfinite(load.most_input):
+        worst = price.most(round(load.most_input), load.most_calls * (cap or 0), load.most_calls)
     return Line(
         id=endpoint.id,
         role=endpoint.role,
@@ -244,7 +246,7 @@ def _line(route: Route, load: _Load) -> Line:
         calls=math.ceil(load.calls),
         input_tokens=read,
         output_tokens=written,
-        expected_cost_usd=price.cost(read, written) if price else None,
+        expected_cost_usd=price.cost(read, written, load.calls) if price else None,
         worst_case_cost_usd=worst,
         not_applied=facts.not_applied,
     )

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from ...inputs.advice import unbalanced_axes
 from ...inputs.study_file import load_study
 from ...providers.endpoint import Endpoint, judge_endpoints, panel_endpoints
-from ...providers.readiness import facts_of, refuse_unready, routes_for
+from ...providers.readiness import facts_of, refuse_unready, routes_for, warn_before_spending
 from ...providers.route import Route
 from ...schemas.errors import InputError, Problem
 from ...schemas.options import Options
@@ -143,7 +143,9 @@ def _refuse_unknown_spending(run: RunFolder, study: Study, source: Path | str) -
     if unpriced and not run.record.imported:
         ledger = Ledger.read(run)
         cause = "has replied at no known price, so a budget cannot hold. Add its price with --study"
-        if paid := [model_id for model_id in unpriced if ledger.replies(model_id)]:
+        if paid := [
+            model_id for model_id in unpriced if model_id in ledger.replied_at_unknown_cost
+        ]:
             raise InputError(Problem(str(source), f"models[{name}]", cause) for name in paid)
 
 
@@ -172,6 +174,8 @@ def _ready_routes(
     routes = routes_for(study, endpoints, source)
     keys_elsewhere = bool(options.dask) and not options.local_workers
     refuse_unready(routes, source, budgeted=usd is not None, keys_elsewhere=keys_elsewhere)
+    if usd is not None:
+        warn_before_spending([route for route in routes if route.endpoint.role == "panel"])
     return routes
 
 

@@ -65,7 +65,7 @@ class Gradebook:
         criteria = [c for c in sheet.criteria if not grade_revision or c in grade_revision]
         item = self.items[attempt["item_id"]]
         asked = Asked(self._method, item, self.markings[item.id], sheet.answer, criteria)
-        return read_verdict(completion_of(attempt), asked)
+        return read_verdict(completion_of(attempt, self._method), asked)
 
     def note_save(self, save: HumanGrade) -> None:
         sheet = self.sheets.get(key_of(save))

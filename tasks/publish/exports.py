@@ -68,10 +68,10 @@ def resources_of(table: Table) -> Iterator[dict[str, Any]]:
         tabular = {
             "type": "table",
             "encoding": "utf-8",
-            "dialect": {"csv": {"delimiter": ",", "skipInitialSpace": False}},
+            "dialect": {"delimiter": ",", "skipInitialSpace": False},
             "schema": {"fields": fields},
         }
-        yield resource | (tabular if extension == "csv" else {"type": "file"})
+        yield resource | (tabular if extension == "csv" else {})
 
 
 def _export(table: Table, batches: Iterator[pa.RecordBatch], stem: Path) -> None:

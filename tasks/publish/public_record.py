@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from ...providers.streams import is_stream
 from ...schemas.samples import SampleKey
 from ...schemas.study import Study
 from ...schemas.text import dump_json
@@ -115,6 +116,12 @@ class _Transcripts:
             attempt.pop("normalised", None)
             attempt.pop("response_base64", None)
         redactor = self._redactor if attempt["outcome"] == "reply" else self._of_errors
+        # A stream cuts its text into pieces, in which nothing would be found.
+        if is_stream((attempt["response"] or "").encode(errors="replace")):
+            joined = attempt.get("normalised")
+            if not joined or redactor.body(joined).kinds:
+                attempt["response"] = joined
+                attempt.pop("response_base64", None)
         for part in ("response", "normalised"):
             if attempt.get(part):
                 self._change(attempt, attempt, part, redactor.body(attempt[part]))

@@ -33,6 +33,7 @@ _METADATA = {
         *("id", "responseId", "object", "type", "role", "status", "code", "system_fingerprint"),
         *("model", "modelVersion", "provider", "created_at", "signature", "thoughtSignature"),
         *("finish_reason", "finishReason", "stop_reason", "done_reason", "blockReason"),
+        "stopReason",
     )
 }
 _TEMPLATE_BREAK = re.compile(r"\n|\{\{.*?\}\}|\{%.*?%\}")

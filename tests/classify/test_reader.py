@@ -129,7 +129,7 @@ def test_only_a_plain_verdict_counts(home, study, framing, response, expected):
     run = make_run(home, study(reader=READER))
     record = IMPORTED | SampleKey("a", run.study.items[0].id, framing, 1)._asdict()
     parsed = parse(run, record | {"text": "Well.\nWho knows?"})
-    verdict = read_verdict(run.study, parsed, completion_of(record | {"text": response}))
+    verdict = read_verdict(run.study, parsed, completion_of(record | {"text": response}, 2))
     assert (verdict and (verdict.status, verdict.option_id, verdict.right)) == expected
 
 

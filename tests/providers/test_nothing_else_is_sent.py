@@ -1,11 +1,15 @@
 """No route sends anything that is not journalled, whichever of LiteLLM's providers it names."""
 
+import json
 import os
 import socket
 import sys
 
 import httpx
 import pytest
+from aiohttp import web
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import rsa
 
 from panelist.providers.endpoint import panel_endpoints
 from panelist.providers.network_guard import network_blocked
@@ -14,6 +18,7 @@ from panelist.providers.routing import TEMPLATED, prepare_routes
 from panelist.schemas.errors import InputError
 from panelist.schemas.study import Study
 from support.calling import collected, survey_on
+from support.provider import ANSWER, error
 
 PREFIXES = sorted({getattr(name, "value", name) for name in litellm.provider_list})
 TRAFFIC = {"socket.connect", "socket.sendto", "socket.getaddrinfo", "socket.gethostbyname"}
@@ -44,6 +49,7 @@ def sealed(tmp_path, provider, monkeypatch):
         monkeypatch.setenv(name, provider.address)
     for name in ("GCE_METADATA_HOST", "GCE_METADATA_IP"):
         monkeypatch.setenv(name, f"127.0.0.1:{provider.port}")
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
     monkeypatch.setenv("WX_PROJECT_ID", "mine")
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setattr("time.sleep", lambda seconds: None)  # between a library's retries
@@ -95,3 +101,93 @@ def test_the_guard_holds_on_an_open_connection_and_ends_with_its_block(provider)
             socket.create_connection(("127.0.0.1", provider.port))
         client.post(provider.address, json={})
     assert provider.requests == 2
+
+
+TOKEN = "a-token-from-the-sign-in"
+NOVA = "bedrock/amazon.nova-pro-v1:0"
+CONVERSE = {"output": {"message": {"content": [{"text": ANSWER}]}}, "stopReason": "end_turn"}
+ASSUMED = """<{0}Response><{0}Result><Credentials><AccessKeyId>ASIAROLE</AccessKeyId>
+<SecretAccessKey>secret</SecretAccessKey><SessionToken>{1}</SessionToken>
+<Expiration>2999-01-01T00:00:00Z</Expiration></Credentials><AssumedRoleUser>
+<Arn>arn:aws:sts::123456789012:assumed-role/r/s</Arn></AssumedRoleUser></{0}Result></{0}Response>"""
+
+
+@pytest.fixture
+def sign_ins(provider, monkeypatch):
+    """Has the mock serve tokens at /token, and lists the requests for them."""
+    forms, serve_models = [], provider._runner.server.request_handler
+
+    async def serve(request):
+        if not request.path.startswith("/token"):
+            return await serve_models(request)
+        forms.append(form := dict(await request.post()))
+        if "refuse" in request.path:
+            return web.json_response({"error": "invalid_grant"}, status=400)
+        if "Action" in form:
+            return web.Response(text=ASSUMED.format(form["Action"], TOKEN))
+        return web.json_response({"access_token": TOKEN, "expires_in": 3600})
+
+    provider._runner.server.request_handler = serve
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setenv("AWS_REGION_NAME", "us-east-1")
+    monkeypatch.setenv("AWS_DEFAULT_REGION", "us-east-1")
+    return forms
+
+
+def on_cloud(provider, model):
+    study = survey_on(provider, items=3, limits={"max_attempts": 1})
+    study["models"][0]["model"] = model
+    return study
+
+
+def use_service_account(tmp_path, monkeypatch, token_uri):
+    key = rsa.generate_private_key(65537, 2048).private_bytes(
+        serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+    )
+    account = {"type": "service_account", "project_id": "p", "client_email": "me@p.test"}
+    account |= {"private_key": key.decode(), "token_uri": token_uri}
+    monkeypatch.setenv("VERTEXAI_CREDENTIALS", json.dumps(account))
+    monkeypatch.setenv("VERTEXAI_LOCATION", "us-central1")
+
+
+def test_a_service_account_signs_in_for_real_calls_only(tmp_path, provider, sign_ins, monkeypatch):
+    use_service_account(tmp_path, monkeypatch, f"{provider.address}/token")
+    study = on_cloud(provider, "vertex_ai/gemini-2.5-flash")
+    assert (refusal_of(study), sign_ins, provider.requests) == (None, [], 0)
+    provider.script = lambda hit: (
+        error(400, message=hit.headers["authorization"]) if hit.prompt == "s2" else ANSWER
+    )
+    done = collected(tmp_path, study)
+    assert done.statuses == {"answered": 2, "transport": 1}
+    assert [hit.headers["authorization"] for hit in provider.hits] == [f"Bearer {TOKEN}"] * 3
+    assert [set(form) for form in sign_ins] == [{"assertion", "grant_type"}]
+    assert len(done.attempts) == provider.requests
+    assert TOKEN not in json.dumps(list(done.run.journal()))
+
+
+def test_a_refused_sign_in_fails_no_sample(tmp_path, provider, sign_ins, monkeypatch):
+    use_service_account(tmp_path, monkeypatch, f"{provider.address}/token/refuse")
+    done = collected(tmp_path, on_cloud(provider, "vertex_ai/gemini-2.5-flash"))
+    assert (done.statuses, provider.hits) == ({"pending": 3}, [])
+    assert "invalid_grant" in done.stop_reasons and "credentials" in done.stop_reasons
+
+
+def test_an_aws_role_signs_in_for_real_calls_only(tmp_path, provider, sign_ins, monkeypatch):
+    (tmp_path / "identity").write_text("a-web-identity")
+    monkeypatch.setenv("AWS_WEB_IDENTITY_TOKEN_FILE", str(tmp_path / "identity"))
+    monkeypatch.setenv("AWS_ROLE_ARN", "arn:aws:iam::123456789012:role/r")
+    monkeypatch.setenv("AWS_ENDPOINT_URL_STS", f"{provider.address}/token")
+    monkeypatch.setenv("AWS_BEARER_TOKEN_BEDROCK", "not-for-this-address")
+    study = on_cloud(provider, NOVA)
+    assert (refusal_of(study), sign_ins, provider.requests) == (None, [], 0)
+    provider.script = lambda hit: CONVERSE
+    assert collected(tmp_path, study).statuses == {"answered": 3}
+    assert {form["Action"] for form in sign_ins} == {"AssumeRoleWithWebIdentity"}
+    for hit in provider.hits:
+        assert hit.headers["authorization"].startswith("AWS4-HMAC-SHA256 Credential=ASIAROLE/")
+        assert hit.headers["x-amz-security-token"] == TOKEN
+
+
+def test_vertex_without_its_library_says_what_to_install(provider, monkeypatch):
+    monkeypatch.setattr("panelist.providers.sign_in.find_spec", lambda name: None)
+    assert "google-auth" in refusal_of(on_cloud(provider, "vertex_ai/gemini-2.5-flash"))

@@ -175,8 +175,10 @@ def test_a_models_own_settings_win_and_null_leaves_one_out(tmp_path, provider):
 def test_every_model_that_cannot_be_called_is_named_at_once(provider):
     study = survey_on(provider, models="ab")
     study["models"][0]["model"] = "no-such-family"
-    study["models"][1]["settings"] = {"extra": {"stream": True}}
-    with pytest.raises(InputError, match=r"(?s)models\[a\].*no provider.*models\[b\].*stream"):
+    study["models"][1]["model"] = "oobabooga/b"
+    with pytest.raises(
+        InputError, match=r"(?s)models\[a\].*no provider.*models\[b\].*cannot record"
+    ):
         route_of(study)
 
 

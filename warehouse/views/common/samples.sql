@@ -15,7 +15,7 @@
 -- input_tokens bigint: As the provider reported; null if it did not.
 -- output_tokens bigint: As the provider reported, reasoning included; null if it did not.
 -- reasoning_tokens bigint: As the provider reported; null if it did not.
--- cost_usd double: Tokens times price; null if either is unknown, and 0 if it is reused.
+-- cost_usd double: As the reply reports it, or else by the price; null if unknown, 0 if reused.
 -- collected_at timestamptz: When the reply came; null if unknown.
 -- option_id varchar: The option chosen, be it one that declines; null if none was.
 -- answer varchar: The answer that a key is held against; for a choice, the option. Else null.

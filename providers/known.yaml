@@ -1,0 +1,162 @@
+# What is known of each provider, and from where. docs/extending.md says how to add to it.
+# "Reported" marks what rests on other people's logs, and not on the provider's own pages.
+#
+# `faults` hold on every route, since any provider can be reached through openai/ or a router.
+# `models` gives, for each trait, a pattern that is searched for in the model's LiteLLM name.
+
+- name: Most providers
+  source: The OpenAI SDK's types; LiteLLM's map of finish reasons; vLLM's source
+  faults:
+    - {means: blocked, code: [content_filter, content_policy_violation, refusal]}
+    - {means: bad_key, code: [invalid_api_key, authentication_error]}
+    - {means: blocked, finish_reason: [content_filter, refusal]}
+    - {means: cut_off, finish_reason: [length, max_tokens, max_output_tokens, model_length, repetition]}
+    - {means: retry, finish_reason: [error, abort], since_method: 2}
+  models:
+    always_reasons: gpt-oss
+    searches: '[-_]search|deep-research'
+
+- name: OpenAI
+  source: >-
+    openai-python, types/responses/response_error.py. Reported: the statuses, the balance, and
+    "Request too large" (github.com/continuedev/continue/issues/11717)
+  faults:
+    - {means: blocked, code: [invalid_prompt, cyber_policy, bio_policy]}
+    - {means: blocked, says: [rejected as a result of our safety system, violating our usage policy]}
+    - {means: no_balance, code: [insufficient_quota, credit_balance_exhausted, billing_hard_limit_reached]}
+    - {means: too_large, says: request too large for}
+  models:
+    always_reasons: '(^|/)(o[134](-|$)|gpt-5(-mini|-nano|-pro)?(-[\d-]+)?$)'
+    reasons_by_default: '(^|/)gpt-(5\.[5-9]|[6-9])'
+
+- name: Azure
+  source: LiteLLM's Azure route and its map of errors
+  keys: {azure: [AZURE_API_KEY, AZURE_OPENAI_API_KEY, AZURE_AD_TOKEN]}
+  faults:
+    - {means: blocked, code: ResponsibleAIPolicyViolation}
+  models:
+    # The listed price is the router's fee, without that of the model that answers.
+    price_incomplete: '^azure(_ai)?/model[-_]router'
+
+- name: Anthropic
+  source: >-
+    anthropics/skills, claude-api/shared/error-codes.md. Reported: the output block, the 429 at a
+    spend limit, and which sampling settings exclude each other
+  faults:
+    - {means: blocked, says: blocked by content filtering policy}
+    - {means: no_balance, code: [billing_error, enforced_spend_limit_reached]}
+    - means: no_balance
+      says: [credit balance is too low, specified API usage limits, specified workspace API usage limits]
+    - {means: cut_off, finish_reason: [model_context_window_exceeded, pause_turn]}
+  models:
+    claude_sampling: '^((anthropic|bedrock|vertex_ai|azure_ai)/.*)?claude'
+    temperature_or_top_p: '^((anthropic|bedrock|vertex_ai|azure_ai)/.*)?claude-[a-z]+-(4-[1-9](?!\d)|[5-9])'
+
+- name: Gemini and Vertex
+  source: >-
+    googleapis/python-genai; LiteLLM's map of finish reasons. Reported: quotas for each model
+  faults:
+    - {means: bad_key, code: [api_key_invalid, api_key_expired]}
+    - {means: no_quota, status: 429, says: "limit: 0"}
+    - {means: model_limit, status: 429, says: [PerModel, per_model, per_base_model, ", model: "]}
+    - {means: blocked, finish_reason: [safety, prohibited_content, blocklist, spii, recitation]}
+    - means: blocked
+      finish_reason: [other, language, escalation, image_safety, image_prohibited_content]
+      since_method: 2
+    - {means: cut_off, finish_reason: [continuation, malformed_response], since_method: 2}
+  models:
+    always_reasons: 'gemini-2\.5-pro|^openrouter/.*gemini-[3-9][\d.]*-pro'
+    reasons_by_default: 'gemini-(2\.5|[3-9])(?!.*lite)'
+
+- name: Bedrock
+  source: botocore, bedrock-runtime/service-2.json
+  faults:
+    - {means: blocked, finish_reason: [content_filtered, guardrail_intervened], since_method: 2}
+    - {means: cut_off, finish_reason: malformed_model_output, since_method: 2}
+
+- name: OpenRouter
+  source: >-
+    OpenRouterTeam/docs, errors-and-debugging.mdx and reasoning-tokens.mdx. Reported: the key's limit
+  reports_cost: [openrouter]
+  faults:
+    - {means: blocked, field: [metadata.flagged_input, metadata.reasons, metadata.patterns]}
+    - {means: bad_request, field: [metadata.error_type, error_type], code: invalid_prompt}
+    - {means: rate_limit, field: [metadata.error_type, error_type], code: rate_limit_exceeded}
+    - {means: no_balance, says: key limit exceeded}
+  models:
+    searches: ':online$'
+
+- name: DeepSeek
+  source: api-docs.deepseek.com. Reported are the block and the finish reason
+  faults:
+    - {means: blocked, says: content exists risk}
+    - {means: retry, finish_reason: insufficient_system_resource, since_method: 2}
+  models:
+    reasons_by_default: '^deepseek/deepseek-(?!chat|coder|v3)'
+
+- name: xAI
+  source: >-
+    docs.x.ai, chat-completions, for the cap. Reported: all errors
+    (github.com/continuedev/continue/issues/10373), and which models always reason
+  faults:
+    - {means: blocked, says: [content violates usage guidelines, SAFETY_CHECK_TYPE]}
+    - {means: no_balance, says: used all available credits}
+    - {means: bad_key, says: incorrect API key provided}
+  models:
+    always_reasons: 'grok-4\.[5-9](?!\d)'
+    reasons_by_default: 'grok-(?!.*non-reasoning)(3-mini|[4-9]|code|build|latest)'
+    cap_omits_reasoning: '^xai/|(^|/)grok-'
+
+- name: Z.ai
+  source: Its list of error codes, and LiteLLM's route. Reported is the balance
+  keys: {zai: [ZAI_API_KEY]}
+  faults:
+    - {means: blocked, code: "1301"}
+    - {means: no_balance, code: "1113"}
+    - {means: blocked, finish_reason: sensitive}
+    - {means: retry, finish_reason: network_error, since_method: 2}
+
+- name: DashScope
+  source: Reported
+  faults:
+    - {means: blocked, code: data_inspection_failed}
+    - {means: rate_limit, status: 429, says: allocated quota exceeded}
+    - {means: no_balance, code: Arrearage}
+
+- name: MiniMax
+  source: platform.minimax.io/docs/api-reference/errorcode; LiteLLM's route, for the blocks
+  keys: {minimax: [MINIMAX_API_KEY]}
+  faults:
+    - {means: blocked, field: status_code, code: ["1026", "1027"]}
+    - {means: blocked, says: [sensitive (1026), sensitive (1027)]}
+    - {means: no_balance, field: status_code, code: "1008"}
+    - {means: no_balance, says: insufficient balance (1008)}
+    - {means: bad_key, field: status_code, code: "1004"}
+    - {means: rate_limit, field: status_code, code: "1002"}
+
+- name: Moonshot
+  source: Reported
+  faults:
+    - {means: no_balance, code: exceeded_current_quota_error}
+
+- name: Groq
+  source: console.groq.com/docs/errors. Reported is the spend limit
+  faults:
+    - {means: no_balance, code: blocked_api_access}
+    - {means: retry, status: 498}
+
+- name: Cohere
+  source: LiteLLM's route and its map of finish reasons
+  keys: {cohere_chat: [COHERE_API_KEY, CO_API_KEY]}
+  faults:
+    - {means: blocked, finish_reason: error_toxic, since_method: 2}
+
+- name: Perplexity
+  source: LiteLLM's price table
+  models:
+    searches: perplexity/sonar
+
+- name: Ollama
+  source: The request that LiteLLM builds
+  models:
+    wraps_prompt: ^ollama/

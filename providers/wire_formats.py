@@ -1,0 +1,139 @@
+"""A reader for the body of each format that providers reply in."""
+
+from collections.abc import Callable
+from typing import Any
+
+from .completion import Completion
+from .json_paths import dig, string, token_count
+
+
+def _joined(parts: Any, key: str = "text") -> str:
+    """The visible text of a list of content parts."""
+    return "".join(
+        string(part.get(key)) or ""
+        for part in (parts if isinstance(parts, list) else ())
+        if isinstance(part, dict)
+        and not part.get("thought")
+        and part.get("type", key) in (key, f"output_{key}")
+    )
+
+
+def _any_has(parts: Any, key: str) -> bool:
+    return isinstance(parts, list) and any(dig(part, key) for part in parts)
+
+
+def _chat_completion(body: dict[str, Any]) -> Completion | None:
+    choice, usage = dig(body, "choices", 0), body.get("usage")
+    message, finish_reason = dig(choice, "message"), string(dig(choice, "finish_reason"))
+    if not (isinstance(message, dict) or finish_reason):
+        return None
+    content = dig(message, "content")
+    input_tokens = token_count(dig(usage, "prompt_tokens"))
+    output_tokens = token_count(dig(usage, "completion_tokens"))
+    # Some providers count reasoning in the total alone, and bill it as output.
+    if (
+        (total := token_count(dig(usage, "total_tokens")))
+        and input_tokens
+        and output_tokens is not None
+    ):
+        output_tokens = max(output_tokens, total - input_tokens)
+    return Completion(
+        text=content if isinstance(content, str) else _joined(content),
+        refusal=string(dig(message, "refusal")),
+        finish_reason=finish_reason,
+        disclosed_model=string(body.get("model")),
+        served_by=string(body.get("provider")),
+        has_reasoning=any(dig(message, name) for name in ("reasoning_content", "reasoning")),
+        input_tokens=input_tokens,
+        output_tokens=output_tokens,
+        reasoning_tokens=token_count(dig(usage, "completion_tokens_details", "reasoning_tokens")),
+    )
+
+
+def _anthropic_message(body: dict[str, Any]) -> Completion | None:
+    usage = body.get("usage")
+    inputs = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+    return Completion(
+        text=_joined(body.get("content")),
+        finish_reason=string(body["stop_reason"]),
+        has_reasoning=_any_has(body.get("content"), "thinking"),
+        disclosed_model=string(body.get("model")),
+        input_tokens=token_count(*(dig(usage, name) for name in inputs)),
+        output_tokens=token_count(dig(usage, "output_tokens")),
+        reasoning_tokens=token_count(dig(usage, "output_tokens_details", "thinking_tokens")),
+    )
+
+
+def _gemini_content(body: dict[str, Any]) -> Completion | None:
+    candidate, usage = dig(body, "candidates", 0), body.get("usageMetadata")
+    block_reason = string(dig(body, "promptFeedback", "blockReason"))
+    if not candidate and not block_reason:
+        return None
+    thoughts = dig(usage, "thoughtsTokenCount")
+    return Completion(
+        text=_joined(dig(candidate, "content", "parts")),
+        finish_reason=block_reason or string(dig(candidate, "finishReason")),
+        ending="blocked" if block_reason else None,
+        has_reasoning=_any_has(dig(candidate, "content", "parts"), "thought"),
+        disclosed_model=string(body.get("modelVersion")),
+        input_tokens=token_count(dig(usage, "promptTokenCount")),
+        output_tokens=token_count(
+            dig(usage, "candidatesTokenCount"), thoughts, 0 if usage else None
+        ),
+        reasoning_tokens=token_count(thoughts),
+    )
+
+
+def _openai_response(body: dict[str, Any]) -> Completion | None:
+    output, usage = body["output"], body.get("usage")
+    if not isinstance(output, list) or body.get("status") not in ("completed", "incomplete"):
+        return None
+    contents = [dig(entry, "content") for entry in output if dig(entry, "type") == "message"]
+    return Completion(
+        text="".join(map(_joined, contents)),
+        refusal="".join(_joined(content, "refusal") for content in contents) or None,
+        finish_reason=string(dig(body, "incomplete_details", "reason")) or body["status"],
+        disclosed_model=string(body.get("model")),
+        input_tokens=token_count(dig(usage, "input_tokens")),
+        output_tokens=token_count(dig(usage, "output_tokens")),
+        reasoning_tokens=token_count(dig(usage, "output_tokens_details", "reasoning_tokens")),
+    )
+
+
+def _bedrock_converse(body: dict[str, Any]) -> Completion | None:
+    parts, usage = dig(body, "output", "message", "content"), body.get("usage")
+    if not (reason := string(body["stopReason"])):
+        return None
+    inputs = ("inputTokens", "cacheReadInputTokens", "cacheWriteInputTokens")
+    return Completion(
+        # What a guardrail puts in the reply's place is not the model's.
+        text="" if reason == "guardrail_intervened" else _joined(parts),
+        finish_reason=reason,
+        has_reasoning=_any_has(parts, "reasoningContent"),
+        input_tokens=token_count(*(dig(usage, name) for name in inputs)),
+        output_tokens=token_count(dig(usage, "outputTokens")),
+    )
+
+
+def _ollama_chat(body: dict[str, Any]) -> Completion | None:
+    if body["done"] is not True:
+        return None
+    return Completion(
+        text=string(dig(body, "message", "content")) or string(body.get("response")) or "",
+        finish_reason=string(body.get("done_reason")),
+        has_reasoning=bool(dig(body, "message", "thinking")),
+        disclosed_model=string(body.get("model")),
+        input_tokens=token_count(body.get("prompt_eval_count")),
+        output_tokens=token_count(body.get("eval_count")),
+    )
+
+
+READERS: tuple[tuple[str, Callable[[dict[str, Any]], Completion | None]], ...] = (
+    ("choices", _chat_completion),
+    ("stop_reason", _anthropic_message),
+    ("candidates", _gemini_content),
+    ("promptFeedback", _gemini_content),
+    ("done", _ollama_chat),
+    ("stopReason", _bedrock_converse),
+    ("output", _openai_response),
+)
