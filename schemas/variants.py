@@ -1,7 +1,7 @@
 """Text that differs by the level of a factor, such as a statement in several languages."""
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import Annotated, Any, Protocol, Self
 
 from pydantic import (
     SerializerFunctionWrapHandler,
@@ -13,8 +13,14 @@ from pydantic import (
 from .base import Text
 from .phrases import listed
 
-if TYPE_CHECKING:
-    from .conditions import Condition
+
+class Levels(Protocol):
+    """A condition: its level of each factor, and all the levels that each factor has."""
+
+    @property
+    def levels(self) -> Mapping[str, str]: ...
+    @property
+    def factors(self) -> Mapping[str, frozenset[str]]: ...
 
 
 class Variants(str):
@@ -33,7 +39,7 @@ class NoVariantError(ValueError):
     """Its one argument is the cause."""
 
 
-def text_at(text: str, condition: "Condition") -> str:
+def text_at(text: str, condition: Levels) -> str:
     """The variant that a condition shows. The keys of a map say which factor it goes by."""
     while isinstance(text, Variants):
         factor = _factor_of(text, condition.factors)

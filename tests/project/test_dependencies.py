@@ -74,3 +74,10 @@ def test_no_module_imports_a_large_library_before_the_switches_are_set():
     command = [sys.executable, "-c", PROBE, *modules]
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
     assert done.stdout.split() == [], done.stderr
+
+
+def test_a_checkout_that_hides_the_installed_package_does_its_work(tmp_path):
+    (tmp_path / "panelist").symlink_to(ROOT)
+    code = "import panelist; print(panelist.__file__, panelist.InputError.__name__)"
+    found = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+    assert found.split() == [str(tmp_path / "panelist/__init__.py"), "InputError"]
