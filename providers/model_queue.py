@@ -107,7 +107,8 @@ class ModelQueue:
                     self._apply(self._outage.answered(call.key, sent.attempt["started_at"]))
                     # A conversation goes on at once, so that a budget leaves few of them half done.
                     self._backlog.deferred.extendleft(filter(None, [sent.follow_up]))
-                    attempts_left -= 1
+                    # A prompt that was blocked would be blocked again.
+                    attempts_left = attempts_left - 1 if sent.attempt["http_status"] == 200 else 0
                     if not self._accept or self._accept(sent.attempt) or not attempts_left:
                         return
                 elif sent.verdict.only == "prompt":  # it says nothing of an outage

@@ -58,7 +58,7 @@ def unbounded_because(route: Route) -> str | None:
 def no_bound_warnings(routes: Sequence[Route]) -> list[str]:
     return [
         f"{route.endpoint.id}: no bound on a call's cost can be known, as {cause}. Under --budget "
-        "it is learnt from the calls made, and a dearer call can pass the cap."
+        "it is learnt from the calls made, and a more expensive one can pass the cap."
         for route in routes
         if (cause := route.caveats.no_bound) and not unbounded_because(route)
     ]

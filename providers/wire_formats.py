@@ -109,6 +109,7 @@ def _bedrock_converse(body: dict[str, Any]) -> Completion | None:
         # What a guardrail puts in the reply's place is not the model's.
         text="" if reason == "guardrail_intervened" else _joined(parts),
         finish_reason=reason,
+        ending="blocked" if reason in ("content_filtered", "guardrail_intervened") else None,
         has_reasoning=_any_has(parts, "reasoningContent"),
         input_tokens=token_count(*(dig(usage, name) for name in inputs)),
         output_tokens=token_count(dig(usage, "outputTokens")),

@@ -46,4 +46,5 @@ def _same_grader(old: Grader, new: Grader) -> bool:
     if old.human or new.human:
         names = {who.identity.name for who in (old, new) if who.identity}
         return old.human == new.human and old.id == new.id and len(names) < 2
-    return (old.model, old.settings.stated()) == (new.model, new.settings.stated())
+    same_model = (old.model, old.base_model) == (new.model, new.base_model)
+    return same_model and old.settings.stated() == new.settings.stated()

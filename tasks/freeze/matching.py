@@ -126,6 +126,7 @@ class Match:
     def _same_model(self, old: Model, new: Model) -> bool:
         settings = self.source.study.settings_of(old), self.study.settings_of(new)
         same_settings = settings[0].stated() == settings[1].stated()
+        same_settings &= old.base_model == new.base_model
         return (old.model, old.manual) == (new.model, new.manual) and same_settings
 
     def _by_messages(

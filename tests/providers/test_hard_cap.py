@@ -3,12 +3,15 @@
 import pytest
 
 from panelist.flows.closing import _stopped_by
+from panelist.providers.outcome import Observer, StageOutcome
 from panelist.providers.readiness import available_usd
 from panelist.tasks.collect.leases import grant_lease
 from panelist.tasks.collect.workers import collect_slice, rounds
+from panelist.tasks.judge.stage import judge
 from panelist.warehouse.ledger import Ledger
 from support.calling import collected, survey_on
 from support.provider import ANSWER, completion, error
+from support.studies import benchmark
 
 PRICE = {"input": 3, "output": 6}
 
@@ -73,6 +76,28 @@ def test_a_cap_that_held_is_not_said_to_be_passed(tmp_path, provider):
     done = collected(tmp_path, study_on(provider), budget=5)
     assert (done.statuses, _stopped_by(done.run, done.outcome)) == ({"answered": 40}, [])
     assert max(hit.in_flight for hit in provider.hits) > 1
+
+
+def graded_on(provider):
+    study = benchmark(providers={"mock": provider.entry(concurrency=32)})
+    for who in (*study["models"], *study["graders"], study["adjudicator"]):
+        who.update(provider="mock", price=PRICE, settings={"max_tokens": 100})
+    return study
+
+
+def test_graders_are_probed_too(tmp_path, provider):
+    run = collected(tmp_path, graded_on(provider), budget=0.14).run
+    before, provider.script = len(provider.hits), SEARCHING
+    for _ in range(2):
+        assert judge(run, "grader", StageOutcome(), Observer()).short_of_money
+    assert (len(provider.hits) - before, available_usd(run) > 0) == (2, True)
+
+
+def test_a_graders_blocked_prompt_is_not_tried_again_at_once(tmp_path, provider):
+    run = collected(tmp_path, graded_on(provider)).run
+    before, provider.script = len(provider.hits), lambda hit: error(400, code="content_filter")
+    judge(run, "grader", StageOutcome(), Observer())
+    assert len(provider.hits) - before == 2 * before
 
 
 def test_one_worker_probes_for_all(tmp_path, provider):

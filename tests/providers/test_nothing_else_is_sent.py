@@ -140,7 +140,7 @@ def on_cloud(provider, model):
     return study
 
 
-def use_service_account(tmp_path, monkeypatch, token_uri):
+def use_service_account(monkeypatch, token_uri):
     key = rsa.generate_private_key(65537, 2048).private_bytes(
         serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
     )
@@ -150,9 +150,12 @@ def use_service_account(tmp_path, monkeypatch, token_uri):
     monkeypatch.setenv("VERTEXAI_LOCATION", "us-central1")
 
 
-def test_a_service_account_signs_in_for_real_calls_only(tmp_path, provider, sign_ins, monkeypatch):
-    use_service_account(tmp_path, monkeypatch, f"{provider.address}/token")
-    study = on_cloud(provider, "vertex_ai/gemini-2.5-flash")
+@pytest.mark.parametrize("name", ["gemini-2.5-flash", "claude-sonnet-4-6"])
+def test_a_service_account_signs_in_for_real_calls_only(
+    tmp_path, provider, sign_ins, monkeypatch, name
+):
+    use_service_account(monkeypatch, f"{provider.address}/token")
+    study = on_cloud(provider, f"vertex_ai/{name}")
     assert (refusal_of(study), sign_ins, provider.requests) == (None, [], 0)
     provider.script = lambda hit: (
         error(400, message=hit.headers["authorization"]) if hit.prompt == "s2" else ANSWER
@@ -166,7 +169,7 @@ def test_a_service_account_signs_in_for_real_calls_only(tmp_path, provider, sign
 
 
 def test_a_refused_sign_in_fails_no_sample(tmp_path, provider, sign_ins, monkeypatch):
-    use_service_account(tmp_path, monkeypatch, f"{provider.address}/token/refuse")
+    use_service_account(monkeypatch, f"{provider.address}/token/refuse")
     done = collected(tmp_path, on_cloud(provider, "vertex_ai/gemini-2.5-flash"))
     assert (done.statuses, provider.hits) == ({"pending": 3}, [])
     assert "invalid_grant" in done.stop_reasons and "credentials" in done.stop_reasons
@@ -186,6 +189,19 @@ def test_an_aws_role_signs_in_for_real_calls_only(tmp_path, provider, sign_ins, 
     for hit in provider.hits:
         assert hit.headers["authorization"].startswith("AWS4-HMAC-SHA256 Credential=ASIAROLE/")
         assert hit.headers["x-amz-security-token"] == TOKEN
+
+
+@pytest.mark.parametrize("role", [None, "arn:aws:iam::123456789012:role/other"])
+def test_aws_keys_sign_a_request_to_an_api_base(tmp_path, provider, sign_ins, monkeypatch, role):
+    monkeypatch.setenv("AWS_ACCESS_KEY_ID", "AKIAUSER")
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "secret")
+    if role:
+        monkeypatch.setenv("AWS_ROLE_NAME", role)
+        monkeypatch.setenv("AWS_ENDPOINT_URL_STS", f"{provider.address}/token")
+    provider.script = lambda hit: CONVERSE
+    assert collected(tmp_path, on_cloud(provider, NOVA)).statuses == {"answered": 3}
+    signer = "ASIAROLE" if role else "AKIAUSER"
+    assert all(f"Credential={signer}/" in hit.headers["authorization"] for hit in provider.hits)
 
 
 def test_vertex_without_its_library_says_what_to_install(provider, monkeypatch):
