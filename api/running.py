@@ -33,16 +33,18 @@ def run(
     pilot: int | None = None,
     dask: str | int | None = None,
     reuse: str | None = None,
+    wait: bool = True,
 ) -> RunResult:
     """Runs a study from its file to its report. A known `run_id` resumes.
 
     `reuse` names a run whose replies and grades are kept where nothing has changed.
+    Without `wait`, batch jobs are sent and left for `resume` to take up.
     Bad input raises InputError. An incomplete run or a failed gate is the result's `state`.
     """
     options = Options(budget, pilot, None if dask is None else str(dask), reuse=reuse)
     study, folder = _planned(path, home, run_id, options, imports=False)
     given = {"study": _absolute(path), "budget": budget, "pilot": pilot, "dask": options.dask}
-    return _in_flow(study.kind, folder, given | {"reuse": reuse}, calls=True)
+    return _in_flow(study.kind, folder, given | {"reuse": reuse, "wait": wait}, calls=True)
 
 
 def resume(
@@ -54,6 +56,7 @@ def resume(
     dask: str | int | None = None,
     retry_transport: bool = False,
     give_up: bool = False,
+    wait: bool = True,
 ) -> RunResult:
     """Goes on with a stored run. `study` amends its titles, prices and providers."""
     options = Options(budget, None, None if dask is None else str(dask), retry_transport, give_up)
@@ -61,8 +64,18 @@ def resume(
     amended = load_study(Path(study)) if study else None
     refuse_early(folder, amended, Path(study or ""), options, imports=False)
     given = {"study": study and _absolute(study), "budget": budget, "dask": options.dask}
-    given |= {"retry_transport": retry_transport, "give_up": give_up}
+    given |= {"retry_transport": retry_transport, "give_up": give_up, "wait": wait}
     return _in_flow("resume", folder, given, calls=False)
+
+
+def cancel(run_id: str, home: PathLike | None = None, *, abandon: bool = False) -> RunResult:
+    """Ends a run's batch jobs, and keeps what they had finished. It makes no new call.
+
+    With `abandon`, a job that cannot be found or read is given up.
+    """
+    folder = Home(home).run(run_id)
+    refuse_early(folder, None, "", Options(batches="cancel"), imports=False)
+    return _in_flow("cancel", folder, {"abandon": abandon}, calls=True)
 
 
 def import_replies(
@@ -87,7 +100,7 @@ def import_flows(*, calls: bool) -> dict[str, Any]:
 
         if calls:
             from ..providers import request_capture  # noqa: F401
-    flows = (study.survey, study.benchmark, stored.resume, stored.import_replies)
+    flows = (study.survey, study.benchmark, stored.resume, stored.cancel, stored.import_replies)
     return {flow.fn.__name__: flow for flow in flows}
 
 

@@ -45,12 +45,15 @@ def serve_study(
         cause = "has fixed times, but each firing needs its own. Give a length, such as 48h"
         raise InputError.at(path, "window", cause)
     cron = _checked(schedule)
-    refuse_unready(checked_routes(study, path), path, budgeted=options.budget is not None)
+    routes = checked_routes(study, path)
+    refuse_unready(routes, path, budgeted=options.budget is not None)
     freeze(found, study, path)
     flow = import_flows(calls=False)[study.kind]
     stop_on_signals()
     with suppress(KeyboardInterrupt), _server(found, port) as how_to_reach:
         announce(f"Serving {study.id} on {schedule.cron!r} ({schedule.timezone}). Ctrl-C stops it.")
+        if any(route.provider.batch for route in routes):
+            announce("A firing waits for its batch jobs, and those due meanwhile are skipped.")
         announce(how_to_reach)
         flow.serve(
             name=study.id,

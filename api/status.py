@@ -1,12 +1,13 @@
 """Where a run stands, read from its journal, so that it is right while the run goes on."""
 
 from collections import Counter
-from datetime import datetime
+from datetime import UTC, datetime
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from ..providers.budget import Tariffs, spent_in
 from ..schemas.run import State
+from ..warehouse.batch_jobs import BatchJob, open_jobs
 from ..warehouse.ledger import Ledger
 from ..warehouse.next_command import command
 from ..warehouse.run_folder import RunFolder
@@ -35,11 +36,25 @@ class ModelStatus(BaseModel):
     cost_usd: float | None
 
 
+class OpenJob(BaseModel):
+    """A batch job whose results have yet to be stored."""
+
+    # The provider's id; null until the job's creation is confirmed.
+    job_id: str | None
+    label: str
+    provider: str
+    model_id: str
+    role: str
+    calls: int
+    sent_at: datetime
+
+
 class Status(Overview):
     budget_usd: float | None
     # By the panel and the graders, with calls of unknown cost at their worst.
     budget_used_usd: float | None
     models: list[ModelStatus]
+    batch_jobs: list[OpenJob] = Field(exclude_if=lambda jobs: not jobs)
     problems: list[str]
     next_command: str | None
 
@@ -80,6 +95,19 @@ def status_of(run: RunFolder) -> Status:
         budget_usd=budget,
         budget_used_usd=None if budget is None else spent_in(run.journal(), Tariffs(run)),
         models=models,
+        batch_jobs=list(map(_open_job, open_jobs(run))),
         problems=stop_reasons_of(run),
         next_command=command(run, "resume") if overview.state == "incomplete" else None,
+    )
+
+
+def _open_job(job: BatchJob) -> OpenJob:
+    return OpenJob(
+        job_id=job.job_id,
+        label=job.label,
+        provider=job.planned["provider"],
+        model_id=job.endpoint_id,
+        role=job.role,
+        calls=job.lines,
+        sent_at=datetime.fromtimestamp(int(job.planned["at"]), UTC),
     )

@@ -22,7 +22,8 @@ _UNITS = {
 def plan_text(planned: "Plan") -> str:
     rows = [
         (
-            *(line.id, line.role, line.provider, line.calls, line.input_tokens, line.output_tokens),
+            *(line.id, line.role, line.provider + " (batch)" * line.batch),
+            *(line.calls, line.input_tokens, line.output_tokens),
             *map(dollars, (line.expected_cost_usd, line.worst_case_cost_usd)),
         )
         for line in planned.models

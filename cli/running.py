@@ -1,4 +1,4 @@
-"""The commands that run the chain: `run`, `resume`, `import` and `demo`."""
+"""The commands that run the chain: `run`, `resume`, `cancel`, `import` and `demo`."""
 
 import os
 import re
@@ -40,6 +40,12 @@ RetryOption = Annotated[
 GiveUpOption = Annotated[
     bool, typer.Option("--give-up", help="Record pending samples as transport, unasked.")
 ]
+NoWaitOption = Annotated[
+    bool, typer.Option("--no-wait", help="Send batch jobs and exit; resume takes them up.")
+]
+AbandonOption = Annotated[
+    bool, typer.Option("--abandon", help="Also give up jobs that cannot be found or read.")
+]
 RepliesArgument = Annotated[
     Path,
     typer.Argument(
@@ -63,6 +69,7 @@ def run(
     budget: BudgetOption = None,
     pilot: PilotOption = None,
     reuse: ReuseOption = None,
+    no_wait: NoWaitOption = False,
     dask: DaskOption = None,
     home: HomeOption = None,
     as_json: JsonOption = False,
@@ -72,7 +79,14 @@ def run(
 
     with _in_terminal():
         result = running.run(
-            study, home, run_id=run_id, budget=budget, pilot=pilot, dask=dask, reuse=reuse
+            study,
+            home,
+            run_id=run_id,
+            budget=budget,
+            pilot=pilot,
+            dask=dask,
+            reuse=reuse,
+            wait=not no_wait,
         )
     finish(result, as_json)
 
@@ -81,6 +95,7 @@ def resume(
     run_id: RunArgument,
     retry_transport: RetryOption = False,
     give_up: GiveUpOption = False,
+    no_wait: NoWaitOption = False,
     budget: BudgetOption = None,
     study: AmendOption = None,
     dask: DaskOption = None,
@@ -99,7 +114,22 @@ def resume(
             dask=dask,
             retry_transport=retry_transport,
             give_up=give_up,
+            wait=not no_wait,
         )
+    finish(result, as_json)
+
+
+def cancel(
+    run_id: RunArgument,
+    abandon: AbandonOption = False,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """End a run's batch jobs, and keep what they had finished."""
+    from ..api import running
+
+    with _in_terminal():
+        result = running.cancel(run_id, home, abandon=abandon)
     finish(result, as_json)
 
 

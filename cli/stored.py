@@ -47,8 +47,14 @@ def status(
         show(result, as_json=True)
         return
     models = [{**model, "cost_usd": dollars(model["cost_usd"])} for model in result.pop("models")]
+    jobs = [
+        {**job, "job_id": job["job_id"] or "unconfirmed"} for job in result.pop("batch_jobs", ())
+    ]
     show(result, as_json=False)
-    show({}, as_json=False, text="\n" + as_table(list(models[0]), [[*m.values()] for m in models]))
+    for title, table in (("", models), ("Open batch jobs:\n", jobs)):
+        if table:
+            rows = [[*row.values()] for row in table]
+            show({}, as_json=False, text=f"\n{title}{as_table(list(table[0]), rows)}")
 
 
 def report(

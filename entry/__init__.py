@@ -11,7 +11,7 @@ from .schemas.versions import RELEASE
 
 if TYPE_CHECKING:
     from .api.querying import connect
-    from .api.running import import_replies, resume, run
+    from .api.running import cancel, import_replies, resume, run
 
 __version__ = RELEASE
 __all__ = [
@@ -19,13 +19,16 @@ __all__ = [
     "InputError",
     "PanelistError",
     "StorageError",
+    "cancel",
     "connect",
     "import_replies",
     "resume",
     "run",
 ]
 # Loaded on first use, so that every command need not pay for the pipeline's imports.
-_LAZY = {"connect": "querying", "import_replies": "running", "resume": "running", "run": "running"}
+_LAZY = dict.fromkeys(("cancel", "import_replies", "resume", "run"), "running") | {
+    "connect": "querying"
+}
 
 
 def __getattr__(name: str) -> Any:

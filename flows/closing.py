@@ -17,6 +17,7 @@ from ..tasks.classify.unread import unread_of
 from ..tasks.collect.pasting import awaited_pastes
 from ..tasks.judge.calls import awaited
 from ..warehouse import state
+from ..warehouse.batch_jobs import BatchJob, open_jobs
 from ..warehouse.database import connect_run
 from ..warehouse.failures import is_disk_fault
 from ..warehouse.home import Home
@@ -64,13 +65,20 @@ def ending_of(run: RunFolder, outcome: StageOutcome, earlier: list[str]) -> dict
     unread, pending = by_reason.pop(AWAITING_READER, 0), sum(by_reason.values())
     owed = {run.study.reader.id: unread} if run.study.reader and unread else {}
     owed |= awaited(run) if run.study.graded_framings else {}
-    if not pending and not owed:
+    jobs = open_jobs(run)
+    owed = {
+        name: n
+        for name, n in owed.items()
+        if name not in {j.endpoint_id for j in jobs if j.role != "panel"}
+    }
+    if not pending and not owed and not jobs:
         # What cut a retry of failed samples short is worth saying, though nothing is pending.
         reasons = _stopped_by(run, replace(outcome, interrupted=False))
         return state.ending(run, complete=True, stop_reasons=reasons)
     count = [f"{pending:,} of {run.study.planned_samples:,} samples are pending."] * bool(pending)
     awaiting = [_awaiting(run, *entry) for entry in owed.items()]
     awaiting += [_to_paste(run, *entry) for entry in awaited_pastes(run).items()]
+    awaiting += [_in_batch(run, jobs)] if jobs else []
     reasons = [*count, *earlier, *_stopped_by(run, outcome), *awaiting]
     return state.ending(run, complete=False, stop_reasons=reasons)
 
@@ -114,6 +122,15 @@ def _stopped_by(run: RunFolder, outcome: StageOutcome) -> list[str]:
     if outcome.short_of_money:
         stop_reasons.append(over_budget(budget, command(run, "resume", "--budget", "USD")))
     return stop_reasons
+
+
+def _in_batch(run: RunFolder, jobs: list[BatchJob]) -> str:
+    models = ", ".join(dict.fromkeys(job.endpoint_id for job in jobs))
+    lines = sum(job.lines for job in jobs)
+    return (
+        f"Waiting for batch jobs with {lines:,} call{'s' * (lines != 1)} to {models}. They go on "
+        f"at the provider, and are billed. To end them: {command(run, 'cancel')}"
+    )
 
 
 def _awaiting(run: RunFolder, judge_id: str, responses: int) -> str:

@@ -57,16 +57,18 @@ def _collect(run: RunFolder, request: Request, so_far: StageOutcome, to: Observe
     return so_far | collect(run, request.options, to, request.cluster)
 
 
-def _read(run: RunFolder, _: Request, so_far: StageOutcome, to: Observer) -> StageOutcome:
-    return ask_reader(run, so_far, to)
+def _read(run: RunFolder, request: Request, so_far: StageOutcome, to: Observer) -> StageOutcome:
+    return ask_reader(run, so_far, to, request.options.batches)
 
 
-def _judge(run: RunFolder, _: Request, so_far: StageOutcome, to: Observer) -> StageOutcome:
-    return judge(run, "grader", so_far, to)
+def _judge(run: RunFolder, request: Request, so_far: StageOutcome, to: Observer) -> StageOutcome:
+    return judge(run, "grader", so_far, to, request.options.batches)
 
 
-def _adjudicate(run: RunFolder, _: Request, so_far: StageOutcome, to: Observer) -> StageOutcome:
-    return adjudicate(run, so_far, to)
+def _adjudicate(
+    run: RunFolder, request: Request, so_far: StageOutcome, to: Observer
+) -> StageOutcome:
+    return adjudicate(run, so_far, to, request.options.batches)
 
 
 STAGES = (

@@ -3,7 +3,7 @@
 from prefect import flow
 from prefect.client.schemas.objects import State
 
-from ..schemas.options import Options
+from ..schemas.options import Options, waiting
 from ..schemas.run import RunResult
 from .chain import chain
 from .flow_runs import run_for, stored_run
@@ -18,10 +18,18 @@ def resume(
     dask: str | None = None,
     retry_transport: bool = False,
     give_up: bool = False,
+    wait: bool = True,
 ) -> State[RunResult]:
     """Goes on with a run, asking only for what it lacks."""
-    options = Options(budget, None, dask, retry_transport, give_up)
+    options = Options(budget, None, dask, retry_transport, give_up, batches=waiting(wait))
     return chain(stored_run(home, run_id), study, options)
+
+
+@flow(name="cancel", persist_result=False)
+def cancel(run_id: str, home: str | None = None, abandon: bool = False) -> State[RunResult]:
+    """Ends a run's batch jobs, and keeps what they had finished."""
+    options = Options(batches="abandon" if abandon else "cancel")
+    return chain(stored_run(home, run_id), None, options)
 
 
 @flow(name="import", persist_result=False)

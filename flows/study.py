@@ -6,7 +6,7 @@ from prefect import flow
 from prefect.client.schemas.objects import State
 from pydantic import Field
 
-from ..schemas.options import Options
+from ..schemas.options import Options, waiting
 from ..schemas.run import RunResult
 from .chain import chain
 from .flow_runs import run_for
@@ -18,6 +18,7 @@ RunId = Annotated[str | None, Field(description="Empty for a new run. A known id
 Pilot = Annotated[int | None, Field(ge=1, description="Try a draft on this many items.")]
 Dask = Annotated[str | None, Field(description="A scheduler's address, or a number of processes.")]
 Reuse = Annotated[str | None, Field(description="A run whose replies and grades are kept.")]
+Wait = Annotated[bool, Field(description="Whether to wait for batch jobs. A retry takes them up.")]
 
 
 @flow(name="survey", persist_result=False)
@@ -29,9 +30,10 @@ def survey(
     pilot: Pilot = None,
     dask: Dask = None,
     reuse: Reuse = None,
+    wait: Wait = True,
 ) -> State[RunResult]:
     """Puts a survey's statements to the panel and reports where each model stands."""
-    options = Options(budget, pilot, dask, reuse=reuse)
+    options = Options(budget, pilot, dask, reuse=reuse, batches=waiting(wait))
     return chain(run_for(home, run_id, study, "survey"), study, options)
 
 
@@ -44,7 +46,8 @@ def benchmark(
     pilot: Pilot = None,
     dask: Dask = None,
     reuse: Reuse = None,
+    wait: Wait = True,
 ) -> State[RunResult]:
     """Puts a benchmark's questions to the panel, grades the answers and ranks the models."""
-    options = Options(budget, pilot, dask, reuse=reuse)
+    options = Options(budget, pilot, dask, reuse=reuse, batches=waiting(wait))
     return chain(run_for(home, run_id, study, "benchmark"), study, options)

@@ -8,7 +8,9 @@ from ..runtime.loops import run_to_end
 from ..runtime.ordering import untried_first
 from ..schemas.errors import InputError
 from ..schemas.journal import Attempt, Call
+from ..schemas.options import CANCELLING, BatchMode
 from ..schemas.panel import Price
+from ..warehouse.batch_jobs import with_open_jobs
 from ..warehouse.run_folder import RunFolder
 from .endpoint import Endpoint
 from .interruption import interruption
@@ -35,8 +37,18 @@ class Owed(NamedTuple):
 
 
 def ask_for_verdicts(
-    run: RunFolder, owed: Sequence[Owed], observer: Observer, *, stage: str, journal: str
+    run: RunFolder,
+    owed: Sequence[Owed],
+    observer: Observer,
+    batches: BatchMode,
+    *,
+    stage: str,
+    journal: str,
 ) -> StageOutcome:
+    if batches in CANCELLING:
+        owed = [one for one in owed if one.endpoint.id in with_open_jobs(run, one.endpoint.role)]
+    if not owed:
+        return StageOutcome()
     routes = routes_for(run.study, [one.endpoint for one in owed], repr(run))
     try:
         refuse_unready(routes, repr(run), budgeted=run.record.budget_usd is not None)
@@ -56,7 +68,13 @@ def ask_for_verdicts(
     with interruption() as stop, progress.shown(observer.progress):
         path = run.journal_dir / f"{journal}.jsonl"
         context = CallContext(
-            path, stop, available_usd(run), on_record=progress.note, excess=excess_so_far(run)
+            path,
+            stop,
+            available_usd(run),
+            on_record=progress.note,
+            batches=batches,
+            on_batch=progress.note_batch,
+            excess=excess_so_far(run),
         )
         return run_to_end(work_through(jobs, context, observer))
 

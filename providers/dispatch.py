@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..schemas.journal import Attempt, Call
+from ..schemas.options import CANCELLING
 from ..schemas.samples import SampleKey
 from .batch.queue import BatchQueue
 from .batch.store import JobStore
@@ -56,5 +57,5 @@ def _queues(
                 call_for=call_for,
                 among=len(jobs),
             )
-        elif dispatcher.context.batches in ("wait", "leave"):
+        elif dispatcher.context.batches not in CANCELLING:
             yield ModelQueue(dispatcher, route, calls, has_replied=has_replied, accept=accept)

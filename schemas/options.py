@@ -11,6 +11,11 @@ _MOST_LOCAL_WORKERS = 256
 # What to do about batch jobs. leave: send them, and do not wait. cancel: end them, and make no
 # call. abandon: the same, and give up those that cannot be found or read.
 BatchMode = Literal["wait", "leave", "cancel", "abandon"]
+CANCELLING = ("cancel", "abandon")
+
+
+def waiting(wait: bool) -> BatchMode:
+    return "wait" if wait else "leave"
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,7 @@ class Options:
 
     @property
     def cancels(self) -> bool:
-        return self.batches in ("cancel", "abandon")
+        return self.batches in CANCELLING
 
     @property
     def local_workers(self) -> int | None:

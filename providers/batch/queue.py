@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 
 from ...schemas.errors import CheckError
 from ...schemas.journal import Attempt, Call
+from ...schemas.options import CANCELLING
 from ...schemas.samples import SampleKey
 from ...warehouse.batch_jobs import BatchJob
 from ..backlog import Backlog
@@ -50,7 +51,7 @@ class BatchQueue:
         ended = [job.ended for job in self._jobs if job.ended]
         self._packer.dearest_usd = max((one["dearest_usd"] for one in ended), default=0.0)
         self._has_replied = has_replied or any(one["replies"] for one in ended)
-        self._sending = route.provider.batch and self._context.batches in ("wait", "leave")
+        self._sending = route.provider.batch and self._context.batches not in CANCELLING
         self._failures, self._send_at = 0, 0.0
         self._reasons: list[str] = []
         self.short_of_money = False
@@ -63,7 +64,7 @@ class BatchQueue:
         try:
             await self._remote.connect()
             while not self._is_leaving():
-                for watch in [one for one in self._watches if one.due_at <= time.monotonic()]:
+                for watch in [one for one in self._watches if one.is_due(self._context.batches)]:
                     await self._look_at(watch)
                 is_done = not await self._send_what_fits()
                 self._show()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from ...schemas.errors import CheckError
 from ...schemas.journal import BatchEnding
-from ...schemas.options import BatchMode
+from ...schemas.options import CANCELLING, BatchMode
 from ...warehouse.batch_jobs import BatchJob
 from ..route import Route
 from . import messages
@@ -28,7 +28,7 @@ class Watch:
     ) -> None:
         self.job, self.intake = job, intake
         self._route, self._remote, self._store = route, remote, store
-        self._interval, self.due_at = FIRST_POLL_SECONDS, 0.0
+        self._interval, self._due_at = FIRST_POLL_SECONDS, 0.0
         self._faults, self._faulty_since, self._readings = 0, 0.0, 0
         self._cancelled = False
         self.state = JobState(None, 0, 0)
@@ -43,8 +43,12 @@ class Watch:
         most = self.job.lines if self.ending == "abandoned" else self.state.succeeded
         return max(0, most - len(self.intake.stored)) / self.job.lines * self.job.planned["usd"]
 
+    def is_due(self, mode: BatchMode) -> bool:
+        """A go that does not wait looks once, and only at what it did not send itself."""
+        return not self._due_at or (mode != "leave" and self._due_at <= time.monotonic())
+
     def postpone(self) -> None:
-        self.due_at = time.monotonic() + self._interval
+        self._due_at = time.monotonic() + self._interval
         self._interval = min(_LONGEST_POLL_SECONDS, self._interval * _SLOWING)
 
     async def look(self, mode: BatchMode, leaving: Callable[[], bool]) -> None:
@@ -53,7 +57,7 @@ class Watch:
             await self._advance(mode, leaving)
             self._faults = 0
         except UndecidedError as doubt:
-            if mode in ("cancel", "abandon") and doubt.until_it_ends:
+            if mode in CANCELLING and doubt.until_it_ends:
                 self.stop_reason = messages.not_recognised(self.job)
         except OtherAccountError:
             self.stop_reason = messages.other_account(self._route, self.job)
@@ -73,7 +77,7 @@ class Watch:
         self.state = await self._remote.api.state(job_id)
         if self.state.ending:
             await self._read(leaving)
-        elif mode in ("cancel", "abandon") and not self._cancelled:
+        elif mode in CANCELLING and not self._cancelled:
             await self._remote.cancel(job_id)
             self._cancelled, self._interval = True, FIRST_POLL_SECONDS
 

@@ -10,7 +10,9 @@ from ...providers.markers import without_reasoning
 from ...providers.outcome import Observer, StageOutcome
 from ...providers.wire import completion_of
 from ...schemas.journal import Attempt, Call, key_of, single_turn
+from ...schemas.options import BatchMode
 from ...schemas.samples import SampleKey
+from ...warehouse.batch_jobs import open_jobs
 from ...warehouse.ledger import Ledger
 from ...warehouse.pricing import price_of
 from ...warehouse.run_folder import RunFolder
@@ -20,7 +22,9 @@ from .parsing import Parsed, parse
 from .reader_verdicts import AWAITED, ReaderVerdicts, is_for_reader, read_verdict
 
 
-def ask_reader(run: RunFolder, so_far: StageOutcome, observer: Observer) -> StageOutcome:
+def ask_reader(
+    run: RunFolder, so_far: StageOutcome, observer: Observer, batches: BatchMode = "wait"
+) -> StageOutcome:
     """After an interruption it asks nothing."""
     study = run.study
     if study.reader is None or so_far.interrupted:
@@ -40,12 +44,14 @@ def ask_reader(run: RunFolder, so_far: StageOutcome, observer: Observer) -> Stag
         calls = _calls(run, unread, verdicts)
         for key in reuse_verdicts(match, run, study.reader, "reader", calls, is_readable):
             del unread[key]
-    if not unread:
+    if not unread and not open_jobs(run, "reader"):
         return so_far
     (endpoint,) = (one for one in judge_endpoints(study) if one.role == "reader")
     calls = _calls(run, unread, verdicts)
     owed = Owed(endpoint, price_of(run, study.reader), len(unread), calls, is_readable)
-    return so_far | ask_for_verdicts(run, [owed], observer, stage="classify", journal="reader")
+    return so_far | ask_for_verdicts(
+        run, [owed], observer, batches, stage="classify", journal="reader"
+    )
 
 
 def _awaited(run: RunFolder, verdicts: ReaderVerdicts) -> Iterator[Parsed]:

@@ -3,19 +3,33 @@
 import time
 from collections import Counter
 
+from ...providers.endpoint import Endpoint, panel_endpoints
 from ...providers.progress import Tally
 from ...schemas.journal import gave_up
+from ...schemas.options import CANCELLING, BatchMode
+from ...warehouse.batch_jobs import open_jobs, with_open_jobs
 from ...warehouse.journal import JournalWriter
 from ...warehouse.ledger import Ledger
 from ...warehouse.pricing import price_of
 from ...warehouse.run_folder import RunFolder
-from ..freeze.window import window_has_closed
+from ..freeze.window import endpoints_to_ask, window_has_closed
 
 PANEL_JOURNAL = "panel.jsonl"
 
 
+def endpoints_with_work(
+    run: RunFolder, ledger: Ledger, batches: BatchMode, *, again: bool
+) -> list[Endpoint]:
+    """The models that have calls to make, or a batch job to take up."""
+    to_ask = [] if batches in CANCELLING else endpoints_to_ask(run, ledger, again=again)
+    wanted = {endpoint.id for endpoint in to_ask} | with_open_jobs(run, "panel")
+    return [endpoint for endpoint in panel_endpoints(run.study) if endpoint.id in wanted]
+
+
 def write_off(run: RunFolder, *, give_up: bool) -> None:
     """Makes `transport` of what is pending, if the window has closed or the user gives up."""
+    if open_jobs(run, "panel"):  # its lines were sent in time
+        return
     closed = window_has_closed(run)
     if not (closed or give_up) or not any((ledger := Ledger.read(run)).to_ask()):
         return

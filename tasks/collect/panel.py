@@ -1,6 +1,7 @@
 """The panel's outstanding calls, made in this process."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from ...providers.dispatch import Job, work_through
 from ...providers.dispatcher import CallContext
@@ -10,22 +11,25 @@ from ...providers.route import Route
 from ...providers.worker_slice import WorkerSlice
 from ...runtime.loops import run_to_end
 from ...schemas.journal import Call
+from ...schemas.samples import SampleKey
 from ...warehouse.ledger import Ledger
 from ...warehouse.run_folder import RunFolder
-from ..freeze.window import endpoints_to_ask
 from .conversations import next_call, said_in
+from .outstanding import endpoints_with_work
 
 
 def ask_panel(
     run: RunFolder, ledger: Ledger, again: bool, context: CallContext, observer: Observer
 ) -> StageOutcome:
-    routes = routes_for(run.study, endpoints_to_ask(run, ledger, again=again), repr(run))
+    endpoints = endpoints_with_work(run, ledger, context.batches, again=again)
+    routes = routes_for(run.study, endpoints, repr(run))
     refuse_unready(routes, repr(run), budgeted=False)
     jobs = [
         Job(
             route,
             _calls(run, ledger, route, context.worker_slice, again),
             has_replied=ledger.replies(route.endpoint.id) > 0,
+            call_for=partial(_call_for, run, ledger),
         )
         for route in routes
         if context.worker_slice.number < context.worker_slice.workers(route.provider)
@@ -39,5 +43,9 @@ def _calls(
     design = run.study.design
     for key in ledger.to_ask(route.endpoint.id, again=again):
         if worker_slice.of == 1 or worker_slice.takes(design.position(key) or 0, route.provider):
-            said = [said_in(one, run.record.method_version) for one in ledger.turns_so_far(key)]
-            yield next_call(run, key, said, ledger.attempts(key))
+            yield _call_for(run, ledger, key)
+
+
+def _call_for(run: RunFolder, ledger: Ledger, key: SampleKey) -> Call:
+    said = [said_in(one, run.record.method_version) for one in ledger.turns_so_far(key)]
+    return next_call(run, key, said, ledger.attempts(key))

@@ -10,9 +10,9 @@ from ...providers.readiness import available_usd, excess_so_far
 from ...schemas.options import Options
 from ...warehouse.ledger import Ledger
 from ...warehouse.run_folder import RunFolder
-from ..freeze.window import closing_time, endpoints_to_ask
+from ..freeze.window import closing_time
 from .leases import revoke_lease
-from .outstanding import PANEL_JOURNAL, panel_tallies, write_off
+from .outstanding import PANEL_JOURNAL, endpoints_with_work, panel_tallies, write_off
 from .reuse import reuse_replies
 
 
@@ -32,12 +32,12 @@ def collect(
     reuse_replies(run)
     ledger, again = Ledger.read(run), options.retry_transport
     outcome: StageOutcome | None = None
-    if not options.give_up and endpoints_to_ask(run, ledger, again=again):
+    if not options.give_up and endpoints_with_work(run, ledger, options.batches, again=again):
         progress = Progress("collect", panel_tallies(run, ledger, again=again))
         with interruption() as stop, progress.shown(observer.progress):
             if cluster and not (outcome := cluster(run, options, progress, stop)):
                 ledger = Ledger.read(run)
-            outcome = outcome or _in_this_process(run, ledger, again, progress, stop, observer)
+            outcome = outcome or _in_this_process(run, ledger, options, progress, stop, observer)
     write_off(run, give_up=options.give_up)
     return outcome or StageOutcome()
 
@@ -45,7 +45,7 @@ def collect(
 def _in_this_process(
     run: RunFolder,
     ledger: Ledger,
-    again: bool,
+    options: Options,
     progress: Progress,
     stop: Callable[[], bool],
     observer: Observer,
@@ -62,5 +62,7 @@ def _in_this_process(
         closing_time(run),
         on_record=progress.note,
         excess=excess_so_far(run),
+        batches=options.batches,
+        on_batch=progress.note_batch,
     )
-    return ask_panel(run, ledger, again, context, observer)
+    return ask_panel(run, ledger, options.retry_transport, context, observer)

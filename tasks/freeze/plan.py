@@ -24,6 +24,8 @@ from ...schemas.protocol import changes, hash_of, protocol_of
 from ...schemas.samples import SampleKey
 from ...schemas.study import Study
 from ...warehouse.home import Home
+from ...warehouse.pricing import BATCH_SHARE
+from .batching import batch_warnings
 from .followup_load import followup_load
 from .kept_verdicts import earlier_id
 from .matching import Match, source_run
@@ -44,6 +46,8 @@ class Line(BaseModel):
     id: str
     role: Role
     provider: str
+    # Whether its calls go in batch jobs, at half price.
+    batch: bool
     calls: int
     input_tokens: int
     output_tokens: int
@@ -95,7 +99,7 @@ def plan(home: Home, study: Study, source: Path, reuse: str | None = None, show:
         loads[len(panel) :] = _less_kept(match, routes[len(panel) :], loads[len(panel) :])
     lines = list(map(_line, routes, loads))
     called = [route for route, load in zip(routes, loads, strict=True) if load.calls]
-    warnings = [*study_warnings(study), *route_warnings(called)]
+    warnings = [*study_warnings(study), *batch_warnings(study, routes), *route_warnings(called)]
     if frozen and (changed := [str(change) for change in changes(frozen, protocol)]):
         warnings.append(f"A run is refused: {frozen_version_advice(study)}. {'; '.join(changed)}")
     return Plan(
@@ -235,18 +239,19 @@ def _line(route: Route, load: _Load) -> Line:
     read, reasoning = round(load.input_tokens), route.caveats.reasons * _REASONING
     beyond_cap = reasoning if has_trait(endpoint.known_as, "cap_omits_reasoning") else 0
     written = round(load.calls * min(load.reply_tokens + reasoning, (cap or math.inf) + beyond_cap))
-    worst = None
+    worst, share = None, BATCH_SHARE if route.provider.batch else 1.0
     is_bounded = not (unbounded_because(route) or route.caveats.no_bound)
     if price and is_bounded and math.isfinite(load.most_input):
-        worst = price.most(round(load.most_input), load.most_calls * (cap or 0), load.most_calls)
+        worst = share * price.most(round(load.most_input), load.most_calls * (cap or 0), load.most_calls)
     return Line(
         id=endpoint.id,
         role=endpoint.role,
         provider=route.provider_name,
+        batch=route.provider.batch,
         calls=math.ceil(load.calls),
         input_tokens=read,
         output_tokens=written,
-        expected_cost_usd=price.cost(read, written, load.calls) if price else None,
+        expected_cost_usd=share * price.cost(read, written, load.calls) if price else None,
         worst_case_cost_usd=worst,
         not_applied=facts.not_applied,
     )

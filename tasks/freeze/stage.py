@@ -23,6 +23,7 @@ from ...warehouse.ledger import Ledger
 from ...warehouse.methods import refuse_unknown_method
 from ...warehouse.run_folder import RunFolder
 from .amend import amend_with, in_stored_form
+from .batching import refuse_against_jobs, refuse_jobs_on_dask
 from .importing import IMPORT_JOURNAL, importing
 from .matching import Match, source_run
 from .protocols import (
@@ -48,6 +49,7 @@ def refuse_early(
         raise InputError.at("", "--dask", "needs panelist's dask extra: pip install prefect-dask")
     if run.exists:
         _refuse_other_run(run, options, imports=imports)
+        refuse_against_jobs(run, options)
         if study:
             in_stored_form(run, study, source)
     elif study:
@@ -121,7 +123,7 @@ def _take_up(run: RunFolder, study: Study | None, source: Path | str, options: O
     if options.budget is not None:
         _refuse_unknown_spending(run, amended, source)
     routes: list[Route] = []
-    if not options.give_up:
+    if not (options.give_up or options.cancels):
         again = options.retry_transport
         if panel := endpoints_to_ask(run, Ledger.read(run), again=again):
             _refuse_outside_window(run.study, source)
@@ -172,6 +174,7 @@ def _ready_routes(
     study: Study, endpoints: list[Endpoint], source: Path | str, options: Options, usd: float | None
 ) -> list[Route]:
     routes = routes_for(study, endpoints, source)
+    refuse_jobs_on_dask(routes, options)
     keys_elsewhere = bool(options.dask) and not options.local_workers
     refuse_unready(routes, source, budgeted=usd is not None, keys_elsewhere=keys_elsewhere)
     if usd is not None:

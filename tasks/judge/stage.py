@@ -4,6 +4,8 @@ from ...providers.asking import Owed, ask_for_verdicts
 from ...providers.endpoint import judge_endpoints
 from ...providers.outcome import Observer, StageOutcome
 from ...schemas.journal import Role
+from ...schemas.options import BatchMode
+from ...warehouse.batch_jobs import with_open_jobs
 from ...warehouse.pricing import price_of
 from ...warehouse.run_folder import RunFolder
 from ..collect.reuse import match_of, reuse_verdicts
@@ -11,11 +13,19 @@ from .calls import awaited, outstanding_calls, verdict_checker
 from .people.kept_grades import reuse_grades
 
 
-def judge(run: RunFolder, role: Role, so_far: StageOutcome, observer: Observer) -> StageOutcome:
+def judge(
+    run: RunFolder,
+    role: Role,
+    so_far: StageOutcome,
+    observer: Observer,
+    batches: BatchMode = "wait",
+) -> StageOutcome:
     """Asks the models in a role for the verdicts that they owe; after an interruption, nobody."""
     _reuse_grades(run, role)
     endpoints = {one.id: one for one in judge_endpoints(run.study) if one.role == role}
-    counts = awaited(run) if endpoints and not so_far.interrupted else {}
+    if not endpoints or so_far.interrupted:
+        return so_far
+    counts = dict.fromkeys(with_open_jobs(run, role), 0) | awaited(run)
     owed = [
         Owed(
             endpoints[who.id],
@@ -27,10 +37,8 @@ def judge(run: RunFolder, role: Role, so_far: StageOutcome, observer: Observer) 
         for who in run.study.judges
         if who.id in endpoints and who.id in counts
     ]
-    if not owed:
-        return so_far
     stage = "judge" if role == "grader" else "adjudicate"
-    return so_far | ask_for_verdicts(run, owed, observer, stage=stage, journal="grading")
+    return so_far | ask_for_verdicts(run, owed, observer, batches, stage=stage, journal="grading")
 
 
 def _reuse_grades(run: RunFolder, role: Role) -> None:
