@@ -97,11 +97,11 @@ class Budget:
 
     async def room_for(self, claim: Claim) -> bool:
         """Waits for calls in flight to settle. False once it is certain not to fit."""
-        if self._fits(claim):
+        if self.fits(claim):
             return True
         self._probes_waiting += claim.is_probe
         try:
-            while self.could_afford(claim.usd) and not self._fits(claim):
+            while self.could_afford(claim.usd) and not self.fits(claim):
                 self._settled.clear()
                 await self._settled.wait()
         finally:
@@ -111,7 +111,7 @@ class Budget:
         return self.could_afford(claim.usd)
 
     def reserve(self, usd: float, margin: float = 0.0, is_probe: bool = False) -> bool:
-        if (fits := self._fits(Claim(usd, margin, is_probe))) and usd:
+        if (fits := self.fits(Claim(usd, margin, is_probe))) and usd:
             self._reserved += usd + margin
             self._in_flight += 1
         return fits
@@ -137,7 +137,7 @@ class Budget:
         self._available -= charged
         self._settled.set()
 
-    def _fits(self, claim: Claim) -> bool:
+    def fits(self, claim: Claim) -> bool:
         if claim.usd == 0:
             return True
         # Or else the models that are probed first would spend all of a small budget.

@@ -17,7 +17,7 @@ from ..schemas.options import BatchMode
 from ..warehouse.journal import JournalWriter
 from .attempts import attempt_of
 from .budget import Budget, Claim
-from .cost_bounds import Caller, Excess
+from .cost_bounds import Caller, CostBound, Excess
 from .faults import Action, ResponseVerdict, assess, message_in
 from .http import Exchange, open_session
 from .keys import Scrubber
@@ -122,11 +122,8 @@ class CallDispatcher:
     ) -> Attempt:
         return attempt_of(route.endpoint, call, exchange, verdict, self._scrub)
 
-    def charge(self, route: Route, attempt: Attempt) -> float:
-        return self._lanes[route.endpoint.id].bound.tariff.charge(attempt)
-
-    def worst_case(self, route: Route, messages: Sequence[Message]) -> float:
-        return self._claim(route, messages).usd
+    def bound_of(self, route: Route) -> CostBound:
+        return self._lanes[route.endpoint.id].bound
 
     def could_afford(self, route: Route) -> bool:
         """Whether what is left of the budget would pay for the model's shortest call."""
@@ -157,7 +154,7 @@ class CallDispatcher:
             await asyncio.sleep(_POLL_SECONDS)
 
     def _claim(self, route: Route, messages: Sequence[Message]) -> Claim:
-        return self._lanes[route.endpoint.id].bound.claim(route.request_size(messages))
+        return self.bound_of(route).claim(route.request_size(messages))
 
     async def _within_limits(self, route: Route, call: Call, number: int) -> Sent | Unsent:
         lane, budget = self._lanes[route.endpoint.id], self.budget

@@ -24,6 +24,8 @@ from ..warehouse.pricing import cost_of
 _REDRAW_SECONDS = 0.5
 _REPORT_SECONDS = 3
 _LOG_SECONDS = 20
+# While there is nothing to do but wait for batch jobs, which may take days.
+_IDLE_LOG_SECONDS = 600
 
 
 @dataclass
@@ -93,7 +95,11 @@ class Progress:
             logged_at = time.monotonic()
             while not finished.wait(_REPORT_SECONDS):
                 report(self.fraction)
-                if not console.is_terminal and time.monotonic() - logged_at > _LOG_SECONDS:
+                is_idle = all(
+                    t.in_batch or t.done + t.failed >= t.total for t in self._tallies.values()
+                )
+                pause = _IDLE_LOG_SECONDS if is_idle else _LOG_SECONDS
+                if not console.is_terminal and time.monotonic() - logged_at > pause:
                     logged_at = time.monotonic()
                     self._log(console)
 

@@ -123,8 +123,8 @@ class BatchEnded(TypedDict):
     replies: int
     # The worst case of lines that may have been billed, but gave no result.
     lost_usd: float
-    # The most that one line cost.
-    dearest_usd: float
+    # Whether a reply has shown by now what the model's calls cost.
+    probed: bool
 
 
 class WindowClosed(TypedDict):

@@ -2,15 +2,17 @@
 
 import asyncio
 import io
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
 import aiohttp
 
+from ...schemas.faults import FaultRule
+from ...schemas.panel import Provider
 from ...schemas.text import dump_json
-from ..faults import Action, assess, message_in
+from ..faults import NO_QUOTA, Action, ResponseVerdict, assess, message_in
 from ..http import NEVER_ARRIVED, Exchange, WireRequest, proxy_for, without_password
 from ..wire import parse_body
 
@@ -21,15 +23,23 @@ _MOST_REDIRECTS = 3
 
 
 class BatchError(Exception):
-    """A request about a job failed. `refusal` is the provider's response, if it sent an error."""
+    """A request about a job failed. It has a status and a verdict if the provider sent an error."""
 
-    def __init__(self, words: str, refusal: Exchange | None = None, *, sent: bool = True) -> None:
+    def __init__(
+        self,
+        words: str,
+        status: int | None = None,
+        verdict: ResponseVerdict | None = None,
+        *,
+        sent: bool = True,
+    ) -> None:
         super().__init__(words)
-        self.status = refusal.status if refusal else None
-        verdict = assess(refusal) if refusal else None
+        self.status = status
         # Set if nothing can be sent with this key: it is dead, or has no balance.
         self.bar = verdict if verdict and verdict.action is Action.SUSPEND_PROVIDER else None
-        self.is_limit = self.status == 429 and not self.bar
+        self.is_limit = bool(
+            verdict and verdict.action is Action.WAIT and verdict.reason != NO_QUOTA
+        )
         self.wait_seconds = verdict.wait_seconds if verdict else None
         turned_down = self.status is not None and self.status < 500 and self.status != 408
         self.had_no_effect = turned_down or not sent
@@ -37,9 +47,11 @@ class BatchError(Exception):
 
 
 class Client:
-    def __init__(self, session: aiohttp.ClientSession, call: WireRequest, timeout: float) -> None:
+    def __init__(
+        self, session: aiohttp.ClientSession, call: WireRequest, provider: Provider
+    ) -> None:
         """`call` is an ordinary request to the model, which gives the host and the key."""
-        self._session, self._timeout = session, timeout
+        self._session, self._timeout, self._rules = session, provider.timeout, provider.faults
         self._address = urlsplit(call.url)
         self._headers = {k: v for k, v in call.headers.items() if k.lower() not in _OF_THE_BODY}
         self.call_path = self._address.path
@@ -65,11 +77,12 @@ class Client:
                 rest += chunk
                 if b"\n" in chunk:
                     *whole, rest = rest.split(b"\n")
-                    for line in whole:
+                    for line in filter(bytearray.strip, whole):
                         yield parse_body(bytes(line))
                 elif len(rest) > _LARGEST_ANSWER:
                     raise BatchError("a line of the results has no end")
-            yield parse_body(bytes(rest))
+            if rest.strip():
+                yield parse_body(bytes(rest))
 
     @asynccontextmanager
     async def request(
@@ -105,7 +118,7 @@ class Client:
                         return
                     place = response.headers.get("location")
                     if response.status >= 400 or method != "GET" or not place:
-                        raise await _refusal(response)
+                        raise await _refusal(response, self._rules)
                     url, query = urljoin(url, place), {}
             raise BatchError("it redirects without end")
         except NEVER_ARRIVED as error:
@@ -133,10 +146,11 @@ async def json_in(response: aiohttp.ClientResponse) -> dict[str, Any]:
     return value
 
 
-async def _refusal(response: aiohttp.ClientResponse) -> BatchError:
+async def _refusal(response: aiohttp.ClientResponse, rules: Sequence[FaultRule]) -> BatchError:
     body = await _body(response)
     words = f"http_{response.status}: {message_in(body.decode(errors='replace'))}"
-    return BatchError(words.rstrip(": "), Exchange(b"", response.status, response.headers, body))
+    verdict = assess(Exchange(b"", response.status, response.headers, body), rules)
+    return BatchError(words.rstrip(": "), response.status, verdict)
 
 
 async def _body(response: aiohttp.ClientResponse) -> bytes:

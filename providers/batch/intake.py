@@ -42,7 +42,7 @@ class Intake:
         self.stored: set[SampleKey] = set()
         self.next_calls: list[Call] = []
         self.replies = 0
-        self.charged_usd = self.dearest_usd = 0.0
+        self.charged_usd = 0.0
 
     def take(self, line: Line, result: Result, ended_at: float | None) -> None:
         if result.status is None or line.key in self.stored:
@@ -64,12 +64,12 @@ class Intake:
             return
         self.stored.add(line.key)
         self.calls.pop(line.key, None)
-        charge = self._dispatcher.charge(self._route, attempt)
-        self.charged_usd += charge
+        (bound := self._dispatcher.bound_of(self._route)).learn(attempt)
+        self.charged_usd += bound.tariff.charge(attempt)
         if not is_reply:
             self._failures.append(_Failure(call, line, verdict, message_in(attempt["response"])))
             return
-        self.replies, self.dearest_usd = self.replies + 1, max(self.dearest_usd, charge)
+        self.replies += 1
         if following:
             self.next_calls.append(following)
         elif call and self._is_still_owed(call, line, attempt):
@@ -95,12 +95,15 @@ class Intake:
 
     def _is_up(self, verdict: ResponseVerdict, has_replied: bool) -> bool:
         """Whether the fault is the line's. A job of retries holds nothing but failing lines."""
-        return bool(self.replies) or (has_replied and verdict.outcome != "refused")
+        is_accessible = bool(self.replies) or (has_replied and verdict.outcome != "refused")
+        return is_accessible or verdict.only == "prompt"
 
     def _is_still_owed(self, call: Call, line: Line, reply: Attempt) -> bool:
         if call.grade_revision != line.grade_revision:  # a person has regraded meanwhile
             return True
-        return bool(self._accept and not self._accept(reply) and self._has_attempts_left(line))
+        is_unreadable = self._accept is not None and not self._accept(reply)
+        # A prompt that was blocked would be blocked again.
+        return is_unreadable and reply["http_status"] == 200 and self._has_attempts_left(line)
 
     def _has_attempts_left(self, line: Line) -> bool:
         """They are counted over all resumes, since each one may be a single round."""

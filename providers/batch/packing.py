@@ -7,7 +7,7 @@ from ...schemas.journal import Call
 from ...warehouse.batch_jobs import BatchJob
 from ...warehouse.pricing import BATCH_SHARE
 from ..backlog import Backlog
-from ..dispatcher import CallDispatcher
+from ..cost_bounds import CostBound
 from ..route import Route
 from ..sender import request_of
 from .api import BatchApi
@@ -38,14 +38,13 @@ def has_been_full(jobs: Sequence[BatchJob]) -> bool:
 
 
 class Packer:
-    def __init__(self, dispatcher: CallDispatcher, route: Route, backlog: Backlog) -> None:
-        self._dispatcher, self._route, self._backlog = dispatcher, route, backlog
-        # The most that one line has been seen to cost. Some providers bill past their cap.
-        self.dearest_usd = 0.0
+    def __init__(self, route: Route, bound: CostBound, backlog: Backlog) -> None:
+        self._route, self._bound, self._backlog = route, bound, backlog
 
-    def worst_case(self, call: Call) -> float:
-        ordinary = self._dispatcher.worst_case(self._route, call.messages)
-        return max(ordinary * BATCH_SHARE, self.dearest_usd)
+    def worst_case(self, call: Call, *, alone: bool = True) -> float:
+        """A line among others also needs the margin of a model whose costs have no firm bound."""
+        claim = self._bound.claim(self._route.request_size(call.messages))
+        return BATCH_SHARE * (claim.usd + (0.0 if alone or claim.is_probe else claim.margin))
 
     def first(self) -> Call | None:
         """The next call, which stays in the backlog."""
@@ -58,7 +57,10 @@ class Packer:
         calls, packed, total = list[Call](), list[Line](), 0.0
         while len(calls) < lines and (call := self.first()):
             body = (await request_of(self._route, call.messages)).body
-            size, worst = size - len(body) - _LINE_FRAME_SIZE, self.worst_case(call)
+            size, worst = (
+                size - len(body) - _LINE_FRAME_SIZE,
+                self.worst_case(call, alone=not calls),
+            )
             if calls and (size < 0 or total + worst > usd):
                 break
             self._backlog.take()

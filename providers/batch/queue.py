@@ -11,6 +11,7 @@ from ...schemas.options import CANCELLING
 from ...schemas.samples import SampleKey
 from ...warehouse.batch_jobs import BatchJob
 from ..backlog import Backlog
+from ..budget import Claim
 from ..dispatcher import CallDispatcher
 from ..limiter import LONGEST_WAIT_SECONDS, backoff
 from ..route import Route
@@ -47,9 +48,10 @@ class BatchQueue:
         self._remote = Remote(dispatcher.session, route, store)
         self._watches: list[Watch] = []
         self._backlog = Backlog(self._take_up_open_jobs(calls, call_for))
-        self._packer = Packer(dispatcher, route, self._backlog)
+        self._bound = dispatcher.bound_of(route)
+        self._packer = Packer(route, self._bound, self._backlog)
         ended = [job.ended for job in self._jobs if job.ended]
-        self._packer.dearest_usd = max((one["dearest_usd"] for one in ended), default=0.0)
+        self._bound.probed |= any(one["probed"] for one in ended)
         self._has_replied = has_replied or any(one["replies"] for one in ended)
         self._sending = route.provider.batch and self._context.batches not in CANCELLING
         self._failures, self._send_at = 0, 0.0
@@ -124,10 +126,11 @@ class BatchQueue:
             return False
         budget, jobs, usd = self._dispatcher.budget, self._jobs, self._packer.worst_case(call)
         # Under a budget, one line shows what the model's calls really cost.
-        is_probe = bool(budget and usd) and not any(j.ended and j.ended["replies"] for j in jobs)
-        if self._watches and (is_probe or has_been_full(jobs) or (budget and budget.room < usd)):
+        is_probe = budget is not None and not self._bound.probed
+        must_wait = budget is not None and not budget.fits(Claim(usd))
+        if self._watches and (must_wait or is_probe or has_been_full(jobs)):
             return False
-        if budget and budget.room < usd:
+        if budget and must_wait:
             self.short_of_money = not budget.could_afford(usd)
             return not self.short_of_money  # another model's calls may leave some
         if time.monotonic() >= self._send_at:
@@ -191,9 +194,8 @@ class BatchQueue:
         if reason := intake.settle_failures(has_replied=self._has_replied):
             self._stop(reason)
         self._dispatcher.sync()
-        self._store.end(job, how, intake.replies, watch.lost_usd, intake.dearest_usd)
+        self._store.end(job, how, intake.replies, watch.lost_usd, probed=self._bound.probed)
         self._release(watch, still_held=watch.lost_usd)
-        self._packer.dearest_usd = max(self._packer.dearest_usd, intake.dearest_usd)
         self._backlog.deferred.extendleft(reversed(intake.next_calls))
         if how in ("full", "not_created"):
             self._backlog.deferred.extendleft(reversed(intake.calls.values()))

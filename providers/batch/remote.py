@@ -40,7 +40,7 @@ class Remote:
         call = await request_of(self._route, placeholders(("user",)))
         if not (api := api_for(call.url)):
             raise BatchError("its address has no batch API that panelist knows", sent=False)
-        self.api = api(Client(self._session, call, self._route.provider.timeout))
+        self.api = api(Client(self._session, call, self._route.provider))
 
     async def prepare(
         self, lines: Sequence[Line], usd: float

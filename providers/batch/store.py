@@ -60,7 +60,7 @@ class JobStore:
         job.job_id = job_id
 
     def end(
-        self, job: BatchJob, how: BatchEnding, replies: int, lost_usd: float, dearest_usd: float
+        self, job: BatchJob, how: BatchEnding, replies: int, lost_usd: float, *, probed: bool
     ) -> None:
         ended: BatchEnded = {
             "kind": "batch_ended",
@@ -69,7 +69,7 @@ class JobStore:
             "how": how,
             "replies": replies,
             "lost_usd": lost_usd,
-            "dearest_usd": dearest_usd,
+            "probed": probed,
         }
         self._append(ended)
         job.ended = ended

@@ -29,7 +29,7 @@ class Watch:
         self.job, self.intake = job, intake
         self._route, self._remote, self._store = route, remote, store
         self._interval, self._due_at = FIRST_POLL_SECONDS, 0.0
-        self._faults, self._faulty_since, self._readings = 0, 0.0, 0
+        self._faults, self._faulty_since, self._unread = 0, 0.0, 0
         self._cancelled = False
         self.state = JobState(None, 0, 0)
         # Set once there is nothing more to read.
@@ -40,8 +40,10 @@ class Watch:
     @property
     def lost_usd(self) -> float:
         """The worst case of the lines that may have been billed, and whose results never came."""
-        most = self.job.lines if self.ending == "abandoned" else self.state.succeeded
-        return max(0, most - len(self.intake.stored)) / self.job.lines * self.job.planned["usd"]
+        lost = min(self._unread, self.state.succeeded)
+        if self.ending == "abandoned":
+            lost = self.job.lines - len(self.intake.stored)
+        return lost / self.job.lines * self.job.planned["usd"]
 
     def is_due(self, mode: BatchMode) -> bool:
         """A go that does not wait looks once, and only at what it did not send itself."""
@@ -83,20 +85,21 @@ class Watch:
 
     async def _read(self, leaving: Callable[[], bool]) -> None:
         state, lines = self.state, self._store.lines(self.job)
-        for path in state.files:
-            async for result in self._remote.api.results(path):
-                if leaving():
-                    return
-                if line := lines.get(str(result.line_id)):
-                    self.intake.take(line, result, state.ended_at)
-        self._readings += 1
-        is_whole = len(self.intake.stored) >= state.succeeded + state.failed or not state.files
-        if leaving():
-            return
-        if is_whole or self._readings >= _MOST_READINGS:
-            self.ending = state.ending
-        else:
-            await self._read(leaving)
+        for _ in range(_MOST_READINGS):
+            is_damaged = False
+            for path in state.files:
+                async for result in self._remote.api.results(path):
+                    is_damaged |= result.line_id is None
+                    if line := lines.pop(str(result.line_id), None):
+                        self.intake.take(line, result, state.ended_at)
+                    if leaving():
+                        return
+            self._unread = max(0, state.succeeded + state.failed - (self.job.lines - len(lines)))
+            if not self._unread:
+                break
+            if is_damaged:
+                raise BatchError("its results are damaged")
+        self.ending = state.ending
 
     def _is_out_of_patience(self) -> bool:
         if not self._faults:

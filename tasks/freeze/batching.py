@@ -23,6 +23,15 @@ def refuse_against_jobs(run: RunFolder, options: Options) -> None:
         raise InputError.at("", flag, cause)
 
 
+def refuse_reuse_of_open_jobs(source: RunFolder) -> None:
+    if jobs := open_jobs(source):
+        cause = (
+            f"{source} has the open batch job {jobs[0].name}, whose calls would be paid for twice. "
+            f"First take it up: {command(source, 'resume')}"
+        )
+        raise InputError.at("", "--reuse", cause)
+
+
 def refuse_jobs_on_dask(routes: Sequence[Route], options: Options) -> None:
     batched = [r.provider_name for r in routes if r.provider.batch and r.endpoint.role == "panel"]
     if options.dask and batched:

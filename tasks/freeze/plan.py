@@ -242,7 +242,9 @@ def _line(route: Route, load: _Load) -> Line:
     worst, share = None, BATCH_SHARE if route.provider.batch else 1.0
     is_bounded = not (unbounded_because(route) or route.caveats.no_bound)
     if price and is_bounded and math.isfinite(load.most_input):
-        worst = share * price.most(round(load.most_input), load.most_calls * (cap or 0), load.most_calls)
+        worst = share * price.most(
+            round(load.most_input), load.most_calls * (cap or 0), load.most_calls
+        )
     return Line(
         id=endpoint.id,
         role=endpoint.role,

@@ -23,7 +23,7 @@ from ...warehouse.ledger import Ledger
 from ...warehouse.methods import refuse_unknown_method
 from ...warehouse.run_folder import RunFolder
 from .amend import amend_with, in_stored_form
-from .batching import refuse_against_jobs, refuse_jobs_on_dask
+from .batching import refuse_against_jobs, refuse_jobs_on_dask, refuse_reuse_of_open_jobs
 from .importing import IMPORT_JOURNAL, importing
 from .matching import Match, source_run
 from .protocols import (
@@ -57,7 +57,7 @@ def refuse_early(
             cause = "is missing, but the run has a journal. Restore it, or take another run id"
             raise InputError.at(run.path / "run.json", "", cause)
         if options.reuse is not None:
-            source_run(Home.of(run), options.reuse, study)
+            refuse_reuse_of_open_jobs(source_run(Home.of(run), options.reuse, study))
         if not imports:
             _refuse_outside_window(study, source)
         if not options.pilot and (frozen := stored_protocol(Home.of(run), study)):

@@ -8,6 +8,7 @@ import time
 import pytest
 from aiohttp import web
 
+import panelist
 from panelist.api.status import status_of
 from panelist.providers.batch.apis import APIS
 from panelist.providers.budget import Tariffs, spent_in
@@ -213,6 +214,8 @@ def test_what_cannot_go_with_a_job_is_refused(tmp_path, provider):
     collected(tmp_path, survey_on(provider), batches="leave")
     with pytest.raises(InputError, match="panelist cancel r1"):
         collected(tmp_path, give_up=True)
+    with pytest.raises(InputError, match="paid for twice"):
+        panelist.run(tmp_path / "study.yaml", tmp_path / "home", reuse="r1")
 
 
 @pytest.mark.parametrize(
@@ -249,3 +252,13 @@ def test_the_reader_goes_in_a_job_of_its_own(tmp_path, provider):
     ask_reader(run, StageOutcome(), Observer())
     assert {(s["score"], s["read_by"]) for s in collected(tmp_path).samples} == {(-1, "reader")}
     assert sizes(provider) == [4, 4]
+
+
+def test_a_called_model_shares_a_small_budget_with_an_open_job(tmp_path, provider):
+    provider.hold, study = True, priced(provider, models=("a", "b"))
+    study["providers"]["direct"] = provider.entry(batch=False)
+    study["models"][1]["provider"] = "direct"
+    sent = collected(tmp_path, study, budget=0.5, batches="leave")
+    assert (sent.statuses, len(provider.hits)) == ({"answered": 4, "pending": 4}, 4)
+    provider.hold = False
+    assert spent(collected(tmp_path).run) == pytest.approx(4 * 0.01 + 4 * 0.005)

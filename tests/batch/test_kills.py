@@ -34,11 +34,11 @@ def killed(folder, study, point):
     owner, name, fatal = POINTS[point]
     usual, calls = getattr(owner, name), []
 
-    def dying(*arguments):
+    def dying(*arguments, **named):
         calls.append(name)
         if len(calls) == fatal:
             raise Killed
-        return usual(*arguments)
+        return usual(*arguments, **named)
 
     with pytest.MonkeyPatch.context() as patch, pytest.raises(Killed):
         patch.setattr(owner, name, dying)
@@ -118,6 +118,15 @@ def test_results_that_break_off_are_read_again(tmp_path, provider, format):
         web.Response(text='{"custom_id": "pane') if provider.steps["results"] == 1 else None
     )
     assert collected(tmp_path, study_on(provider, format)).statuses == {"answered": 4}
+    assert provider.sent == ONCE_EACH
+
+
+def test_results_that_stay_damaged_leave_the_job_open(tmp_path, provider, format):
+    provider.before["results"] = lambda _: web.Response(text='{"custom_id": "pane')
+    stopped = collected(tmp_path, study_on(provider, format))
+    assert "its results are damaged" in stopped.stop_reasons
+    del provider.before["results"]
+    assert collected(tmp_path).statuses == {"answered": 4}
     assert provider.sent == ONCE_EACH
 
 
