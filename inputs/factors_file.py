@@ -22,6 +22,8 @@ def read_levels(study_path: Path, source: TableSource) -> tuple[list[dict[str, s
         level = {"id": str(position)} | {name: tidy(row.get(name)) for name in table.columns}
         if not level["id"]:
             table.refuse(number, "id", "is empty")
+        elif level["id"].startswith("```") or level["id"].casefold() in ("total", "totals"):
+            table.refuse(number, "id", f"{quoted(level['id'])} is no level. Delete this row")
         elif (first := first_line.setdefault(level["id"], number)) != number:
             cause = f"{quoted(level['id'])} is already the id of {table.place(first)}"
             table.refuse(number, "id", cause)

@@ -1,8 +1,10 @@
 """People's answers by group, from a table with a row, or a column, for each option."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
+from unicodedata import normalize
 
 from ..schemas.base import LONGEST_ID, Id, Text
 from ..schemas.choices import Population
@@ -73,7 +75,7 @@ class _Answers:
         for number, row in rows:
             item_id = tidy(row.get(columns["item_id"]))
             grouped = columns["group"] in table.columns
-            group = tidy(row.get(columns["group"])) if grouped else self._whole_group
+            group = _group_name(row.get(columns["group"])) if grouped else self._whole_group
             if item_id not in self._design.items:
                 cause = f"{quoted(item_id)} is not in the study. "
                 table.refuse(
@@ -153,3 +155,8 @@ def _added_up(table: TableFile, found: list[_Answer]) -> dict[str, dict[str, dic
             counts = answers.setdefault(group, {}).setdefault(item_id, {})
             counts[option_id] = counts.get(option_id, 0) + count
     return answers
+
+
+def _group_name(cell: object) -> str:
+    """Names that look the same are one group, whatever their spaces and encoding of accents."""
+    return normalize("NFC", re.sub(r"[^\S\n]+", " ", tidy(cell)))

@@ -326,3 +326,17 @@ def test_a_reply_file_may_give_the_factors_as_columns(tmp_path):
         "no condition of 'ask.de.forward' has language en",
         "'fr' is not in the study. Choose from: de, en",
     ]
+
+
+def test_group_names_that_look_the_same_are_one_group(tmp_path):
+    table = "item_id,group,option_id\nt1,Les Réunis,agree\nt2,Les\u00a0Re\u0301unis,agree\n"
+    assert list(loaded(tmp_path, with_people(), p_csv=table).populations[0].answers) == [
+        "Les Réunis"
+    ]
+
+
+@pytest.mark.parametrize("last", ["Total,34", "```"])
+def test_a_line_under_a_table_of_levels_is_no_level(tmp_path, last):
+    study = choices(factors={"persona": {"file": "p.csv"}, "language": ["en"]})
+    (problem,) = problems(tmp_path, study, p_csv=f"id,age\np1,34\n{last}\n")
+    assert problem.startswith("p.csv: line 3, id:")
