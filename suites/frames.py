@@ -1,13 +1,12 @@
 """Data frames for the suites. Queries leave out long text, which would fill the memory."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import pandas as pd
 
-from ..warehouse.database import STORED_TABLES, bind, workspace
+from ..warehouse.database import Binder, workspace
 from ..warehouse.run_folder import RunFolder
 
 Query = Callable[..., Any]
@@ -16,14 +15,12 @@ Query = Callable[..., Any]
 @contextmanager
 def querying(run: RunFolder) -> Iterator[Query]:
     """Yields a function from SQL on the run's tables, and its parameters, to a frame."""
-    unbound = dict(STORED_TABLES)
     with workspace() as connection:
+        binder = Binder(connection, run)
 
         def query(sql: str, **values: object) -> Any:
-            # Binding every table would take longer than a gate's queries.
-            named = unbound.keys() & re.findall(r"\w+", sql)
-            bind(connection, run, map(unbound.pop, named))
-            return connection.sql(sql, params=values or None).to_arrow_table().to_pandas()
+            found = binder.ready_for(sql).sql(sql, params=values or None)
+            return found.to_arrow_table().to_pandas()
 
         yield query
 

@@ -40,6 +40,22 @@ def connect_run(run: RunFolder, *names: str) -> DuckDBPyConnection:
     return connection
 
 
+class Binder:
+    """Binds a run's tables as queries come to name them. Binding all takes longer than most do."""
+
+    def __init__(self, connection: DuckDBPyConnection, run: RunFolder) -> None:
+        self._connection, self._run, self._unbound = connection, run, dict(STORED_TABLES)
+
+    def ready_for(self, sql: str) -> DuckDBPyConnection:
+        if named := self._unbound.keys() & re.findall(r"\w+", sql):
+            bind(self._connection, self._run, map(self._unbound.pop, named))
+        return self._connection
+
+    def forget(self, table: Table) -> None:
+        """For a table that has just been written."""
+        self._unbound[table.name] = table
+
+
 def workspace() -> DuckDBPyConnection:
     """The statistical macros and no tables. One thread adds up floats in the same order always."""
     connection = _in_memory()

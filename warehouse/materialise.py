@@ -1,17 +1,16 @@
 """Computes one run's views and stores them as its tables."""
 
 import errno
+import re
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from .catalog import ATTEMPTS, VIEWS, scopes_of
-from .database import bind, literal, workspace
+from .catalog import VIEWS, scopes_of
+from .database import Binder, literal, workspace
 from .declaration import Table
 from .files import replacing
 from .parquet import table_path, write_table
-from .protocol_tables import PROTOCOL_TABLES, RUNS
-from .record_tables import RECORD_TABLES
 from .run_folder import RunFolder
 
 # A group of rows is held in memory until it is written, and replies can be long.
@@ -21,17 +20,28 @@ _ROWS_PER_GROUP = 8192
 def materialise(run: RunFolder) -> None:
     """Needs the record tables, the protocol tables and `runs`."""
     scopes = scopes_of(run.study)
+    needed = _steps_for(scopes)
     with workspace() as connection:
-        bind(connection, run, (RUNS, ATTEMPTS, *PROTOCOL_TABLES, *RECORD_TABLES))
+        binder = Binder(connection, run)
         for view in VIEWS:
             if view.table is None:
-                connection.execute(f"create view {view.name} as {view.sql}")
+                if view.name in needed:
+                    binder.ready_for(view.sql).execute(f"create view {view.name} as {view.sql}")
                 continue
             if view.scope in scopes:
-                _store(connection, run, view.table, view.sql)
+                _store(binder.ready_for(view.sql), run, view.table, view.sql)
             else:
                 write_table(run, view.table, [])
-            bind(connection, run, [view.table])
+            binder.forget(view.table)
+
+
+def _steps_for(scopes: set[str]) -> set[str]:
+    """Every word of the queries that will run, among them the names of the steps that they use."""
+    words: set[str] = set()
+    for view in reversed(VIEWS):
+        if (view.scope in scopes) if view.table else (view.name in words):
+            words.update(re.findall(r"\w+", view.sql))
+    return words
 
 
 def _store(connection: DuckDBPyConnection, run: RunFolder, table: Table, sql: str) -> None:

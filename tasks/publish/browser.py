@@ -98,3 +98,7 @@ def _write_script(folder: Path, name: str, value: Any) -> None:
 
 def query_text(name: str) -> str:
     return query_in(Path(__file__).parent / "sql" / f"{name}.sql")
+
+
+def all_queries() -> str:
+    return "".join(map(query_in, (Path(__file__).parent / "sql").glob("*.sql")))

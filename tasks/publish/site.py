@@ -19,7 +19,7 @@ from ..report.marks import SIMULATED, marks_of
 from ..report.pages import render_page
 from ..report.render import render_report
 from ..report.shape import shape_of
-from .browser import query_text, write_browser_data
+from .browser import all_queries, query_text, write_browser_data
 from .exports import EXPORTS, export_tables, resources_of
 from .manifest import files_in, sha256_of
 from .public_record import HISTORY, LOG, RECORD, REDACTIONS, RUN, STUDY
@@ -74,8 +74,9 @@ def write_run_site(
     report = render_report(run, history).replace("<main", f"{navigation}<main", 1)
     (out / "report.html").write_bytes(report.encode())
     with figures_of(run) as figures:
-        bind(figures.connection, run, [REDACTIONS])
-        write_browser_data(study, figures.connection, out)
+        connection = figures.tables.ready_for(all_queries())
+        bind(connection, run, [REDACTIONS])
+        write_browser_data(study, connection, out)
         _write_pages(
             study,
             pages,

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from duckdb import DuckDBPyConnection
 
 from ...schemas.instrument import POOLED
-from ...warehouse.database import connect_run
+from ...warehouse.database import Binder, workspace
 from ...warehouse.run_folder import RunFolder
 from .shape import shape_of
 from .wording import listing
@@ -26,7 +26,7 @@ MOST_GRID_CELLS = 6000
 
 class Figures:
     def __init__(self, run: RunFolder, connection: DuckDBPyConnection) -> None:
-        self.study, self.record, self.connection = run.study, run.record, connection
+        self.study, self.record, self.tables = run.study, run.record, Binder(connection, run)
         self.shape = shape_of(run.study)
         self.noun = self.shape.noun
         self._fetched: dict[tuple[str, str], list[Row]] = {}
@@ -34,7 +34,7 @@ class Figures:
     def query(self, sql: str, *values: object) -> list[Row]:
         """Floats lose their last bits, so that equal figures tie on every machine."""
         if (asked := (sql, repr(values))) not in self._fetched:
-            cursor = self.connection.execute(sql, values)
+            cursor = self.tables.ready_for(sql).execute(sql, values)
             row: Any = namedtuple("Row", [column[0] for column in cursor.description])  # type: ignore[misc]
             self._fetched[asked] = [
                 row._make(round(v, 9) if isinstance(v, float) else v for v in found)
@@ -137,7 +137,7 @@ class Figures:
 
 @contextmanager
 def figures_of(run: RunFolder) -> Iterator[Figures]:
-    with connect_run(run) as connection:
+    with workspace() as connection:
         yield Figures(run, connection)
 
 

@@ -125,7 +125,7 @@ class Replies:
     def _rows(self) -> Iterator[tuple[Any, ...]]:
         per_item = len(self._f.study.models) * self._f.study.design.per_item
         step = max(1, _SAMPLES_PER_QUERY // per_item)
-        with self._f.connection.cursor() as cursor:
+        with self._f.tables.ready_for(_SQL).cursor() as cursor:
             for start in range(0, len(self._order), step):
                 cursor.execute(_SQL, [self._order[start : start + step]])
                 while rows := cursor.fetchmany(512):

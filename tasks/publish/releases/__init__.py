@@ -5,6 +5,7 @@ A past release has a file here, which `tests/formats/make_archive.py` writes and
 
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 
 import yaml
@@ -51,8 +52,10 @@ def this_release() -> Release:
 
 
 def known_releases() -> dict[str, Release]:
-    past = {
-        path.stem: Release.model_validate(yaml.safe_load(path.read_bytes()))
-        for path in FOLDER.glob("*.yaml")
-    }
+    past = {path.stem: _stored(path) for path in FOLDER.glob("*.yaml")}
     return past | {RELEASE: this_release()}
+
+
+@cache
+def _stored(path: Path) -> Release:
+    return Release.model_validate(yaml.safe_load(path.read_bytes()))
