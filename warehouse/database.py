@@ -22,8 +22,6 @@ from .upgrades import upgrade
 
 # Past this DuckDB spills to disk.
 _RUN_MEMORY = "400MB"
-# What a run has: the warehouse's tables, and the staged ones behind them.
-STORED_TABLES = TABLES | {table.name: table for table in STAGED_TABLES}
 
 
 def connect(home: Home) -> DuckDBPyConnection:
@@ -36,7 +34,8 @@ def connect(home: Home) -> DuckDBPyConnection:
 def connect_run(run: RunFolder, *names: str) -> DuckDBPyConnection:
     """Views over the named tables of one run, or over all. A table not yet written is empty."""
     connection = workspace()
-    bind(connection, run, map(STORED_TABLES.__getitem__, names or STORED_TABLES))
+    tables = _tables_of_a_run()
+    bind(connection, run, map(tables.__getitem__, names or tables))
     return connection
 
 
@@ -44,7 +43,7 @@ class Binder:
     """Binds a run's tables as queries come to name them. Binding all takes longer than most do."""
 
     def __init__(self, connection: DuckDBPyConnection, run: RunFolder) -> None:
-        self._connection, self._run, self._unbound = connection, run, dict(STORED_TABLES)
+        self._connection, self._run, self._unbound = connection, run, _tables_of_a_run()
 
     def ready_for(self, sql: str) -> DuckDBPyConnection:
         if named := self._unbound.keys() & re.findall(r"\w+", sql):
@@ -102,6 +101,10 @@ def rebind_if_moved(home: Home) -> None:
     # A home on a read-only disk can still be queried through `connect`.
     with suppress(OSError, duckdb.IOException):
         refresh_warehouse(home)
+
+
+def _tables_of_a_run() -> dict[str, Table]:
+    return TABLES | {table.name: table for table in STAGED_TABLES}
 
 
 def _in_memory() -> DuckDBPyConnection:
