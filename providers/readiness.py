@@ -44,7 +44,7 @@ def refuse_unready(
 def unbounded_because(route: Route) -> str | None:
     """Why a budget is refused for this model, if it is."""
     price = route.price
-    if price is None and route.caveats.reports_cost:
+    if price is None and route.caveats.reports_cost and not route.provider.batch:
         return None
     if price is None:
         return (

@@ -105,7 +105,9 @@ class BatchProvider(Provider):
             if request.method == method and (match := re.fullmatch(pattern, request.path)):
                 self.steps[step] += 1
                 keys = [request.headers.get(name, "") for name in _KEY_HEADERS[format]]
-                if self.key not in [key.removeprefix("Bearer ") for key in keys]:
+                has_key = self.key in [key.removeprefix("Bearer ") for key in keys]
+                # The address of an upload is its own authorisation.
+                if not has_key and "upload_id" not in request.query:
                     return failure(format, 401)
                 if (early := self.before.get(step, _nothing)(request)) is not None:
                     return early
