@@ -71,7 +71,8 @@ def resources_of(table: Table) -> Iterator[dict[str, Any]]:
             "dialect": {"delimiter": ",", "skipInitialSpace": False},
             "schema": {"fields": fields},
         }
-        yield resource | (tabular if extension == "csv" else {})
+        # Version 1 of the standard allows this type. Without it Frictionless guesses at a table.
+        yield resource | (tabular if extension == "csv" else {"type": "file"})
 
 
 def _export(table: Table, batches: Iterator[pa.RecordBatch], stem: Path) -> None:

@@ -120,13 +120,13 @@ def _write_package(study: Study, bundle: Path, out: Path, tables: list[Table]) -
     record = [
         {
             "name": path.replace("/", "-").rpartition(".")[0],
+            "type": "file",
             "path": path,
             "hash": f"sha256:{sha256_of(bundle / path)}",
         }
         for path in files_in(bundle / RECORD, f"{RECORD}/")
     ]
     package = {
-        "$schema": "https://datapackage.org/profiles/2.0/datapackage.json",
         "name": study.id.lower().replace("+", "-"),
         "title": study.name,
         "version": study.version,
