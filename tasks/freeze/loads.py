@@ -1,0 +1,147 @@
+"""The calls and tokens that each model would take: as expected, and at most."""
+
+import math
+from collections import Counter
+from itertools import product
+from typing import NamedTuple
+
+from ...prompts.judge_prompts import worst_case_prompt
+from ...prompts.masking import Masker
+from ...prompts.reader_prompt import reader_prompt
+from ...providers.route import Route
+from ...schemas.grading_sample import sample_size
+from ...schemas.journal import single_turn
+from ...schemas.marking import markings_of
+from ...schemas.samples import SampleKey
+from ...schemas.study import Study
+from .followup_load import followup_load
+from .kept_verdicts import earlier_id
+from .matching import Match
+from .outstanding_work import Start, samples_to_ask, verdicts_kept
+
+_BYTES_PER_TOKEN = 4
+# Guesses at a typical reply, in tokens. A pilot measures them.
+_SCALE_REPLY, _PROSE_REPLY, _VERDICT_PER_CRITERION = 100, 600, 80
+_SHARE_DISPUTED, _SHARE_UNREAD = 0.25, 0.1
+
+
+class Load(NamedTuple):
+    """Totals over an endpoint's calls. `most_input` is in tokens, and infinite if unbounded."""
+
+    calls: float
+    input_tokens: float
+    reply_tokens: float
+    most_calls: int
+    most_input: float
+
+
+def loads_of(study: Study, routes: list[Route], match: Match | None) -> list[Load]:
+    """One for each route. The panel's come first."""
+    panel = [route for route in routes if route.endpoint.role == "panel"]
+    starts = samples_to_ask(study, match)
+    loads = [_panel_load(study, route, starts[route.endpoint.id]) for route in panel]
+    for route in routes[len(panel) :]:
+        load_of = _reader_load if route.endpoint.role == "reader" else _judge_load
+        loads.append(load_of(study, route, routes))
+    if match:
+        loads[len(panel) :] = _less_kept(match, routes[len(panel) :], loads[len(panel) :])
+    return loads
+
+
+def _panel_load(study: Study, route: Route, starts: Counter[Start]) -> Load:
+    design, calls, sent, systems = study.design, 0, 0, Counter[str | None]()
+    for (item_id, framing_id, turns_kept), sessions in starts.items():
+        if not turns_kept:
+            calls += sessions
+            sent += sessions * _size(design.prompt(item_id, framing_id))
+            key = SampleKey(route.endpoint.id, item_id, framing_id, 1)
+            systems[design.system_prompt(key)] += sessions
+    prose = len(study.graded_framings) / len(design.conditions)
+    told = sum(uses * _size(text or "") for text, uses in systems.items())
+    around = sum(uses * route.request_size(single_turn("", text)) for text, uses in systems.items())
+    reply = prose * _PROSE_REPLY + (1 - prose) * _SCALE_REPLY
+    more, cap = followup_load(study, route, starts), route.facts.max_output_tokens or math.inf
+    return Load(
+        calls + more.calls,
+        (sent + told + more.text_bytes) / _BYTES_PER_TOKEN + more.quoted_replies * min(reply, cap),
+        reply,
+        calls + more.calls,
+        sent + around + more.request_bytes + (more.calls and more.quoted_replies * cap),
+    )
+
+
+def _judge_load(study: Study, route: Route, routes: list[Route]) -> Load:
+    judge = next(judge for judge in study.judges if judge.id == route.endpoint.id)
+    markings = markings_of(study)
+    per_item = len(study.models) * len(study.graded_framings) * study.sessions
+    answers = per_item * len(markings)
+    sizes = [_size(worst_case_prompt(study, study.design.items[i], judge, "")) for i in markings]
+    sent = most_sent = per_item * sum(sizes)
+    if judge.sample:
+        answers = len(study.models) * sample_size(study)
+        sent, most_sent = answers * sum(sizes) // len(sizes), answers * max(sizes)
+    criteria = sum(len(marking.criteria) for marking in markings.values()) / len(markings)
+    caps = {
+        role: [r.facts.max_output_tokens or math.inf for r in routes if r.endpoint.role == role]
+        for role in ("panel", "grader")
+    }
+    quoted, share = sum(caps["panel"]) / len(caps["panel"]), 1.0
+    # Graders see every turn of a conversation.
+    turns = [study.design.turns(*cell) for cell in product(markings, study.graded_framings)]
+    typical, quoted = min(quoted, _PROSE_REPLY) * sum(turns) / len(turns), quoted * max(turns)
+    if route.endpoint.role == "adjudicator":
+        quoted, share = quoted + sum(caps["grader"]), _SHARE_DISPUTED
+    # An unreadable verdict is paid for, and asked for again.
+    tries = route.provider.max_attempts
+    return Load(
+        share * answers,
+        share * (sent / _BYTES_PER_TOKEN + answers * typical),
+        _VERDICT_PER_CRITERION * (criteria + 1),
+        tries * answers,
+        tries * (most_sent + answers * (route.frame_size + quoted)),
+    )
+
+
+def _reader_load(study: Study, route: Route, routes: list[Route]) -> Load:
+    """At worst the rules can read nothing."""
+    design, masker = study.design, Masker(study)
+    cells = [
+        SampleKey("", *cell, 1)
+        for cell in product(design.items, design.conditions)
+        if design.reply_format(*cell) in ("json", "choice", "key")
+    ]
+    per_cell = len(study.models) * study.sessions
+    replies = per_cell * len(cells)
+    sent = per_cell * sum(_size(reader_prompt(study, masker, key, "")) for key in cells)
+    caps = [r.facts.max_output_tokens or math.inf for r in routes if r.endpoint.role == "panel"]
+    quoted, tries = sum(caps) / len(caps), route.provider.max_attempts
+    return Load(
+        _SHARE_UNREAD * replies,
+        _SHARE_UNREAD * (sent / _BYTES_PER_TOKEN + replies * min(quoted, _PROSE_REPLY)),
+        _VERDICT_PER_CRITERION,
+        tries * replies,
+        tries * (sent + replies * (route.frame_size + quoted)),
+    )
+
+
+def _less_kept(match: Match, routes: list[Route], loads: list[Load]) -> list[Load]:
+    """What is left to graders, adjudicator and reader. A worst case shrinks only to nothing."""
+    study, shares = match.study, dict[str, float]()
+    for route, load in zip(routes, loads, strict=True):
+        if grader := next((one for one in study.graders if one.id == route.endpoint.id), None):
+            shares[grader.id] = max(0.0, 1 - verdicts_kept(match, grader) / load.calls)
+    unasked = 1 - len(match.finished) / study.planned_samples
+    disputed = 1.0 if any(grader.human for grader in study.graders) else max([0, *shares.values()])
+    for who, share in ((study.adjudicator, disputed), (study.reader, unasked)):
+        if who:
+            shares[who.id] = share if earlier_id(match, who) else 1.0
+    return [
+        load._replace(calls=round(load.calls * share, 6), input_tokens=load.input_tokens * share)
+        if (share := shares[route.endpoint.id])
+        else Load(0, 0, 0, 0, 0)
+        for route, load in zip(routes, loads, strict=True)
+    ]
+
+
+def _size(text: str) -> int:
+    return len(text.encode())
