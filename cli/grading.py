@@ -15,7 +15,13 @@ GraderOption = Annotated[
 FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="A CSV or XLSX file.")]
 PortOption = Annotated[
     int,
-    typer.Option("--port", min=0, max=65535, help="Default: a free one.", show_default=False),
+    typer.Option(
+        "--port",
+        min=0,
+        max=65535,
+        help="Default: the same free one at each start.",
+        show_default=False,
+    ),
 ]
 
 

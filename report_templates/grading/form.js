@@ -4,11 +4,21 @@ import { element, spoken } from "./dom.js";
 const LONGEST_REASON = 20000;
 const own = (object, key) => (Object.hasOwn(object, key) ? object[key] : undefined);
 
+// Where levels are numbers, a digit gives the level of that number, never the one at that place.
+function keysOf(levels) {
+  const isNumbered = levels.some(({ id }) => /^-?\d+$/.test(id));
+  return levels.map(({ id }, at) => {
+    if (!isNumbered) return at < 9 ? String(at + 1) : "";
+    return /^-?\d$/.test(id) ? id : id === "declined" ? "D" : "";
+  });
+}
+
 export class GradeForm {
   constructor(container, overview, response, given) {
     this.overview = overview;
     this.response = response;
     this.rows = [];
+    this.keys = keysOf(response.levels);
     const claims = overview.rules ? [] : response.claims;
     container.replaceChildren(
       ...(claims.length ? [element("h2", {}, "Does the answer make these claims?")] : []),
@@ -17,7 +27,6 @@ export class GradeForm {
       ...response.criteria.map((part) => this.criterionRow(part, own(given.grades, part.id))),
     );
     container.scrollTop = 0;
-    this.lastGraded = null;
     this.mark(Math.max(0, this.rows.findIndex((row) => chosen(row) === undefined)));
   }
 
@@ -28,7 +37,6 @@ export class GradeForm {
     ];
     const value = made === undefined ? undefined : made ? "yes" : "no";
     const row = this.addRow("claim", claim.id, claim.text, options, value);
-    row.required = claim.required;
     row.box.append(row.choices);
     return row.box;
   }
@@ -39,10 +47,9 @@ export class GradeForm {
       value: level.id,
       label: isSurvey ? `${level.meaning} (${level.id})` : spoken(level.id),
       title: level.meaning,
-      key: at < 9 ? String(at + 1) : "",
+      key: this.keys[at],
     }));
     const row = this.addRow("criterion", criterion.id, criterion.label, options, grade?.level);
-    row.required = true;
     row.choices.classList.toggle("stacked", isSurvey);
     row.reason = element("textarea", {
       rows: 1,
@@ -98,6 +105,7 @@ export class GradeForm {
   }
 
   mark(at) {
+    this.lastGraded = null;
     this.at = at;
     this.rows.forEach((row, n) => row.box.classList.toggle("current", n === at));
   }
@@ -110,7 +118,6 @@ export class GradeForm {
   }
 
   step(by) {
-    this.lastGraded = null;
     this.moveTo(this.at + by);
   }
 
@@ -119,8 +126,8 @@ export class GradeForm {
     if (!row.inputs[option]) return;
     row.inputs[option].checked = true;
     row.inputs[option].dispatchEvent(new Event("input", { bubbles: true }));
-    this.lastGraded = row.reason ? row : null;
     this.moveTo(this.at + 1, how);
+    this.lastGraded = row.reason ? row : null;
   }
 
   markClaim(made) {
@@ -128,9 +135,10 @@ export class GradeForm {
     this.choose(this.rows[this.at].inputs.findIndex((input) => input.value === mark));
   }
 
-  // A digit always means a level, so the checklist can be passed over.
-  giveLevel(option) {
-    if (!this.response.criteria.length) return;
+  // A digit always means a level, so the checklist can be left for later.
+  giveLevel(key) {
+    const option = this.keys.indexOf(key);
+    if (option < 0 || !this.response.criteria.length) return;
     if (!this.rows[this.at].reason) this.mark(this.rows.findIndex((row) => row.reason));
     this.choose(option);
   }
@@ -144,9 +152,9 @@ export class GradeForm {
     this.moveTo(this.at + (chosen(this.rows[this.at]) === undefined ? 0 : 1));
   }
 
-  // Moves to the first row that needs a choice and has none, and says what to do there.
+  // Moves to the first row without a choice, and says what to do there.
   showMissing() {
-    const at = this.rows.findIndex((row) => row.required && chosen(row) === undefined);
+    const at = this.rows.findIndex((row) => chosen(row) === undefined);
     if (at < 0) return null;
     this.moveTo(at);
     const { reason, box } = this.rows[at];
@@ -166,6 +174,7 @@ export class GradeForm {
       grades: Object.fromEntries(grades),
       claims: Object.fromEntries(claims),
       basis: this.response.basis,
+      seen: this.response.seen,
     };
   }
 }

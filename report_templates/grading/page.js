@@ -1,19 +1,23 @@
 // The queue of responses: loading, saving, progress and keys.
 import { byId, element } from "./dom.js";
+import { drafts, restored } from "./drafts.js";
 import { GradeForm } from "./form.js";
 
 const MASK = "[name withheld]";
 const UNREACHABLE = "The grading server does not answer. Is “panelist grade” still running?";
 const SCROLL_STEP = 120;
+const LONGEST_WAIT_MS = 20000;
 
 let overview;
 let position = 0;
 let form = null;
 let busy = false;
+let lastKey = "";
 
 async function ask(path, body) {
   const post = { method: "POST", headers: { "Content-Type": "application/json" } };
-  const reply = await fetch(path, body && { ...post, body: JSON.stringify(body) }).catch(() => {
+  const signal = AbortSignal.timeout(LONGEST_WAIT_MS);
+  const reply = await fetch(path, { signal, ...(body && { ...post, body: JSON.stringify(body) }) }).catch(() => {
     throw new Error(UNREACHABLE);
   });
   if (!reply.ok) throw Object.assign(new Error(await reply.text()), { status: reply.status });
@@ -28,12 +32,19 @@ async function act(action) {
   try {
     await action();
   } catch (error) {
-    byId("problem").textContent = error.message;
-    byId("problem").hidden = false;
     if (error.status === 409) await start(form?.response.id).catch(() => {});
+    warn(error.message);
   } finally {
+    byId("rows").inert = false;
     document.body.ariaBusy = String((busy = false));
   }
+}
+
+// Goes before any warning that the same action has already given.
+function warn(words) {
+  const problem = byId("problem");
+  problem.textContent = problem.hidden ? words : `${words} ${problem.textContent}`;
+  problem.hidden = false;
 }
 
 async function start(preferred) {
@@ -47,9 +58,12 @@ async function start(preferred) {
   await show(at < 0 ? nextToDo(-1) : at);
 }
 
+// A saved response with unsaved changes is still to do.
+const isToDo = (entry) => !entry.done || drafts.has(entry.id);
+
 function nextToDo(after) {
-  const later = overview.queue.findIndex((entry, at) => at > after && !entry.done);
-  return later < 0 ? overview.queue.findIndex((entry) => !entry.done) : later;
+  const later = overview.queue.findIndex((entry, at) => at > after && isToDo(entry));
+  return later < 0 ? overview.queue.findIndex(isToDo) : later;
 }
 
 // A position outside the queue shows the closing page.
@@ -57,14 +71,11 @@ async function show(at) {
   const entry = overview.queue[at];
   const response = entry && (await ask(`responses/${entry.id}`));
   const total = overview.queue.length;
-  const done = overview.queue.filter((each) => each.done).length;
   position = entry ? at : total;
-  Object.assign(byId("progress"), { max: total || 1, value: done });
-  byId("count").textContent = `${done} of ${total} done`;
+  showProgress();
   Object.assign(byId("position"), { max: total, value: entry ? at + 1 : "" });
   byId("previous").disabled = position === 0;
   byId("next").disabled = position >= total - 1;
-  byId("undone").disabled = done === total;
   byId("workspace").hidden = !entry;
   byId("finished").hidden = Boolean(entry);
   form = null;
@@ -72,13 +83,24 @@ async function show(at) {
   else showFinished(total);
 }
 
+function showProgress() {
+  const total = overview.queue.length;
+  const done = total - overview.queue.filter(isToDo).length;
+  Object.assign(byId("progress"), { max: total || 1, value: done });
+  byId("count").textContent = `${done} of ${total} done`;
+  byId("undone").disabled = done === total;
+}
+
 function showFinished(total) {
-  byId("finished-heading").textContent = total ? "All done. Thank you." : "Nothing to do yet.";
-  byId("finished-note").textContent = total
-    ? "Everything is saved. Whoever runs the study can now take it in with “panelist resume”."
-    : overview.rules
-      ? "A response comes here once both graders have graded it and differ."
-      : "This run has no whole answers so far.";
+  const { awaited } = overview;
+  byId("finished-heading").textContent = !total ? "Nothing to do yet." : awaited ? "Done for now." : "All done. Thank you.";
+  byId("finished-note").textContent = [
+    total ? "Everything is saved."
+      : overview.rules ? "A response comes here once both graders have graded it and differ."
+        : "This run has no whole answers so far.",
+    awaited ? `The graders have yet to finish ${awaited === 1 ? "1 response" : `${awaited} responses`}, so more may come.`
+      : total ? "Please tell whoever runs the study." : "",
+  ].join(" ").trim();
   byId("look-back").hidden = !total;
 }
 
@@ -93,8 +115,11 @@ function showResponse(response, isDone) {
   showList("sources", "Sources", response.sources.map(sourceEntry));
   const expected = overview.rules ? response.claims : [];
   showList("checklist", "Expected claims", expected.map(({ text }) => element("li", {}, text)));
-  const draft = draftOf(response);
-  form = new GradeForm(byId("rows"), overview, response, draft ?? response.saved);
+  const draft = drafts.get(response.id);
+  const { given, note } = draft ? restored(draft, response) : { given: response.saved };
+  form = new GradeForm(byId("rows"), overview, response, given);
+  if (note) warn(note);
+  byId("discard").hidden = !draft;
   tell(draft ? "Not saved yet" : isDone ? "Saved. Save again to correct it." : "");
   for (const scrolled of [window, byId("context"), byId("reading")]) scrolled.scrollTo(0, 0);
   if (!isTyping(document.activeElement)) byId("reading").focus({ preventScroll: true });
@@ -115,10 +140,6 @@ function sourceEntry({ id, cite, url, as_of: asOf, excerpt }) {
     excerpt && element("blockquote", { className: "verbatim" }, excerpt));
 }
 
-// Unsaved work outlives a reload, or a look at another response.
-const draftKey = (response) => `${overview.grader} ${response.id} ${JSON.stringify(response.basis)}`;
-const draftOf = (response) => JSON.parse(sessionStorage.getItem(draftKey(response)));
-
 function tell(words) {
   byId("status").textContent = words;
 }
@@ -126,10 +147,14 @@ function tell(words) {
 async function save() {
   const missing = form.showMissing();
   if (missing) return tell(missing);
+  // An edit made from here on would be neither saved nor kept.
+  byId("rows").inert = true;
+  tell("Saving…");
   await ask(`responses/${form.response.id}`, form.read()).catch((error) => {
+    tell("Not saved yet");
     throw Object.assign(error, { message: `Not saved. ${error.message}` });
   });
-  sessionStorage.removeItem(draftKey(form.response));
+  drafts.drop(form.response.id);
   overview.queue[position].done = true;
   const saved = position + 1;
   const next = nextToDo(position);
@@ -148,6 +173,7 @@ const KEYS = {
   n: () => form?.markClaim(false),
   j: () => form?.step(1),
   k: () => form?.step(-1),
+  d: () => form?.giveLevel("D"),
   r: () => form?.writeReason(),
   u: () => overview && goTo(nextToDo(position)),
   "?": () => byId("keys").showModal(),
@@ -169,11 +195,13 @@ function actionFor(event) {
   if (key === "enter" && target.matches("button, a")) return null;
   if (key.startsWith("arrow") && target.matches("input")) return null;
   if (/arrow(up|down)/.test(key) && target.matches("section")) return null;
-  return /^[1-9]$/.test(key) ? () => form?.giveLevel(Number(key) - 1) : KEYS[key];
+  const level = lastKey === "-" ? `-${key}` : key;
+  return /^[0-9]$/.test(key) ? () => form?.giveLevel(level) : KEYS[key];
 }
 
 document.addEventListener("keydown", (event) => {
   const action = actionFor(event);
+  if (event.key !== "Shift") lastKey = isTyping(event.target) ? "" : event.key;
   if (!action) return;
   event.preventDefault();
   if (!busy) action();
@@ -183,9 +211,15 @@ byId("form").addEventListener("submit", (event) => {
   submit();
 });
 byId("form").addEventListener("input", () => {
-  sessionStorage.setItem(draftKey(form.response), JSON.stringify(form.read()));
+  drafts.keep(form.response.id, form.read());
+  byId("discard").hidden = false;
+  showProgress();
   tell("Not saved yet");
 });
+byId("discard").addEventListener("click", () => act(() => {
+  drafts.drop(form.response.id);
+  return start(form.response.id);
+}));
 byId("position").addEventListener("change", ({ target }) => {
   target.blur();
   goTo(Number(target.value) - 1);

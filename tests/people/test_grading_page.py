@@ -1,5 +1,3 @@
-from urllib.parse import urlsplit
-
 from panelist.tasks.judge.calls import awaited
 from panelist.warehouse.record_tables import ADJUDICATIONS, CLAIM_MARKS, GRADE_HISTORY, GRADES
 from support.graded_runs import PEOPLE, answered_run, let_model_grade, rows_of, verdict
@@ -73,8 +71,11 @@ def test_the_adjudicator_rules_on_disputes_and_hears_of_a_correction(page, brows
         views = page.locator("form blockquote").all_text_contents()
         assert sorted(views) == [f"fails Other {MARKUP}", "meets Mine."]
         session.press("ArrowLeft", "2", "Enter")
-        bench.fill("meets")
+        bench.fill("meets", "Half typed.")
         bench.save()
+        assert "changed the level for accuracy" in bench.text("problem")
+        assert page.locator("textarea").input_value() == "Half typed."
+        assert page.locator("[type=radio]:checked").count() == 0
         assert "just corrected" in bench.text("problem") and awaited(run) == {"third": 1}
         bench.fill("partial", "See the statute.", sources=["s1"])
         bench.save()
@@ -83,7 +84,7 @@ def test_the_adjudicator_rules_on_disputes_and_hears_of_a_correction(page, brows
     ]
 
 
-def test_work_outlives_a_stopped_server_and_a_reload(page, tmp_path):
+def test_work_outlives_a_stopped_server_and_a_closed_tab(page, tmp_path):
     run = mixed_run(tmp_path)
     with served(run, "first") as link:
         session = GradingPage(page, link)
@@ -92,8 +93,10 @@ def test_work_outlives_a_stopped_server_and_a_reload(page, tmp_path):
     assert (
         session.text("problem").startswith("Not saved.") and session.text("count") == "0 of 1 done"
     )
-    with served(run, "first", urlsplit(link).port):
-        GradingPage(page, link).save()
+    context = page.context
+    page.close()
+    with served(run, "first") as again:
+        GradingPage(context.new_page(), again).save()
     assert ("Typed with care.",) in rows_of(run, GRADES, "reason")
 
 
@@ -107,7 +110,9 @@ def test_a_prose_reply_is_placed_on_the_scale_on_a_phone(page, tmp_path):
             session = GradingPage(page, link)
             assert page.evaluate("document.documentElement.scrollWidth") == 360
             assert page.get_by_text("Simulated answers").is_visible()
-            session.grade_all(lambda answer: "declined" if answer == "Pass." else "-2")
+            while not session.is_finished:
+                session.press(*("d" if session.text("answer") == "Pass." else "-2"), "Enter")
+                assert session.text("status").startswith("Saved")
     assert rows_of(run, GRADES, "level", "points") == [("-2", -2)] * 2 + [("declined", None)] * 2
 
 
@@ -131,3 +136,62 @@ def test_claims_with_points_are_marked_and_ruled_on(page, tmp_path):
     assert rows_of(run, ADJUDICATIONS, "criterion_id", "level", "points") == [
         ("claim:c3", "yes", -4)
     ]
+
+
+def own_levels(run):
+    return sorted(row[1] for row in rows_of(run, GRADES, "grader_id", "level") if row[0] == "first")
+
+
+def test_nothing_is_done_with_an_unsaved_change_or_a_blank_checklist(page, tmp_path):
+    run = mixed_run(tmp_path, questions=2)
+    with served(run, "first") as link:
+        session = GradingPage(page, link)
+        session.press("3", "3", "Enter")
+        assert session.text("status") == "Mark every claim."
+        session.press("y", "Enter", "ArrowLeft", "1", "u", "y", "3", "3", "Enter")
+        assert (session.text("count"), session.text("status")) == ("1 of 2 done", "Not saved yet")
+        session.press("Enter")
+        assert session.is_finished
+    assert own_levels(run) == ["fails", "meets", "meets", "meets"]
+
+
+def test_an_older_tab_does_not_undo_a_correction_and_a_slow_save_shows(page, tmp_path):
+    run = mixed_run(tmp_path)
+    with served(run, "first") as link:
+        older, newer = GradingPage(page, link), GradingPage(page.context.new_page(), link)
+        newer.press("y", "2", "2", "Enter")
+        older.press("y", "3", "3", "Enter")
+        assert "accuracy: partial; scope: partial" in older.text("problem")
+        assert own_levels(run) == ["partial"] * 2
+        held = []
+        page.route("**/responses/*", lambda route: held.append(route), times=1)
+        page.click("#save")
+        assert older.text("status") == "Saving…"
+        assert page.locator("#rows").evaluate("rows => rows.inert")
+        while not held:
+            page.wait_for_timeout(10)
+        held[0].continue_()
+        older.settle()
+    assert own_levels(run) == ["meets"] * 2
+
+
+def test_a_digit_gives_the_level_of_that_number_and_r_stays_with_the_row(page, tmp_path):
+    rubric = benchmark()["rubric"] | {"levels": {str(n): n for n in range(4)}}
+    study = benchmark(rubric=rubric, items=benchmark()["items"][:1], **PEOPLE)
+    run = answered_run(tmp_path, study)
+    for grader_id, keys in (("first", "3030"), ("second", "33")):
+        with served(run, grader_id) as link:
+            session = GradingPage(page, link)
+            for accuracy, scope in zip(keys[::2], keys[1::2], strict=True):
+                session.press("y", accuracy, scope)
+                page.click("[data-criterion=accuracy] .title")
+                session.press("r", "x", "Control+Enter")
+    assert sorted(rows_of(run, GRADES, "grader_id", "criterion_id", "level", "reason"))[:2] == [
+        ("first", "accuracy", "3", "x"),
+        ("first", "scope", "0", None),
+    ]
+    with served(run, "third") as link:
+        bench = GradingPage(page, link)
+        bench.press("0", "Enter")
+        assert bench.text("finished-heading") == "Done for now."
+        assert "yet to finish 1 response," in bench.text("finished-note")

@@ -71,8 +71,13 @@ class GradingPage:
         return [row.get_attribute("data-criterion") for row in rows]
 
     def fill(self, levels, reason="", claims=None, sources=()):
-        """With the mouse. `levels` is one level for every criterion shown, or one for each."""
-        for claim, made in (claims or {}).items():
+        """With the mouse. `levels` is one level for every criterion shown, or one for each.
+
+        Without `claims`, every claim is marked as made.
+        """
+        rows = self.page.locator("[data-claim]").all()
+        claims = claims or {row.get_attribute("data-claim"): True for row in rows}
+        for claim, made in claims.items():
             row = self.page.locator(f'[data-claim="{claim}"]')
             row.locator(f'label:has([value="{"yes" if made else "no"}"])').click()
         if isinstance(levels, str):

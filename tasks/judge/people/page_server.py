@@ -4,6 +4,7 @@ import asyncio
 import hmac
 import signal
 import socket
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from importlib.resources import files
@@ -20,17 +21,21 @@ from .session import (
     GradingSession,
     InvalidGradeError,
     OutdatedError,
+    SavedElsewhereError,
     Submission,
     UnknownResponseError,
 )
 
 _HOST = "127.0.0.1"
+# Below those that the system hands out by itself.
+_USUAL_PORTS = range(20000, 32000)
 _FILES = {
     "index.html": "text/html",
     "page.css": "text/css",
     "form.css": "text/css",
     "page.js": "text/javascript",
     "form.js": "text/javascript",
+    "drafts.js": "text/javascript",
     "dom.js": "text/javascript",
 }
 _HEADERS = {
@@ -47,16 +52,23 @@ _HEADERS = {
 
 class PageServer:
     def __init__(self, session: GradingSession, port: int = 0) -> None:
-        """Listens on loopback. Port 0 takes a free one."""
+        """Listens on loopback. Port 0 takes this person's usual one or, failing that, any."""
+        self._session, self._token = session, session.store.blinding.token(session.grader_id)
         try:
-            self._socket = socket.create_server((_HOST, port))
+            self._socket = socket.create_server((_HOST, port)) if port else self._usual_socket()
         except OSError as error:
             cause = f"{port} cannot be used ({error.strerror}). Choose another, or leave it out"
             raise InputError.at("", "--port", cause) from None
         port = self._socket.getsockname()[1]
-        self._session, self._token = session, session.store.blinding.token(session.grader_id)
         self._hosts = {f"{_HOST}:{port}", f"localhost:{port}"}
         self.link = f"http://{_HOST}:{port}/{self._token}/"
+
+    def _usual_socket(self) -> socket.socket:
+        """The same port at each start, as a browser keeps unsaved work by address."""
+        usual = _USUAL_PORTS[zlib.crc32(self._token.encode()) % len(_USUAL_PORTS)]
+        with suppress(OSError):
+            return socket.create_server((_HOST, usual))
+        return socket.create_server((_HOST, 0))
 
     def serve_until_interrupted(self, on_ready: Callable[[], None]) -> None:
         async def until_signalled() -> None:
@@ -128,6 +140,8 @@ async def _explained(request: web.Request, handler: Handler) -> web.StreamRespon
         status, cause = 404, "There is no such response."
     except OutdatedError:
         status, cause = 409, "A grader has just corrected this response, so the dispute changed."
+    except SavedElsewhereError:
+        status, cause = 409, "You have saved this response elsewhere, perhaps in another tab."
     except InvalidGradeError as error:
         status, cause = 400, str(error)
     except ValidationError as error:

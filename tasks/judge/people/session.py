@@ -1,5 +1,7 @@
 """One person's side of the grading: what their page is sent, and what it may save."""
 
+import hashlib
+import json
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -28,6 +30,8 @@ class Submission(_Strict):
     grades: dict[str, _Grade] = {}
     claims: dict[str, bool] = {}
     grade_revision: dict[str, str] = Field(default={}, alias="basis")
+    # The `seen` of the response as the page was sent it.
+    seen: str | None = None
 
 
 class UnknownResponseError(Exception):
@@ -36,6 +40,10 @@ class UnknownResponseError(Exception):
 
 class OutdatedError(Exception):
     """A grade was corrected while the adjudicator was reading it."""
+
+
+class SavedElsewhereError(Exception):
+    """The person has saved other grades since this page was sent the response."""
 
 
 class InvalidGradeError(Exception):
@@ -51,7 +59,7 @@ class GradingSession:
 
     def overview(self) -> dict[str, Any]:
         self.store.refresh()
-        study = self.study
+        study, sheets = self.study, self.store.book.sheets.values()
         return {
             "title": Masker(study).mask(study.name, ""),
             "grader": self.grader_id,
@@ -59,6 +67,7 @@ class GradingSession:
             "kind": study.kind,
             "simulated": self.store.run.record.origin == "simulated" or study.simulated,
             "pilot": bool(self.store.run.record.pilot),
+            "awaited": sum(not sheet.open_passes for sheet in sheets) if self.rules else 0,
             "queue": [
                 {"id": name, "done": not self.sheet(name).owed_by(self.grader_id)}
                 for name in self.store.queue(self.grader_id)
@@ -88,7 +97,7 @@ class GradingSession:
             "answer": brief.answer,
             "sources": [dict(source) for source in brief.item.sources],
             "claims": [
-                {"id": claim.id, "text": claim.text, "required": bool(scored)}
+                {"id": claim.id, "text": claim.text}
                 for claim in (*marking.checklist, *scored.values())
             ],
             "levels": [{"id": name, "meaning": words} for name, words in marking.levels.items()],
@@ -104,6 +113,7 @@ class GradingSession:
             ],
             "saved": {"grades": grades, "claims": sheet.claims.get(self.grader_id, marks)},
             "basis": sheet.disputes if self.rules else {},
+            "seen": self._fingerprint(sheet),
         }
 
     def save(self, response_id: str, submission: Submission) -> None:
@@ -120,7 +130,14 @@ class GradingSession:
             }
             key = self._key(response_id)
             if change := self.store.change(key, self.grader_id, grades, submission.claims):
+                if submission.seen not in (None, self._fingerprint(self.sheet(response_id))):
+                    raise SavedElsewhereError
                 self.store.append(change)
+
+    def _fingerprint(self, sheet: Sheet) -> str:
+        """Stands for this person's own saved grades and marks."""
+        saved = [sheet.grades(self.grader_id), sheet.claims.get(self.grader_id, {})]
+        return hashlib.sha256(json.dumps(saved, sort_keys=True).encode()).hexdigest()[:16]
 
     def _with_claims_as_grades(self, brief: Brief, sheet: Sheet, given: Submission) -> Submission:
         """A mark that stays as it was keeps its reason, which the page has no place for."""
