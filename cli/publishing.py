@@ -54,7 +54,9 @@ def publish(
 
 
 def verify(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The bundle.")],
+    folder: Annotated[
+        str, typer.Argument(metavar="DIR|URL", help="The bundle's folder, or its web address.")
+    ],
     strict: Annotated[
         bool, typer.Option("--strict", help="Exit 4 if any page could not be checked.")
     ] = False,

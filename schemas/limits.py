@@ -20,5 +20,9 @@ TEMPLATE_CHARACTERS = 100_000
 TEMPLATE_EXPRESSIONS = 500
 TEMPLATE_LOOP_STEPS = 2001
 PROMPT_CHARACTERS = 2_000_000
+# What `verify` fetches from a web address.
+MANIFEST_BYTES = 20 * MEGABYTE
+DOWNLOAD_BYTES = 5000 * MEGABYTE
+DOWNLOAD_FILES = 50_000
 # Reading stops here, so that a wholly wrong file of a million rows is refused quickly.
 PROBLEMS = 1000
