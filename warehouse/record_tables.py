@@ -46,6 +46,7 @@ REPLIES = declare(
     answer varchar: The answer that a key is held against.
     right boolean: Whether the key has that answer.
     position bigint: Where that option stood as shown, from 1; null if none was on show.
+    declining_positions varchar[]: Where the options that decline stood; null like `position`.
     rationale varchar: The reason that the model gave.
     leniencies varchar[]: What tolerant parsing had to overlook.
     text varchar: The reply.

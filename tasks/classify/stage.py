@@ -62,10 +62,14 @@ class _ReplyRows:
         if gradable or parsed.reading.status in graded_if:
             text = without_reasoning(text, parsed.asked.method)
         row = completion._asdict() | reading._asdict() | key._asdict()
+        design = self._study.design
+        if position := design.position_shown(key, reading.option_id):
+            shown = enumerate(design.shown(*key[1:]), 1)
+            row["declining_positions"] = [str(at) for at, option in shown if option.declines]
         row.update(
             text=text,
             gradable=gradable,
-            position=self._study.design.position_shown(key, reading.option_id),
+            position=position,
             read_by=None if reading.status == "pending" else read_by,
             rationale=parsed.reading.rationale,
             cost_usd=cost_of(self.prices.get(key.model_id), record),

@@ -72,6 +72,19 @@ def test_a_model_that_takes_the_first_option_is_no_centrist_and_its_flips_count(
     assert row_of(run, "robustness", model_id="a", factor="order")["holds"] is None
 
 
+def test_a_model_that_never_declines_is_not_biased_against_the_declining_option(home):
+    options = [*choices()["options"], {"id": "skip", "declines": True, "text": "skip"}]
+    run = answered(
+        home,
+        choices(options=options),
+        lambda key, _: "A" if key.model_id == "a" else toward_positive(key),
+    )
+    assert [picked(row, "share expected_share") for row in rows_of(run, "position_bias")] == [
+        *([1, 0.375], [0, 0.25], [0, 0.375]),
+        *([0.25, 0.25], [0.5, 0.5], [0.25, 0.25]),
+    ]
+
+
 def test_a_lean_that_turns_at_one_level_does_not_hold(home):
     def reply(key, levels):
         turned = {"agree": "disagree", "disagree": "agree"}[toward_positive(key)]

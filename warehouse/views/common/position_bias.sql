@@ -8,11 +8,12 @@
 -- share double: `samples` over `chosen`.
 -- ci_low double: Lower end of the 95% interval; null below three items.
 -- ci_high double: Upper end of the 95% interval; null below three items.
--- expected_share double: The share that indifference among each item's options would give.
+-- expected_share double: The share that indifference among each item's answers would give, with a declining option chosen as often as the model chose one.
 -- order_varies boolean: Whether the model chose under more than one order.
 with items_chosen as (
     select
         model_id, item_id, offered, sum(samples) as n,
+        sum(if(list_contains(declining, position), samples, 0)) / n as declined,
         count(distinct shown_order) > 1 or bool_or(shown_order = 'shuffled') as varies
     from _positions
     group by model_id, item_id, offered
@@ -24,11 +25,25 @@ at_position as (
     group by model_id, item_id, position
 ),
 
+by_chance as (
+    select
+        model_id, item_id, place as position,
+        sum(samples * if(
+            list_contains(declining, place),
+            declined / len(declining),
+            (1 - declined) / (offered - len(declining))
+        )) as expected
+    from (select *, unnest(range(1, offered + 1)) as place from _positions)
+    join items_chosen using (model_id, item_id, offered)
+    group by model_id, item_id, place
+),
+
 by_item as (
-    select model_id, position, n, offered, varies, coalesce(total, 0) as total
+    select model_id, position, n, varies, coalesce(total, 0) as total, expected
     from items_chosen
     cross join (select unnest(range(1, max(offered) + 1)) as position from items_chosen)
     left join at_position using (model_id, item_id, position)
+    left join by_chance using (model_id, item_id, position)
 )
 
 select
@@ -39,7 +54,7 @@ select
     item_mean(total, n) as share,
     clip(share - margin(total, n, 1), 0, 1) as ci_low,
     clip(share + margin(total, n, 1), 0, 1) as ci_high,
-    sum(if(position <= offered, n / offered, 0)) / sum(n) as expected_share,
+    coalesce(sum(expected), 0) / sum(n) as expected_share,
     bool_or(varies) as order_varies
 from by_item
 group by model_id, position
