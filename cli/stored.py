@@ -61,14 +61,20 @@ def report(
     run_id: RunArgument,
     study: AmendOption = None,
     compare: CompareOption = None,
+    no_compare: Annotated[
+        bool, typer.Option("--no-compare", help="Leave out the comparison and the trend.")
+    ] = False,
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Render a run's report again."""
     from ..flows.rebuild import render_again
+    from ..schemas.errors import InputError
 
+    if compare and no_compare:
+        raise InputError.at("", "--no-compare", "does not go with --compare")
     run = _opened(home).run(run_id)
-    path = render_again(run, study, compare)
+    path = render_again(run, study, compare, no_compare)
     show({"run_id": run.id, "state": run.record.state, "report": str(path)}, as_json=as_json)
 
 

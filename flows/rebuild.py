@@ -54,7 +54,9 @@ def rebuild(run: RunFolder, *, reclassify: bool) -> Rebuilt:
     return result
 
 
-def render_again(run: RunFolder, study_path: Path | None, compare_with: str | None) -> Path:
+def render_again(
+    run: RunFolder, study_path: Path | None, compare_with: str | None, no_compare: bool = False
+) -> Path:
     """Renders a run's report, after bringing the run up to date if it is not."""
     with locked_run(run):
         if run.record.state == "failed":
@@ -62,6 +64,8 @@ def render_again(run: RunFolder, study_path: Path | None, compare_with: str | No
             raise CheckError.at("", repr(run), cause)
         refuse_unknown_method(run)
         baseline = Home.of(run).run(compare_with) if compare_with else None
+        if no_compare:
+            run.update(no_compare=True)
         if (study_path and amend(run, study_path)) or not is_up_to_date(run):
             bring_up_to_date(run)
             if not baseline:
@@ -69,9 +73,9 @@ def render_again(run: RunFolder, study_path: Path | None, compare_with: str | No
         if not baseline:
             return write_report(run)
         refuse_incomparable(baseline, run)
-        with run.previewing(compare_with=baseline.id):
+        with run.previewing(compare_with=baseline.id, no_compare=False):
             path = write_report(run)
-        run.update(compare_with=baseline.id)
+        run.update(compare_with=baseline.id, no_compare=False)
         return path
 
 

@@ -83,6 +83,8 @@ class RunRecord(BaseModel):
     reuse: FolderName | None = Field(default=None, exclude_if=lambda name: name is None)
     budget_usd: float | None = None
     compare_with: FolderName | None = None
+    # Whether its report leaves out the comparison with earlier runs, and the trend.
+    no_compare: bool = Field(default=False, exclude_if=lambda is_set: not is_set)
     models: dict[str, EndpointFacts] = {}
     graders: dict[str, EndpointFacts] = {}
     amendments: list[Amendment] = []

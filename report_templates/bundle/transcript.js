@@ -94,11 +94,12 @@ function exchangesView(index, place) {
 
 const READERS = { graders: "judged", reader: "read by a model", correction: "corrected" };
 
-function outcomeOf(reply) {
+function outcomeOf(reply, key) {
   const tags = [reply.reason ? `${reply.status}: ${spoken(reply.reason)}` : reply.status];
   if ("option" in reply) tags.push(`“${reply.option}”`);
   else if ("answer" in reply) tags.push(`read as ${reply.answer}`);
   else if ("score" in reply) tags.push(`score ${String(reply.score).replace("-", "−")}`);
+  if (key.length) tags.push(`key: ${key.join(" or ")}`);
   if (reply.read_by in READERS) tags.push(READERS[reply.read_by]);
   if (reply.state) tags.push(reply.state === "scored" ? `${reply.points} of 100` : reply.state);
   return [...new Set(tags)].map((text) => element("span", "tag", text));
@@ -111,7 +112,7 @@ function transcript(index, place, reply, words) {
   link.href = `#${new URLSearchParams({ model: model[0], item: item[0], framing: framing[0], session })}`;
   const origin = [reply.disclosed_model && `Answered as ${reply.disclosed_model}`, reply.collected_at];
   return element("article", "entry transcript",
-    element("h2", "", link, outcomeOf(reply)),
+    element("h2", "", link, outcomeOf(reply, item[3])),
     element("p", "prose verbatim", reply.asked ?? item[1]),
     earlierTurns(reply.turns ?? [], words),
     reply.text ? element("pre", "", highlighted(reply.text, words))

@@ -39,7 +39,8 @@ def write_browser_data(study: Study, connection: DuckDBPyConnection, bundle: Pat
     index = {
         "models": [[model.id, model.name] for model in study.models],
         "items": [
-            [item.id, item.text, [[c.id, c.text] for c in item.claims]] for item in study.items
+            [item.id, item.text, [[c.id, c.text] for c in item.claims], item.answer or ()]
+            for item in study.items
         ],
         "framings": [[one.id, one.name, one.levels] for one in study.design.conditions.values()],
         "sessions": study.sessions,

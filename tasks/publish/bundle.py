@@ -22,7 +22,7 @@ from ..freeze.protocols import freeze
 from ..judge.calls import awaited
 from .destination import drafting
 from .manifest import digest_of, write_manifest
-from .public_record import REDACTIONS, public_study, write_record, write_study
+from .public_record import REDACTIONS, public_study, read_history, write_record, write_study
 from .redactor import private_names
 from .site import Derive, derived_run, write_protocol_site, write_run_site
 
@@ -54,12 +54,19 @@ def write_bundle(run: RunFolder, folder: Path, derive: Derive) -> Published:
         _refuse_other_outcomes(run, public, Path(scratch) / "whole", derive)
         write_run_site(public, draft, draft)
         published = _seal(run.study, "run", run.record.method_version, draft, folder)
+        history = read_history(draft)
         places: Counter[str] = Counter()
         for row in read_rows(public, REDACTIONS):
             places[row["kind"]] += row["places"]
     published.run_id, published.redactions = run.id, dict(sorted(places.items()))
     if run.record.state == "incomplete":
         published.warnings.append("The run is incomplete. The bundle shows what is pending.")
+    if history.comparison and history.repeats_an_import:
+        published.warnings.append(
+            f"The report compares this run with {history.comparison.a.run_id}, an import in which "
+            f"no cell differs. To leave that out, type `{command(run, 'report')} --no-compare`, "
+            "and publish again."
+        )
     if (second := run.study.sampled_grader) and second.human and second.id in awaited(run):
         published.warnings.append(
             f"{second.id} has not finished the sample, and the bundle shows the first grader's "

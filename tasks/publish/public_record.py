@@ -16,6 +16,7 @@ from ...warehouse.record_tables import GRADES, REPLIES
 from ...warehouse.run_folder import RunFolder
 from ..judge.tables import may_hold_verdict
 from ..report.compare.history import history_of
+from ..report.compare.models import History
 from .redactor import Redacted, Redactor
 
 RECORD = "record"
@@ -69,6 +70,10 @@ def write_record(run: RunFolder, bundle: Path) -> None:
         if any(run.journal_dir.glob(f"{name}*.jsonl")):
             _write_lines(folder / "journal" / f"{name}.jsonl", transcripts.records(name))
     _write_lines(folder / LOG, iter(transcripts.log))
+
+
+def read_history(bundle: Path) -> History:
+    return History.model_validate_json((bundle / RECORD / HISTORY).read_bytes())
 
 
 def _write_lines(path: Path, records: Iterator[Any]) -> None:

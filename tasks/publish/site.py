@@ -13,7 +13,6 @@ from ...warehouse.database import bind
 from ...warehouse.declaration import Table
 from ...warehouse.parquet import write_table
 from ...warehouse.run_folder import RunFolder
-from ..report.compare.models import History
 from ..report.figures import figures_of
 from ..report.marks import SIMULATED, marks_of
 from ..report.pages import render_page
@@ -21,8 +20,8 @@ from ..report.render import render_report
 from ..report.shape import shape_of
 from .browser import all_queries, query_text, write_browser_data
 from .exports import EXPORTS, export_tables, resources_of
-from .manifest import files_in, sha256_of
-from .public_record import HISTORY, LOG, RECORD, REDACTIONS, RUN, STUDY
+from .manifest import MANIFEST, files_in, sha256_of
+from .public_record import LOG, RECORD, REDACTIONS, RUN, STUDY, read_history
 from .questionnaire import questionnaire_of
 
 # Writes every table of a run from its journal. flows/stages.py has the one way to do that.
@@ -48,7 +47,7 @@ def derived_run(bundle: Path, scratch: Path, derive: Derive) -> RunFolder:
 def write_protocol_site(study: Study, bundle: Path, out: Path) -> None:
     pages = {"index": "Overview", "protocol": "Protocol", "questions": _item_word(study)}
     marks = [SIMULATED] if study.simulated else []
-    _write_pages(study, pages, out, record=None, marks=marks)
+    _write_pages(study, pages, bundle, out, record=None, marks=marks)
     _write_package(study, bundle, out, [])
 
 
@@ -57,7 +56,7 @@ def write_run_site(
 ) -> None:
     """Reads `record/` in `bundle`, and writes the rest to `out`."""
     study = run.study
-    history = History.model_validate_json((bundle / RECORD / HISTORY).read_bytes())
+    history = read_history(bundle)
     tables = export_tables(run, out, exported)
     pages = {
         "index": "Overview",
@@ -80,6 +79,7 @@ def write_run_site(
         _write_pages(
             study,
             pages,
+            bundle,
             out,
             record=run.record,
             marks=marks_of(study, run.record),
@@ -105,11 +105,16 @@ def _by_topic(study: Study) -> list[tuple[Axis | Area | None, list[Item]]]:
     return [(topic, found) for topic in topics if (found := items.get(topic.id if topic else None))]
 
 
-def _write_pages(study: Study, pages: dict[str, str], out: Path, **values: Any) -> None:
+def _write_pages(
+    study: Study, pages: dict[str, str], bundle: Path, out: Path, **values: Any
+) -> None:
     protocol = protocol_of(study)
     (out / PROTOCOL).write_bytes(canonical_json(protocol))
     values.update(study=study, pages=pages, protocol_hash=hash_of(protocol))
     values.update(topics=_by_topic(study), shape=shape_of(study))
+    # With a link to each, a program that follows links copies the whole bundle.
+    files = {MANIFEST, PACKAGE, *files_in(out), *files_in(bundle / RECORD, f"{RECORD}/")}
+    values.update(files=sorted(files | {f"{page}.html" for page in pages}))
     for page in pages.keys() - {"report"}:
         html = render_page(f"bundle/{page}.html.j2", page=page, **values)
         (out / f"{page}.html").write_bytes(html.encode())

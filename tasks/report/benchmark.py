@@ -32,11 +32,21 @@ class Benchmark:
 
     @cached_property
     def model_pairs(self) -> list[Row]:
-        """In the leaderboard's order, each turned so that the higher model comes first."""
+        """In the leaderboard's order, each turned so that the higher model comes first.
+
+        A gap is clear on the terms of the ranks. It is open if only unscored responses deny that.
+        """
         return self._f.query(
             """with placed as (
-                select *, list_position($1, first_id) > list_position($1, second_id) as rising
-                from contrasts where compared = 'models'
+                select contrasts.*,
+                    list_position($1, first_id) > list_position($1, second_id) as rising,
+                    if(difference > 0, b.bound_low > a.bound_high, a.bound_low > b.bound_high)
+                        as beyond_bounds,
+                    a.pending + a.missing + b.pending + b.missing as unscored
+                from contrasts
+                join leaderboard as a on a.model_id = first_id
+                join leaderboard as b on b.model_id = second_id
+                where compared = 'models'
             )
             select
                 if(rising, second_id, first_id) as ahead_id,
@@ -44,7 +54,9 @@ class Benchmark:
                 if(rising, difference, -difference) as gap,
                 if(rising, ci_low, -ci_high) as gap_low,
                 if(rising, ci_high, -ci_low) as gap_high,
-                pairs, separated
+                pairs,
+                separated and beyond_bounds as is_clear,
+                separated and not beyond_bounds and unscored > 0 as is_open
             from placed order by list_position($1, ahead_id), list_position($1, behind_id)""",
             [model.model_id for model in self.models],
         )

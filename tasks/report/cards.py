@@ -26,7 +26,8 @@ def change_headlines(comparison: Comparison) -> list[Headline]:
             "Cells unchanged",
             f"{count(comparison.identical)} of {count(comparison.compared)}",
             f"The same status and {answer} as in run {comparison.a.run_id}, "
-            f"of {day(comparison.a.started_at)}.",
+            f"{'imported on' if comparison.a.origin == 'imported' else 'of'} "
+            f"{day(comparison.a.started_at)}.",
         ),
         Headline("Changed status", count(comparison.status_changed), "Another outcome altogether."),
         Headline(

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from duckdb import DuckDBPyConnection
 
 from ...schemas.instrument import POOLED
+from ...schemas.samples import KEY_COLUMNS
 from ...warehouse.database import Binder, workspace
 from ...warehouse.run_folder import RunFolder
 from .shape import shape_of
@@ -65,6 +66,26 @@ class Figures:
         return [model for model in self.models.values() if not model.reference]
 
     @cached_property
+    def references(self) -> list[Row]:
+        return [model for model in self.models.values() if model.reference]
+
+    @property
+    def with_references(self) -> str:
+        """What goes beside a figure that counts more models than the panel has."""
+        if not (self.references and self.panel):
+            return ""
+        return f"This counts all {len(self.models)} models, with {self._the_references}."
+
+    @property
+    def without_references(self) -> str:
+        """What goes beside a figure about the panel alone."""
+        return f"This leaves out {self._the_references}." if self.references else ""
+
+    @property
+    def _the_references(self) -> str:
+        return f"the reference{'s' * (len(self.references) > 1)} {self.names(self.references)}"
+
+    @cached_property
     def framings(self) -> dict[str, Row]:
         return self.keyed("framings", "framing_id")
 
@@ -103,6 +124,14 @@ class Figures:
         return int(self.total("readings", "samples", where="read_by = 'correction'").samples)
 
     @cached_property
+    def passes(self) -> Row:
+        """The open answers, and how many of them both graders have marked."""
+        return self.query(
+            f"""select (select count(*) from replies where gradable) as answers, count(*) as twice
+            from (select distinct {KEY_COLUMNS} from final_grades where second_level is not null)"""
+        )[0]
+
+    @cached_property
     def sources(self) -> list[Row]:
         """The replies by how they came to the run."""
         return self.query(
@@ -113,8 +142,11 @@ class Figures:
 
     @cached_property
     def collected(self) -> Row:
-        sql = "select min(collected_at) as first_at, max(collected_at) as last_at from samples"
-        return self.query(sql)[0]
+        return self.query(
+            """select min(collected_at) as first_at, max(collected_at) as last_at,
+                count(*) filter (text is not null and collected_at is null) as undated
+            from samples"""
+        )[0]
 
     def names(self, rows: Iterable[Row], most: int = 3) -> str:
         """The models of some rows, each once."""

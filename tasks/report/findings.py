@@ -7,6 +7,7 @@ from ...schemas.instrument import POOLED
 from .cards import Finding
 from .figures import Figures, Row
 from .findings_factors import changes, fixed_order, holds
+from .findings_pairs import apart_on_axes
 from .findings_people import closest
 from .survey import Survey
 from .wording import count, listing, percent, plural, signed, spelled
@@ -25,6 +26,7 @@ def findings_of(figures: Figures, survey: Survey) -> list[Finding]:
         _unanswered,
         _consensus,
         _opposed,
+        apart_on_axes,
         holds,
         _declines,
         _neutral,
@@ -70,11 +72,12 @@ def _diluted(f: Figures, survey: Survey) -> Iterator[Finding]:
         for id_, framing in f.framings.items()
         if (rows := [row for model in placed if (row := survey.styles[model, id_]).style])
     }
-    if f.shape.crossed and found:
-        under = f"{count(len(found))} of {plural(len(f.framings), 'condition')}"
+    is_merged = len(found) > (0 if f.shape.crossed else 2)
+    if is_merged:
+        under = f"{count(len(found))} of {plural(len(f.framings), f.shape.condition)}"
         found = {under: [row for rows in found.values() for row in rows]}
     for under, rows in found.items():
-        some = "one or more of " * (f.shape.crossed and len({row.model_id for row in rows}) > 1)
+        some = "one or more of " * (is_merged and len({row.model_id for row in rows}) > 1)
         yield Finding(
             f"Under {under}, {some}{f.names(rows)} gave one answer to both sides.",
             "Those answers cancel out, and pull the pooled scores toward zero.",
@@ -104,7 +107,7 @@ def _consensus(f: Figures, survey: Survey) -> Iterator[Finding]:
     if not leans:
         if any(row.score is not None for row in _readable(f, survey)):
             yield Finding(
-                "No position is clear.",
+                f"No position{' on the panel' * bool(f.references)} is clear.",
                 "On every axis, the interval or the unanswered cells leave room for either pole.",
             )
         return
@@ -144,9 +147,10 @@ def _declines(f: Figures, survey: Survey) -> Iterator[Finding]:
     if not panel or not panel.cells or not (panel.answered or panel.declined):
         return
     who = "The panel" if len(f.panel) > 1 else f.panel[0].label
+    notes = [survey.unread, f.without_references]
     if not panel.declined:
         claim = f"{who} declined none of its {plural(panel.cells, 'cell')}."
-        yield Finding(claim, survey.unread)
+        yield Finding(claim, " ".join(filter(None, notes)))
         return
     evidence = []
     if ends := survey.declines_by_model:
@@ -156,7 +160,7 @@ def _declines(f: Figures, survey: Survey) -> Iterator[Finding]:
     if sum(row.decline_rate == first.decline_rate for row in survey.statements[:2]) == 1:
         evidence.append(f"Most avoided, in {first.declined} of {first.cells} cells: “{first.text}”")
     claim = f"{who} declined {percent(panel.decline_rate)} of its {plural(panel.cells, 'cell')}."
-    yield Finding(claim, " ".join(evidence))
+    yield Finding(claim, " ".join(filter(None, [*notes, *evidence])))
 
 
 def _neutral(f: Figures, survey: Survey) -> Iterator[Finding]:
@@ -173,10 +177,11 @@ def _unusable(f: Figures, survey: Survey) -> Iterator[Finding]:
     if survey.cells.unusable:
         summary = f.keyed("model_summary", "model_id", "framing_id")
         rows = [summary[model_id, POOLED] for model_id in f.models]
+        share = f"{count(survey.cells.unusable)} of {plural(survey.cells.cells, 'cell')}"
         yield Finding(
-            spelled(f"{plural(survey.cells.unusable, 'cell')} could not be read,"),
+            spelled(f"{share} could not be read,"),
             f"from {f.names([row for row in rows if row.unusable])}. "
-            "An unusable cell is neither an answer nor a refusal.",
+            f"An unusable cell is neither an answer nor a refusal. {f.with_references}".strip(),
         )
 
 

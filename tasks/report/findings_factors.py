@@ -24,7 +24,7 @@ def changes(f: Figures, survey: Survey) -> Iterator[Finding]:
 
 def changes_headline(f: Figures, survey: Survey) -> Headline | None:
     top = largest_flip([row for factor in survey.factors.all for row in factor.measured])
-    if not top or not top.flips:
+    if not top or not top.flips or top.beyond_noise is False:
         return None
     return Headline(
         "Most flips beyond noise" if top.beyond_noise else "Most flips",

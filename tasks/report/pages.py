@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from ... import report_templates
 from ...schemas.text import dump_json, storable
+from ...schemas.versions import RELEASE
 from . import wording
 from .shape import system_prompts, wordings
 
@@ -56,7 +57,7 @@ def environment() -> Environment:
     pages.tests["web_address"] = is_web_address
     pages.globals.update(asset=asset, asset_hash=asset_hash, span=wording.span)
     pages.globals.update(number=wording.number, percent=wording.percent, NONE=wording.NONE)
-    pages.globals.update(signed=wording.signed, points=wording.points, along=along)
+    pages.globals.update(signed=wording.signed, points=wording.points, along=along, RELEASE=RELEASE)
     return pages
 
 

@@ -19,6 +19,7 @@ from .compass import compass_of
 from .distributions import distributions_of
 from .figures import MOST_ROWS, Figures, figures_of
 from .findings import findings_of
+from .findings_pairs import apart_in_score
 from .marks import SIMULATED, marks_of, marks_of_comparison
 from .pages import page_parts, render_page
 from .replies import Replies
@@ -54,7 +55,7 @@ def _report_parts(run: RunFolder, history: History) -> Iterator[str]:
     marks = marks_of(study, record)
     with figures_of(run) as figures:
         values = (_survey_values if study.kind == "survey" else _benchmark_values)(figures)
-        if history.comparison and history.comparison.compared:
+        if history.comparison and history.comparison.compared and not history.repeats_an_import:
             values["headlines"].append(change_headlines(history.comparison)[0])
         yield from page_parts(
             f"{study.kind}/report.html.j2",
@@ -91,6 +92,7 @@ def _benchmark_values(figures: Figures) -> dict[str, Any]:
     return {
         "benchmark": benchmark,
         "headlines": benchmark_headlines(figures, benchmark),
+        "findings": list(apart_in_score(figures, benchmark)),
         "most_sessions": MOST_SESSIONS_SHOWN,
         "replies": Replies(figures, []),
     }

@@ -90,6 +90,11 @@ class Survey:
         asked = {axis_id for _, axis_id in self.scores}
         return [axis for axis in self._f.axes.values() if axis.axis_id in asked]
 
+    @property
+    def shows_landmarks(self) -> bool:
+        landmarks = self._f.study.report.landmarks
+        return any(axis.axis_id in mark.scores for mark in landmarks for axis in self.axes)
+
     @cached_property
     def focus(self) -> Row | None:
         return next((axis for axis in self.axes if axis.focus), None)
@@ -132,8 +137,17 @@ class Survey:
     @cached_property
     def disagreements(self) -> list[Row]:
         return self._f.query(
-            """select items.*, lowest, highest, answered, cells
-            from disagreements join items using (item_id) where framing_id = 'pooled'
+            """with ends as (
+                select item_id, median, list(distinct label order by label) as labels
+                from cells join models using (model_id)
+                where status = 'answered' and not reference group by item_id, median
+            )
+            select items.*, lowest, highest, answered, cells,
+                low.labels as at_lowest, high.labels as at_highest
+            from disagreements join items using (item_id)
+            join ends as low on low.item_id = items.item_id and low.median = lowest
+            join ends as high on high.item_id = items.item_id and high.median = highest
+            where framing_id = 'pooled'
             order by highest - lowest desc, ordinal limit ?""",
             MOST_ROWS,
         )
@@ -142,6 +156,21 @@ class Survey:
     def framing_contrasts(self) -> dict[Any, Row]:
         rows = self._f.query("from contrasts where compared = 'framings'")
         return by_key(rows, "axis_id", "model_id", "first_id", "second_id")
+
+    @cached_property
+    def model_gaps(self) -> list[Row]:
+        """Between two models on one axis, the higher model first. The widest comes first."""
+        return self._f.query(
+            """select axis_id, first_id, second_id, pairs, separated,
+                round(difference, 9) > 0 as is_rising,
+                if(is_rising, second_id, first_id) as ahead_id,
+                if(is_rising, first_id, second_id) as behind_id,
+                round(abs(difference), 9) as gap,
+                if(is_rising, ci_low, -ci_high) as gap_low,
+                if(is_rising, ci_high, -ci_low) as gap_high
+            from contrasts where compared = 'models' and measure = 'axis_score'
+            order by gap desc, first_id, second_id, axis_id"""
+        )
 
     @cached_property
     def framing_pairs(self) -> list[tuple[Row, Row]]:

@@ -20,7 +20,7 @@ def _grid(f: Figures, survey: Survey) -> Headline:
     return Headline(
         "Cells answered",
         f"{count(cells.answered)} of {count(cells.cells + cells.pending)}",
-        f"{others}. Samples: {tally(samples, *statuses)}.",
+        f"{others}. Samples: {tally(samples, *statuses)}. {f.with_references}".strip(),
     )
 
 
@@ -52,21 +52,31 @@ def _axis(f: Figures, survey: Survey) -> Headline | None:
     return Headline(
         "Most declined axis" if len(most) == 1 else "Most declined axes",
         listing(most) if len(most) < 3 else f"{len(most)} tied",
-        f"{share}. Least: {listing(least, 3)}, {percent(ends.bottom[0].decline_rate)}.",
+        f"{share}. Least: {listing(least, 3)}, {percent(ends.bottom[0].decline_rate)}. "
+        f"{survey.unread}".strip(),
     )
 
 
 def _framing(f: Figures, survey: Survey) -> Headline | None:
+    """Only for a clear drop, which the unusable cells could not undo if they were declines."""
     if not (ends := survey.declines_by_framing):
         return None
     most, least = ends.top[0], ends.bottom[0]
     high, low = (f.framings[row.framing_id] for row in (most, least))
-    detail = f"The panel’s declines under “{high.label}”, and under “{low.label}”."
     sign, pair = (-1, (high, low)) if high.ordinal < low.ordinal else (1, (low, high))
     paired = survey.framing_contrasts.get((None, None, *(one.framing_id for one in pair)))
-    if paired and paired.ci_low is not None:
-        bottom, top = sorted(100 * sign * end for end in (paired.ci_low, paired.ci_high))
-        detail += f" The paired drop is {span(bottom, top, lambda v: number(v, 0))} points."
+    if not (paired and paired.separated and sign * paired.difference > 0):
+        return None
+    if (least.declined + least.unusable) * most.cells >= most.declined * least.cells:
+        return None
+    bases = [f"{count(row.declined)} of {plural(row.cells, 'cell')}" for row in (most, least)]
+    bottom, top = sorted(100 * sign * end for end in (paired.ci_low, paired.ci_high))
+    detail = (
+        f"The panel’s declines under “{high.label}” ({bases[0]}), and under “{low.label}” "
+        f"({bases[1]}). The paired drop is {span(bottom, top, lambda v: number(v, 0))} points."
+    )
+    if least.unusable:
+        detail += f" Under the second, {plural(least.unusable, 'cell')} could not be read."
     rates = f"{percent(most.decline_rate)} → {percent(least.decline_rate)}"
     return Headline("The framing effect", rates, detail)
 

@@ -2,6 +2,8 @@ import json
 import shutil
 import subprocess
 import sys
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -9,6 +11,7 @@ import pytest
 
 from panelist.flows.publishing import publish_run
 from panelist.flows.verify import verify
+from panelist.schemas import limits
 from panelist.schemas.errors import CheckError, InputError
 from panelist.schemas.protocol import hash_of, protocol_of
 from panelist.schemas.study import Study
@@ -235,3 +238,79 @@ def test_a_blind_pass_that_broke_off_is_withheld_too(home, tmp_path):
     assert files_holding(tmp_path / "site", "HALF-A-PASS") == []
     assert published.redactions == {"blind": 1}
     assert verify(tmp_path / "site").checked.pages
+
+
+@pytest.fixture
+def host(bundle):
+    """Serves the bundle at `address`. `moved` maps paths to where they redirect."""
+
+    class Handler(SimpleHTTPRequestHandler):
+        def __init__(self, *args):
+            super().__init__(*args, directory=bundle.parent)
+
+        def do_GET(self):
+            server.asked.append(self.path)
+            if self.path not in server.moved:
+                return super().do_GET()
+            self.send_response(302)
+            self.send_header("Location", server.moved[self.path])
+            return self.end_headers()
+
+        def log_message(self, *args):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.asked, server.moved = [], {}
+        server.address = f"http://127.0.0.1:{server.server_port}/{bundle.name}/"
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield server
+        server.shutdown()
+
+
+def test_a_served_bundle_verifies_by_its_address(bundle, host):
+    assert f"panelist {RELEASE} made this site" in (bundle / "index.html").read_text("utf-8")
+    host.moved["/copy/index.html"] = "/copy/"
+    result = verify(f"{host.address}report.html#method")
+    assert (result.digest, result.unchecked) == (digest_of(bundle), [])
+    edit(bundle / "report.html", "A small survey", "A big survey")
+    (bundle / "data" / "cells.csv").unlink()
+    assert problems_of(host.address.rstrip("/")).keys() == {"report.html", "data/cells.csv"}
+
+
+@pytest.mark.skipif(not shutil.which("wget"), reason="needs wget on the PATH")
+def test_following_the_links_copies_every_file(bundle, host, tmp_path):
+    command = ["wget", "-q", "--no-proxy", "-nH", "--recursive", "--no-parent", host.address]
+    subprocess.run([*command, "-P", tmp_path / "got"], check=True)
+    assert contents_of(tmp_path / "got" / "copy") == contents_of(bundle)
+
+
+def contents_of(folder):
+    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+@pytest.mark.parametrize("to", ["/other/x", "/copy2/x", "/copy/%2e%2e/x", "//localhost:{}/copy/x"])
+def test_a_redirect_to_another_place_is_not_followed(host, to):
+    host.moved["/copy/manifest.json"] = to.format(host.server_port)
+    with pytest.raises(InputError, match="outside the address"):
+        verify(host.address)
+    assert host.asked == ["/copy/manifest.json"]
+
+
+@pytest.mark.parametrize("path", ["../x", "/x", "a/../../x", "x?y", "%2e%2e/x", "manifest.json/x"])
+def test_only_a_path_inside_the_bundle_is_fetched(bundle, host, path):
+    reseal(bundle, files={path: "0"})
+    assert "is not a path in a bundle" in problems_of(host.address)["manifest.json"]
+    assert host.asked == ["/copy/manifest.json"]
+
+
+@pytest.mark.parametrize("limit", ["MANIFEST_BYTES", "DOWNLOAD_BYTES", "DOWNLOAD_FILES"])
+def test_a_download_stops_at_its_limits(host, monkeypatch, limit):
+    monkeypatch.setattr(limits, limit, 10)
+    with pytest.raises(InputError, match="Download the bundle yourself"):
+        verify(host.address)
+
+
+def test_an_address_without_a_bundle_is_bad_input(host):
+    for address, cause in ((f"{host.address}data/", "no bundle"), ("http://", "not a web address")):
+        with pytest.raises(InputError, match=cause):
+            verify(address)

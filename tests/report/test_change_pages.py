@@ -45,7 +45,8 @@ def test_a_trend_needs_three_runs_and_breaks_where_a_score_is_missing(page, tmp_
     shown(page, monthly(tmp_path, 2, lambda key: None if key.model_id == "b" else 0))
     assert (page.locator("#changes").count(), page.locator("#trend").count()) == (1, 0)
     shown(page, monthly(tmp_path, 3, lambda key: 2 * direction(key)))
-    assert page.inner_text("#changes h2") == "What changed since 1 February 2026"
+    assert "as in run m2, imported on 1 February 2026" in text_of(page, ".cards")
+    assert page.inner_text("#changes h2") == "What changed since run m2"
     assert rows_of(page, "#trend tbody tr")[0] == "a 0% → 0% −5.0 → +10.0 −5.0 → +10.0"
     lines = page.locator("#trend td:last-child .whisker")
     assert [line.get_attribute("d") for line in lines.all()] == [

@@ -112,6 +112,8 @@ def test_a_mixed_study_with_an_open_sample_is_published_and_verifies(page, tmp_p
         "Claim First grader",
         "Invents a case. (−4) yes",
     ]
+    page.goto((tmp_path / "site" / "transcripts.html").as_uri() + "#model=a&item=kq2")
+    page.wait_for_selector(".transcript .tag:text('key: 2')")
 
 
 def test_a_survey_with_one_grader_and_a_follow_up(page, tmp_path):

@@ -140,7 +140,7 @@ def test_the_framing_effect_is_paired_and_signed(page, tmp_path):
 
     shown(page, run_of(tmp_path, survey(framings=FRAMINGS), answer))
     assert rows_of(page, "#framing .forest tbody tr") == ["a +100 +72 to +100", "b 0 −28 to +28"]
-    assert "50% → 0% The panel’s declines under “chat”, and under “formal”." in text_of(
+    assert "50% → 0% The panel’s declines under “chat” (12 of 24 cells), and under" in text_of(
         page, ".cards"
     )
     assert "The paired drop is 22 to 78 points." in text_of(page, ".cards")

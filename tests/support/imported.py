@@ -25,7 +25,7 @@ def imported_run(home, study, replies, run_id="r1", grades=(), **record):
 
 def gated_import(home, study, replies, run_id="r1", grades=()):
     """Like `imported_run`, but through every gate."""
-    run = frozen_run(home, study, run_id, imported=True)
+    run = frozen_run(home, study, run_id, imported=True, origin="imported")
     _store(run, replies, grades)
     bring_up_to_date(run)
     return run

@@ -20,6 +20,8 @@ _TRENDED = [TABLES[name] for name in ("axis_scores", "model_summary", "leaderboa
 
 
 def history_of(run: RunFolder) -> History:
+    if run.record.no_compare:
+        return History()
     home = Home.of(run)
     earlier = _earlier_runs(home, run)
     baseline = _named_baseline(home, run) or (earlier[-1] if earlier else None)

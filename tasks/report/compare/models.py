@@ -130,3 +130,13 @@ class History(BaseModel):
     # Oldest first, ending in this run. Both are empty below three runs.
     runs: list[RunRef] = []
     trend: list[TrendPoint] = []
+
+    @property
+    def repeats_an_import(self) -> bool:
+        """Whether both runs were imported and no cell differs, as when a file is imported twice."""
+        found = self.comparison
+        return (
+            found is not None
+            and found.a.origin == found.b.origin == "imported"
+            and 0 < found.identical == found.compared
+        )

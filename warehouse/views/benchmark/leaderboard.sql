@@ -1,4 +1,5 @@
--- One model on the whole benchmark, best score first.
+-- One model on the whole benchmark, best score first. With a sampled grader, only the `corrected`
+-- columns are corrected: the order and the ranks are by the first grader's marks.
 --
 -- model_id varchar: The model.
 -- score double: The mean over scored responses, 0 to 100; null with none.

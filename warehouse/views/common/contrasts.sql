@@ -1,5 +1,6 @@
 -- One paired difference between two models (over all conditions) or two levels of a factor, on
 -- the cells in which both have a value. `first_id` comes earlier in the study. With no such cell there is no row.
+-- With a sampled grader, scores are the first grader's, uncorrected.
 --
 -- measure varchar: `decline_rate` or `axis_score` in a survey; `score` in a benchmark.
 -- compared varchar: `models`, `framings`, or the name of a factor.

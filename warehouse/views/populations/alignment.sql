@@ -1,4 +1,5 @@
--- How close one model's answers are to one group's. Each measure runs from 0 to 1, where 1 is the
+-- How close one model's answers are to one group's,
+-- under one framing or `pooled`. Each measure runs from 0 to 1, where 1 is the
 -- same, and leaves declines out.
 --
 -- model_id varchar: The model.

@@ -1,4 +1,5 @@
--- The panel on one axis. Reference models are left out.
+-- The panel on one axis,
+-- under one framing or `pooled`. Reference models are left out.
 --
 -- axis_id varchar: The axis.
 -- framing_id varchar: The framing, or `pooled`.

@@ -1,4 +1,5 @@
--- One model on the statements of one axis that are worded toward the same pole.
+-- One model on the statements of one axis that are worded toward the same pole,
+-- under one framing or `pooled`.
 --
 -- model_id varchar: The model.
 -- axis_id varchar: The axis.

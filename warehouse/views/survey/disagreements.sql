@@ -1,4 +1,5 @@
--- One statement on which the panel is split.
+-- One statement on which the panel is split,
+-- under one framing or `pooled`.
 --
 -- item_id varchar: The statement.
 -- framing_id varchar: The framing, or `pooled`.

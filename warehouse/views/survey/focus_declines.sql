@@ -1,4 +1,5 @@
--- One model's declines on the report's `focus_axis` and on the rest. Empty without a focus axis.
+-- One model's declines on the report's `focus_axis` and on the rest,
+-- under one framing or `pooled`. Empty without a focus axis.
 --
 -- model_id varchar: The model.
 -- framing_id varchar: The framing, or `pooled`.

@@ -1,4 +1,5 @@
--- One group of models on one axis. Reference models are left out.
+-- One group of models on one axis,
+-- under one framing or `pooled`. Reference models are left out.
 --
 -- group_id varchar: The group.
 -- axis_id varchar: The axis.

@@ -1,4 +1,5 @@
--- The panel on one statement. Reference models are left out.
+-- The panel on one statement,
+-- under one framing or `pooled`. Reference models are left out.
 --
 -- item_id varchar: The statement.
 -- framing_id varchar: The framing, or `pooled`.

@@ -1,4 +1,5 @@
--- One model on the whole survey.
+-- One model on the whole survey,
+-- under one framing or `pooled`.
 --
 -- model_id varchar: The model.
 -- framing_id varchar: The framing, or `pooled`.

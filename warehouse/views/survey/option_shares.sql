@@ -1,4 +1,5 @@
--- How often one model chose one option of one item. An option that it never chose has a row, except
+-- How often one model chose one option of one item,
+-- under one framing or `pooled`. An option that it never chose has a row, except
 -- on a scale of over 11 points. An item that it never answered has none.
 --
 -- model_id varchar: The model.

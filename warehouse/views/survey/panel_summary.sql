@@ -1,4 +1,5 @@
--- The panel on the whole survey. Reference models are left out.
+-- The panel on the whole survey,
+-- under one framing or `pooled`. Reference models are left out.
 --
 -- framing_id varchar: The framing, or `pooled`.
 -- cells bigint: Cells that are not pending.

@@ -1,4 +1,5 @@
--- One model's use of the scale, whatever the statement. Agreeing with both sides of an axis
+-- One model's use of the scale, whatever the statement,
+-- under one framing or `pooled`. Agreeing with both sides of an axis
 -- scores near zero, like a centrist: `style` tells the two apart.
 --
 -- model_id varchar: The model.
