@@ -5,7 +5,7 @@ import filecmp
 import json
 import math
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -92,9 +92,10 @@ def _close(one: Any, other: Any) -> bool:
 
 
 def _key_of(row: Pairs) -> str:
+    """The ids that name a row. Those after its `status` are results, such as the option chosen."""
     named = [
         f"{name.removesuffix('_id')} {value}"
-        for name, value in row[1:]
+        for name, value in takewhile(lambda pair: pair[0] != "status", row[1:])
         if (name.endswith("_id") or name in SampleKey._fields) and value
     ]
     return f" ({', '.join(named)})" if named else ""
