@@ -24,6 +24,8 @@ def test_a_judge_and_a_persons_sample_take_it_to_a_verified_bundle(
     )
     study = yaml.load(STARTER.read_text(), yaml.BaseLoader)  # which keeps `off` a word
     study["providers"] = {"openai": provider.entry()}
+    for who in (*study["models"], *study["graders"]):
+        who["price"] = {"input": 1, "output": 1}
     study["graders"].append({"id": "me", "human": True, "sample": 2})
     path, sheet, at_home = write_study(tmp_path, study), tmp_path / "me.csv", ("--home", home)
     plan = panelist("plan", path, *at_home, "--json").json
