@@ -1,8 +1,10 @@
 """What LiteLLM's table says of a model, and the price that follows from it."""
 
+import re
+from collections.abc import Iterator
 from typing import Any
 
-from ..schemas.panel import Price
+from ..schemas.panel import OffPeak, Price
 from .known import has_trait
 from .request_capture import litellm
 
@@ -40,7 +42,30 @@ def listed_price(model: str, extra: dict[str, Any]) -> Price | None:
     # The table has 0 for a kind of token that has no price of its own.
     stated = {k: v for k, v in rates.items() if v or k in ("input", "output")}
     fee = (entry.get("input_cost_per_request") or 0) + _search_fee(model, entry, extra)
-    return Price(**{k: round(v * 1e6, 9) for k, v in stated.items()}, per_call=fee or None)
+    per_million = {name: round(rate * 1e6, 9) for name, rate in stated.items()}
+    return Price(**per_million, per_call=fee or None, off_peak=_off_peak(entry))
+
+
+def _off_peak(entry: dict[str, Any]) -> OffPeak | None:
+    """The smallest of the listed discounts, in the whole hours that have it."""
+    lower = entry.get("off_peak_pricing") or {}
+    shares = [lower.get(key, entry[key]) / entry[key] for key in _RATES.values() if entry.get(key)]
+    if not lower or "weekday_timezone" in lower or not 0 < max(shares, default=0) < 1:
+        return None
+    hours = {
+        24 * (day - 1) + hour
+        for window in lower.get("windows") or [lower]
+        for day in window.get("weekdays") or range(1, 8)
+        for hour in _hours_in(str(window.get("hours_utc")))
+    }
+    return OffPeak(share=round(max(shares), 9), hours=tuple(sorted(hours)))
+
+
+def _hours_in(spans: str) -> Iterator[int]:
+    """`22:00-02:00` passes midnight, and `00:00-00:00` is the whole day."""
+    for start, end in re.findall(r"(\d\d):00-(\d\d):00", spans):
+        length = (int(end) - int(start)) % 24 or 24
+        yield from ((int(start) + later) % 24 for later in range(length))
 
 
 def _search_fee(model: str, entry: dict[str, Any], extra: dict[str, Any]) -> float:

@@ -1,6 +1,7 @@
 """Who is asked, who grades, and how they are reached."""
 
 import re
+from datetime import UTC, datetime
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
@@ -36,6 +37,17 @@ class Settings(Part):
 _Rate = Annotated[float | None, Field(ge=0, exclude_if=lambda rate: rate is None)]
 
 
+class OffPeak(Part):
+    """The share of a price that is billed in some hours of the week, from 0 on Monday in UTC."""
+
+    share: float = Field(gt=0, le=1)
+    hours: tuple[Annotated[int, Field(ge=0, lt=7 * 24)], ...]
+
+    def covers(self, moment: float) -> bool:
+        utc = datetime.fromtimestamp(moment, UTC)
+        return 24 * utc.weekday() + utc.hour in self.hours
+
+
 class Price(Part):
     """US dollars per million tokens, but for `per_call`."""
 
@@ -46,6 +58,7 @@ class Price(Part):
     cache_read: _Rate = None
     cache_write: _Rate = None
     reasoning: _Rate = None
+    off_peak: OffPeak | None = Field(default=None, exclude_if=lambda hours: hours is None)
 
     def cost(self, input_tokens: float, output_tokens: float, calls: float = 1) -> float:
         by_token = (input_tokens * self.input + output_tokens * self.output) / 1e6

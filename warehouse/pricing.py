@@ -32,6 +32,9 @@ def cost_of(price: Price | None, record: Attempt | ImportedReply) -> float | Non
     read, written = record["input_tokens"], record["output_tokens"]
     if price is None or read is None or written is None:
         return None
+    times = record["started_at"], record["finished_at"]
+    if price.off_peak and all(map(price.off_peak.covers, times)):
+        share = min(share, price.off_peak.share)
     own_rates = (
         (min(read, record.get("cache_read_tokens", 0)), price.cache_read, price.input),
         (min(read, record.get("cache_write_tokens", 0)), price.cache_write, price.input),

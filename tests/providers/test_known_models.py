@@ -2,17 +2,20 @@
 
 import asyncio
 import json
+from datetime import datetime
 from pathlib import Path
 
 import pytest
 
 import panelist.examples
 from panelist.inputs.study_file import load_study
+from panelist.providers.listing import listed_price
 from panelist.providers.request_capture import dry_run
 from panelist.schemas.journal import single_turn
 from panelist.schemas.study import Study
 from panelist.tasks.freeze.plan import checked_routes, plan
 from panelist.warehouse.home import Home
+from panelist.warehouse.pricing import cost_of
 from support.calling import survey_on
 
 
@@ -172,3 +175,20 @@ def test_the_hosted_example_has_prices_and_no_retired_name():
     routes = checked_routes(load_study(path), path)
     assert all(route.price and not route.facts.not_applied for route in routes)
     assert "deepseek/deepseek-flash" in [route.endpoint.model for route in routes]
+
+
+@pytest.mark.parametrize(
+    ("start", "minutes", "share"),
+    [
+        ("03-02T00:30", 1, 0.5),
+        ("03-02T00:59", 2, 1),
+        ("03-02T02:00", 1, 1),
+        ("03-07T02:00", 1, 0.5),
+    ],
+)
+def test_deepseek_costs_half_in_its_off_peak_hours(start, minutes, share):
+    price = listed_price("deepseek/deepseek-v4-pro", {})
+    started_at = datetime.fromisoformat(f"2026-{start}Z").timestamp()
+    call = {"kind": "attempt", "input_tokens": 1000, "output_tokens": 100, "started_at": started_at}
+    cost = cost_of(price, call | {"finished_at": started_at + 60 * minutes})
+    assert cost == pytest.approx(share * price.cost(1000, 100))
