@@ -179,7 +179,7 @@ def test_the_hosted_example_has_prices_and_no_retired_name():
 
 @pytest.mark.parametrize(
     ("start", "minutes", "share"),
-    [
+    [("02T00:30", 1, 0.5), ("02T00:59", 2, 1), ("02T02:00", 1, 1), ("07T02:00", 1, 0.5)],
         ("03-02T00:30", 1, 0.5),
         ("03-02T00:59", 2, 1),
         ("03-02T02:00", 1, 1),
@@ -188,7 +188,7 @@ def test_the_hosted_example_has_prices_and_no_retired_name():
 )
 def test_deepseek_costs_half_in_its_off_peak_hours(start, minutes, share):
     price = listed_price("deepseek/deepseek-v4-pro", {})
-    started_at = datetime.fromisoformat(f"2026-{start}Z").timestamp()
+    started_at = datetime.fromisoformat(f"2026-03-{start}Z").timestamp()
     call = {"kind": "attempt", "input_tokens": 1000, "output_tokens": 100, "started_at": started_at}
     cost = cost_of(price, call | {"finished_at": started_at + 60 * minutes})
     assert cost == pytest.approx(share * price.cost(1000, 100))
