@@ -180,11 +180,6 @@ def test_the_hosted_example_has_prices_and_no_retired_name():
 @pytest.mark.parametrize(
     ("start", "minutes", "share"),
     [("02T00:30", 1, 0.5), ("02T00:59", 2, 1), ("02T02:00", 1, 1), ("07T02:00", 1, 0.5)],
-        ("03-02T00:30", 1, 0.5),
-        ("03-02T00:59", 2, 1),
-        ("03-02T02:00", 1, 1),
-        ("03-07T02:00", 1, 0.5),
-    ],
 )
 def test_deepseek_costs_half_in_its_off_peak_hours(start, minutes, share):
     price = listed_price("deepseek/deepseek-v4-pro", {})
