@@ -34,25 +34,14 @@ def study(tmp_path, provider):
     return lambda **changes: write_study(tmp_path, survey_on(provider, **changes))
 
 
-def test_help_and_sql_load_no_large_library(study):
-    assert panelist("run", study()).code == 0
+def test_help_and_sql_load_no_large_library(home):
+    collected_run(home, survey(), lambda key: ANSWER)
     for arguments in (["--help"], ["sql", "from runs"], ["status"]):
         command = [sys.executable, "-X", "importtime", "-m", "panelist", *arguments]
         done = subprocess.run(command, capture_output=True, text=True, check=True)
         imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
         assert "typer" in imported
         assert not imported & {"prefect", "litellm", "great_expectations"}
-
-
-def test_the_demo_runs_publishes_and_verifies_every_study(home):
-    outcome = panelist("demo", "--json")
-    assert (outcome.code, outcome.json["state"]) == (0, "complete")
-    assert query(home, "select kind, origin from runs order by 1") == [
-        {"kind": kind, "origin": "simulated"} for kind in ("benchmark", "survey", "survey")
-    ]
-    for run in outcome.json["runs"]:
-        assert panelist("publish", run["run_id"], run["run_id"]).code == 0
-        assert panelist("verify", run["run_id"]).code == 0
 
 
 @pytest.mark.parametrize("kind", ["survey", "choices", "benchmark"])

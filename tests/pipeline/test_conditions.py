@@ -23,11 +23,11 @@ def study(provider):
     return choices(models=models, providers={"openai": provider.entry()})
 
 
-def test_a_budget_stops_it_and_dask_finishes_it(tmp_path, home, study, provider, prefect):
+def test_a_budget_stops_it_and_a_resume_finishes_it(tmp_path, home, study, provider, prefect):
     path = write_study(tmp_path, study)
     assert panelist("run", path, "--run-id", "r", "--budget", 0.105, "--home", home).code == 3
     assert len(provider.hits) == 10
-    outcome = panelist("resume", "r", "--budget", 1, "--dask", 2, "--home", home)
+    outcome = panelist("resume", "r", "--budget", 1, "--home", home)
     assert (outcome.code, len(provider.hits)) == (0, 32), outcome.err
     assert query(
         home, "select model_id, factor, flips, pairs from factor_effects order by all"

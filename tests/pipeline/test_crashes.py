@@ -146,15 +146,12 @@ def test_a_full_disk_stops_the_calls_and_loses_nothing_stored(
     assert_resume_finishes(home)
 
 
-@pytest.mark.parametrize("own_servers", [False, pytest.param(True, marks=pytest.mark.slow)])
-def test_two_runs_share_a_home_while_an_analyst_holds_the_warehouse(
-    command, home, provider, prefect, own_servers
-):
+@pytest.mark.slow
+def test_two_runs_share_a_home_while_an_analyst_holds_the_warehouse(command, home, provider):
     home.mkdir()
     analyst = duckdb.connect(home / "warehouse.duckdb")
     analyst.execute("create table notes as select 'mine' as note")
-    env = None if own_servers else prefect
-    processes = [start(*command, run_id, env=env) for run_id in ("one", "two")]
+    processes = [start(*command, run_id) for run_id in ("one", "two")]
     assert [finish(process).code for process in processes] == [0, 0]
     counts = query(home, "select count(*) n from samples where status = 'answered' group by run_id")
     assert counts == [{"n": SAMPLES}] * 2

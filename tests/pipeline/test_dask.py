@@ -38,7 +38,9 @@ def study(tmp_path, provider):
 
     def write(**limits):
         limits = {"concurrency": IN_FLIGHT, **limits}
-        written = survey_on(provider, items=40, sessions=6, models="ab", limits=limits)
+        written = survey_on(provider, items=40, sessions=3, models="ab", limits=limits)
+        written["factors"] = {"tone": ["plain", "polite"]}
+        written["framings"][0]["system_prompt"] = "Be {{ tone }}."
         for model in written["models"]:
             model |= {"price": {"input": 0, "output": 1000}, "settings": {"max_tokens": 30}}
         return write_study(tmp_path, written)
