@@ -259,7 +259,7 @@ def test_a_proxy_that_refuses_fails_no_sample_and_keeps_its_password(
 
     provider._runner.server.request_handler = refuse
     proxy = provider.address.replace("://", "://me:hunter2@")
-    monkeypatch.setattr("panelist.providers.http._proxy_for", lambda url: proxy)
+    monkeypatch.setattr("panelist.providers.http.proxy_for", lambda url: proxy)
     limits = {"api_base": provider.address.replace("http", "https"), "max_attempts": 1}
     done = collected(tmp_path, survey_on(provider, items=1, limits=limits))
     assert done.verdict("s1") == ("pending", "unreachable")
