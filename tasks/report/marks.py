@@ -22,7 +22,7 @@ def marks_of(study: Study, record: RunRecord) -> list[Mark]:
         items = plural(len(study.items), "statement" if study.kind == "survey" else "question")
         marks.append(Mark("Pilot", f"A trial of a draft on {items}. Not for publication."))
     if pasted := listing(model.label or model.id for model in study.models if model.manual):
-        why = f"A person asked {pasted} and copied the replies, so no call is on record."
+        why = f"A person asked {pasted} and copied the replies, so those have no record of a call."
         marks.append(Mark("Pasted", why))
     if record.state == "failed":
         marks.append(Mark("Failed", "A quality gate failed. Do not rely on these figures."))
