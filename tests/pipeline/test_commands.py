@@ -158,7 +158,7 @@ def test_an_import_is_all_or_nothing_and_buys_nothing(study, provider, home):
     assert (replies("s1", "s9").code, list(home.glob("*/*"))) == (2, [])
     assert replies("s1", "s2").code == replies("s1", "s2").code == 0
     assert "another --run-id" in replies("s1", "s3").err
-    assert panelist("resume", "i", "--retry-transport").code == 0
+    assert panelist("resume", "i", "--retry-transport").code == 2
     assert provider.hits == []
     assert query(home, "select reason, count(*) n from samples group by 1 order by 1") == [
         {"reason": "not_imported", "n": 2},
