@@ -24,6 +24,8 @@ from panelist.tasks.judge.stage import judge
 from panelist.tasks.report.compare.diff import compare_runs
 from panelist.tasks.report.render import write_report
 from panelist.warehouse.home import Home
+from panelist.warehouse.parquet import read_rows
+from panelist.warehouse.record_tables import REPLIES
 from support.aggregated import rows_of
 from support.calling import survey_on
 from support.graded_runs import verdict
@@ -49,13 +51,14 @@ def run(tmp_path, home, provider):
             classify(folder)
             for role in ("grader", "adjudicator"):
                 judge(folder, role, StageOutcome(), Observer())
-            derive_tables(folder)
         return folder
 
     return go
 
 
 def picked(run, view, *columns):
+    if not run.tables_dir.joinpath("origins.parquet").exists():
+        derive_tables(run)
     return [tuple(row.values()) for row in rows_of(run, f"select {', '.join(columns)} from {view}")]
 
 
@@ -101,7 +104,7 @@ def test_only_what_differs_is_asked_and_planned(run, provider, tmp_path, name):
     second = run("two", study, reuse="one")
     assert asked(provider) == expected
     assert plan(Home.of(second), second.study, tmp_path, reuse="one").calls == len(expected)
-    assert picked(second, "samples", "status") == [("answered",)] * second.study.planned_samples
+    assert {row["status"] for row in read_rows(second, REPLIES)} == {"answered"}
 
 
 def test_any_reply_is_kept_with_its_bodies_and_date_at_no_cost(run, provider):

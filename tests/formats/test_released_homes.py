@@ -86,9 +86,9 @@ def test_a_home_opens_with_its_rows_and_types(copy, expected):
 
 
 def test_every_view_of_today_can_be_read_in_it(copy, expected):
-    for view in TABLES:
-        outcome = panelist("sql", f"from {view} limit 1", "--home", copy)
-        assert outcome.code == 0, outcome.err
+    whole_rows = " union all ".join(f"(select v::varchar from {view} v limit 1)" for view in TABLES)
+    outcome = panelist("sql", whole_rows, "--home", copy)
+    assert outcome.code == 0, outcome.err
 
 
 def test_a_rebuild_from_the_journals_alone_gives_the_same_rows(copy, expected):

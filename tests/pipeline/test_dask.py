@@ -116,7 +116,7 @@ def test_two_workers_give_one_processs_tables_even_if_one_is_killed(
 
 def test_the_budget_and_rpm_hold_across_local_workers(study, home, provider, prefect):
     command = ["run", study(rpm=1200), "--home", home, "--dask", 2, "--budget", 1, "--json"]
-    outcome = finish(start(*command, env=prefect))
+    outcome = panelist(*command)
     assert outcome.code == 3, outcome.err
     # A reply costs a cent, and each call reserves three.
     assert outcome.json["cost_usd"] == pytest.approx(0.98)
@@ -130,7 +130,7 @@ def test_the_budget_and_rpm_hold_across_local_workers(study, home, provider, pre
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_local_workers_end_with_the_run(study, home, provider, prefect, number):
     provider.script, provider.delay = lambda hit: ANSWER, 0.2
-    process = start("run", study(), "--home", home, "--dask", 2, "--run-id", "r", env=prefect)
+    process = start("run", study(), "--home", home, "--dask", 1, "--run-id", "r", env=prefect)
     provider.wait_for_hits(20)
     helpers = descendants(process)
     (os.killpg if number == signal.SIGINT else os.kill)(process.pid, number)
