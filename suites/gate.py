@@ -53,11 +53,13 @@ def _failure(rule: Rule, result: Any) -> str:
 
 
 def _name_of(row: dict[str, Any]) -> str:
+    # A sample's option is what it said, and no part of its name.
+    unnamed = ("run_id", "request_id", *["option_id"] * ("session" in row))
     naming = [
         str(value)
         for name, value in row.items()
         if (name in ("about", *SampleKey._fields) or name.endswith("_id"))
-        and name != "run_id"
+        and name not in unnamed
         and isinstance(value, str | int)
     ]
     cause = row.get("cause")
