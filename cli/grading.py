@@ -82,10 +82,23 @@ def import_grades(
 
     run = Home(home).run(run_id)
     counts, waiting = take(run, file)._asdict(), awaited(run)
+    show_imported(run_id, home, as_json, "grades", counts, waiting, "Responses that still await {}")
+
+
+def show_imported(
+    run_id: str,
+    home: Path | None,
+    as_json: bool,
+    what: str,
+    counts: dict[str, int],
+    waiting: dict[str, int],
+    still: str,
+) -> None:
+    """Prints a file's rows by outcome, and what is lacking. `still` has a place for an id."""
     next_command = command_in(home, "resume", run_id)
     lines = ["Rows: " + ", ".join(f"{count:,} {name}" for name, count in counts.items()) + "."]
-    lines += [f"Responses that still await {who}: {count:,}." for who, count in waiting.items()]
-    lines.append(f"To take the grades in, type: {next_command}")
+    lines += [f"{still.format(who)}: {count:,}." for who, count in waiting.items()]
+    lines.append(f"To take the {what} in, type: {next_command}")
     result = {"run_id": run_id, **counts, "awaited": waiting, "next_command": next_command}
     show(result, as_json=as_json, text="\n".join(lines))
 

@@ -1,6 +1,6 @@
 """Replies of assistants with no API: `replies export` and `replies import`."""
 
-from .grading import FileArgument, command_in
+from .grading import FileArgument, command_in, show_imported
 from .options import HomeOption, JsonOption, RunArgument
 from .output import show
 
@@ -34,9 +34,5 @@ def import_pasted(
     run = Home(home).run(run_id)
     with locked_run(run):
         counts, waiting = take(run, file)._asdict(), dict(awaited_pastes(run))
-    next_command = command_in(home, "resume", run_id)
-    lines = ["Rows: " + ", ".join(f"{count:,} {name}" for name, count in counts.items()) + "."]
-    lines += [f"Samples of {who} that still lack a reply: {n:,}." for who, n in waiting.items()]
-    lines.append(f"To take the replies in, type: {next_command}")
-    result = {"run_id": run_id, **counts, "awaited": waiting, "next_command": next_command}
-    show(result, as_json=as_json, text="\n".join(lines))
+    still = "Samples of {} that still lack a reply"
+    show_imported(run_id, home, as_json, "replies", counts, waiting, still)
