@@ -76,8 +76,9 @@ def import_pasted(run: RunFolder, path: Path) -> Pasted:
 
 def awaited_pastes(run: RunFolder) -> Counter[str]:
     """How many samples of each manual model are pending."""
-    manual = [model.id for model in run.study.models if model.manual]
-    ledger = Ledger.read(run) if manual else Ledger(run)
+    if not (manual := [model.id for model in run.study.models if model.manual]):
+        return Counter()
+    ledger = Ledger.read(run)
     return Counter(key.model_id for model_id in manual for key in ledger.to_ask(model_id))
 
 

@@ -40,7 +40,8 @@ def detectable(home: Home, study: Study) -> Detectable:
     measure = "axis_score" if on_axes else "share" if study.preset.scorer == "scale" else "score"
     items = min(on_axes.values(), default=len(study.items))
     span = 20 if on_axes else 100
-    pilot, lasting, noise = _measured(home, study, measure) or (None, _assumed(study, span), None)
+    step = _step(study, span)
+    pilot, lasting, noise = _measured(home, study, measure) or (None, _assumed(span, step), None)
     conditions = len(study.design.conditions)
 
     def difference(items: int, sessions: int) -> float | None:
@@ -48,7 +49,7 @@ def detectable(home: Home, study: Study) -> Detectable:
             return None
         variance = lasting + 2 * (noise or 0) / (sessions * conditions)
         # As in every interval, identical answers do not make the error vanish.
-        error = max(math.sqrt(variance / items), 1.5 * _step(study, span) / items)
+        error = max(math.sqrt(variance / items), 1.5 * step / items)
         return min(span, (_t_critical(items - 1) + _Z_FOR_POWER) * error)
 
     now, by_items = difference(items, study.sessions), difference(2 * items, study.sessions)
@@ -97,9 +98,8 @@ def _earlier_runs(home: Home, study: Study) -> list[RunFolder]:
     return sorted(found, key=lambda run: run.record.started_at, reverse=True)
 
 
-def _assumed(study: Study, span: int) -> float:
+def _assumed(span: int, step: float) -> float:
     """The variance of a difference if two models answered at random, evenly over the steps."""
-    step = _step(study, span)
     return 2 * span * (span + 2 * step) / 12
 
 
