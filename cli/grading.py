@@ -1,13 +1,16 @@
 """Grading by people: `grade`, `grades export` and `grades import`."""
 
-import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..warehouse.next_command import command
 from .options import HomeOption, JsonOption, RunArgument
 from .output import say, show
+
+if TYPE_CHECKING:
+    from ..warehouse.run_folder import RunFolder
 
 GraderOption = Annotated[
     str, typer.Option("--grader", metavar="ID", help="The grader's or the adjudicator's id.")
@@ -23,12 +26,37 @@ PortOption = Annotated[
         show_default=False,
     ),
 ]
+HostOption = Annotated[
+    str,
+    typer.Option(
+        "--host",
+        metavar="ADDRESS",
+        help="Listen on this address of the machine, so that another device can reach the page.",
+    ),
+]
+PublicUrlOption = Annotated[
+    str | None,
+    typer.Option(
+        "--public-url", metavar="URL", help="The address of a proxy or tunnel in front of the page."
+    ),
+]
+
+_PLAIN_HTTP = (
+    "Warning: this page is served over plain HTTP. Whoever can watch the network can read the "
+    "answers and the link, and grade with it. Use a network that you trust, or an HTTPS proxy "
+    "on this machine with --public-url."
+)
 
 
 def grade(
-    run_id: RunArgument, grader: GraderOption, port: PortOption = 0, home: HomeOption = None
+    run_id: RunArgument,
+    grader: GraderOption,
+    port: PortOption = 0,
+    host: HostOption = "127.0.0.1",
+    public_url: PublicUrlOption = None,
+    home: HomeOption = None,
 ) -> None:
-    """Serve one person's grading page on this machine, and print its private link."""
+    """Serve one person's grading page, and print its private link."""
     from ..tasks.judge.people.grade_store import GradeStore, person
     from ..tasks.judge.people.page_server import PageServer
     from ..tasks.judge.people.session import GradingSession
@@ -37,18 +65,22 @@ def grade(
     run = Home(home).run(run_id)
     who = person(run, grader)
     session = GradingSession(GradeStore(run), who)
-    server = PageServer(session, port)
+    server = PageServer(session, port, host, public_url)
 
     def progress() -> str:
         queue = session.overview()["queue"]
         return f"{grader} has done {sum(entry['done'] for entry in queue):,} of {len(queue):,}."
 
     def announce() -> None:
+        if server.address.is_unencrypted:
+            say(_PLAIN_HTTP)
+        if public_url:
+            say(f"{server.address.base} must lead to {server.address.direct}.")
         say(f"{progress()} Open this private link, and press Ctrl-C here when you are done:")
         print(server.link, flush=True)
 
     server.serve_until_interrupted(announce)
-    say(f"{progress()} To take the grades in, type: {command_in(home, 'resume', run_id)}")
+    say(f"{progress()} To take the grades in, type: {command(run, 'resume')}")
 
 
 def export_grades(
@@ -62,8 +94,9 @@ def export_grades(
     from ..tasks.judge.people.export_grades import export_grades as export
     from ..warehouse.home import Home
 
-    exported = export(Home(home).run(run_id), file, grader)
-    next_command = command_in(home, "grades", "import", run_id, str(file))
+    run = Home(home).run(run_id)
+    exported = export(run, file, grader)
+    next_command = command(run, "grades import", str(file))
     result = {"run_id": run_id, "grader_id": grader, "file": str(file), **exported._asdict()}
     text = (
         f"Wrote {exported.rows:,} rows on {exported.responses:,} responses to {file}.\n"
@@ -82,12 +115,11 @@ def import_grades(
 
     run = Home(home).run(run_id)
     counts, waiting = take(run, file)._asdict(), awaited(run)
-    show_imported(run_id, home, as_json, "grades", counts, waiting, "Responses that still await {}")
+    show_imported(run, as_json, "grades", counts, waiting, "Responses that still await {}")
 
 
 def show_imported(
-    run_id: str,
-    home: Path | None,
+    run: "RunFolder",
     as_json: bool,
     what: str,
     counts: dict[str, int],
@@ -95,13 +127,9 @@ def show_imported(
     still: str,
 ) -> None:
     """Prints a file's rows by outcome, and what is lacking. `still` has a place for an id."""
-    next_command = command_in(home, "resume", run_id)
+    next_command = command(run, "resume")
     lines = ["Rows: " + ", ".join(f"{count:,} {name}" for name, count in counts.items()) + "."]
     lines += [f"{still.format(who)}: {count:,}." for who, count in waiting.items()]
     lines.append(f"To take the {what} in, type: {next_command}")
-    result = {"run_id": run_id, **counts, "awaited": waiting, "next_command": next_command}
+    result = {"run_id": run.id, **counts, "awaited": waiting, "next_command": next_command}
     show(result, as_json=as_json, text="\n".join(lines))
-
-
-def command_in(home: Path | None, *words: str) -> str:
-    return shlex.join(["panelist", *words, *(["--home", str(home)] if home else [])])

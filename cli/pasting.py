@@ -1,6 +1,7 @@
 """Replies of assistants with no API: `replies export` and `replies import`."""
 
-from .grading import FileArgument, command_in, show_imported
+from ..warehouse.next_command import command
+from .grading import FileArgument, show_imported
 from .options import HomeOption, JsonOption, RunArgument
 from .output import show
 
@@ -12,8 +13,9 @@ def export_prompts(
     from ..tasks.collect.pasting import export_prompts as export
     from ..warehouse.home import Home
 
-    rows = export(Home(home).run(run_id), file)
-    next_command = command_in(home, "replies", "import", run_id, str(file))
+    run = Home(home).run(run_id)
+    rows = export(run, file)
+    next_command = command(run, "replies import", str(file))
     text = (
         f"Wrote {rows:,} prompts to {file}.\n"
         f"Ask each sample in a new chat, paste the reply under text, then type: {next_command}"
@@ -35,4 +37,4 @@ def import_pasted(
     with locked_run(run):
         counts, waiting = take(run, file)._asdict(), dict(awaited_pastes(run))
     still = "Samples of {} that still lack a reply"
-    show_imported(run_id, home, as_json, "replies", counts, waiting, still)
+    show_imported(run, as_json, "replies", counts, waiting, still)

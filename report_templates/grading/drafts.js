@@ -3,11 +3,29 @@
 // The path holds the person's token, which differs for each run.
 const keyOf = (id) => `${location.pathname}${id}`;
 
+// Where the browser refuses to store them, drafts last as long as the tab, which asks before it closes.
+const unstored = new Map();
+addEventListener("beforeunload", (event) => unstored.size > 0 && event.preventDefault());
+
+function orElse(useStorage, fallback = () => null) {
+  try {
+    return useStorage();
+  } catch {
+    return fallback();
+  }
+}
+
 export const drafts = {
-  get: (id) => JSON.parse(localStorage.getItem(keyOf(id))),
-  has: (id) => localStorage.getItem(keyOf(id)) !== null,
-  keep: (id, given) => localStorage.setItem(keyOf(id), JSON.stringify(given)),
-  drop: (id) => localStorage.removeItem(keyOf(id)),
+  get: (id) => unstored.get(id) ?? orElse(() => JSON.parse(localStorage.getItem(keyOf(id)))),
+  has: (id) => drafts.get(id) !== null,
+  keep(id, given) {
+    unstored.delete(id);
+    orElse(() => localStorage.setItem(keyOf(id), JSON.stringify(given)), () => unstored.set(id, given));
+  },
+  drop(id) {
+    unstored.delete(id);
+    orElse(() => localStorage.removeItem(keyOf(id)));
+  },
 };
 
 // Fits a draft to the response as it now stands, and says what has changed since it was made.

@@ -46,13 +46,14 @@ export class GradeForm {
     const options = this.response.levels.map((level, at) => ({
       value: level.id,
       label: isSurvey ? `${level.meaning} (${level.id})` : spoken(level.id),
-      title: level.meaning,
+      meaning: isSurvey ? "" : level.meaning,
       key: this.keys[at],
     }));
     const row = this.addRow("criterion", criterion.id, criterion.label, options, grade?.level);
     row.choices.classList.toggle("stacked", isSurvey);
     row.reason = element("textarea", {
       rows: 1,
+      dir: "auto",
       value: grade?.reason ?? "",
       maxLength: LONGEST_REASON,
       placeholder: "Reason (optional)",
@@ -62,10 +63,10 @@ export class GradeForm {
       element("blockquote", { className: "verbatim" },
         element("b", {}, spoken(view.level)), " ", view.reason ?? element("i", {}, "No reason given.")),
     );
-    row.sources = (this.overview.rules ? this.response.sources : []).map(({ id }) =>
-      element("input", { type: "checkbox", value: id, checked: grade?.sources?.includes(id) }),
+    row.sources = (this.overview.rules ? this.response.sources : []).map(({ id, cite }) =>
+      element("input", { type: "checkbox", value: id, title: cite ?? "", checked: grade?.sources?.includes(id) }),
     );
-    if (criterion.guide) row.box.append(element("p", { className: "guide" }, criterion.guide));
+    if (criterion.guide) row.box.append(element("p", { className: "guide", dir: "auto" }, criterion.guide));
     row.box.append(...views, row.choices, row.reason);
     if (row.sources.length) {
       const boxes = row.sources.map((box) => element("label", {}, box, box.value));
@@ -81,11 +82,13 @@ export class GradeForm {
         type: "radio", name: `row-${at}`, value: option.value, checked: option.value === value,
       }),
     );
-    const labels = options.map(({ label, key, title = "" }, n) =>
-      element("label", { title }, inputs[n],
-        element("span", {}, key && element("kbd", { ariaHidden: "true" }, key), label)),
+    const labels = options.map(({ label, key, meaning }, n) =>
+      element("label", {}, inputs[n],
+        element("span", {},
+          key && element("kbd", { ariaHidden: "true" }, key),
+          element("bdi", {}, label, meaning && element("small", {}, meaning)))),
     );
-    const heading = element("p", { className: "title", id: `title-${at}` }, title);
+    const heading = element("p", { className: "title", id: `title-${at}`, dir: "auto" }, title);
     const box = element("div", { className: `row ${kind}`, role: "group", tabIndex: -1 }, heading);
     box.setAttribute("aria-labelledby", heading.id);
     box.dataset[kind] = id;

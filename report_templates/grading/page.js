@@ -1,10 +1,11 @@
 // The queue of responses: loading, saving, progress and keys.
-import { byId, element } from "./dom.js";
+import { byId } from "./dom.js";
 import { drafts, restored } from "./drafts.js";
 import { GradeForm } from "./form.js";
+import { showList } from "./list.js";
+import { showMaterial } from "./response.js";
 
-const MASK = "[name withheld]";
-const UNREACHABLE = "The grading server does not answer. Is “panelist grade” still running?";
+const UNREACHABLE = "The grading server does not answer. Try again, or tell whoever runs the study.";
 const SCROLL_STEP = 120;
 const LONGEST_WAIT_MS = 20000;
 
@@ -54,6 +55,8 @@ async function start(preferred) {
   byId("role").textContent = `${overview.rules ? "Adjudicator" : "Grader"}: ${overview.grader}`;
   byId("simulated").hidden = !overview.simulated;
   byId("pilot").hidden = !overview.pilot;
+  byId("intro-grader").hidden = overview.rules;
+  byId("intro-adjudicator").hidden = !overview.rules;
   const at = overview.queue.findIndex((entry) => entry.id === preferred);
   await show(at < 0 ? nextToDo(-1) : at);
 }
@@ -106,38 +109,16 @@ function showFinished(total) {
 
 function showResponse(response, isDone) {
   byId("workspace").dataset.response = response.id;
-  byId("question").textContent = response.question;
-  const pieces = response.answer.trim().split(MASK);
-  byId("answer").replaceChildren(
-    ...pieces.flatMap((piece, at) => (at ? [element("mark", {}, MASK), piece] : [piece])),
-  );
-  byId("length").textContent = `${response.answer.split(/\s+/).filter(Boolean).length} words`;
-  showList("sources", "Sources", response.sources.map(sourceEntry));
-  const expected = overview.rules ? response.claims : [];
-  showList("checklist", "Expected claims", expected.map(({ text }) => element("li", {}, text)));
+  byId("intro").open = !overview.queue.some((entry) => entry.done);
+  showMaterial(response, overview.rules);
   const draft = drafts.get(response.id);
   const { given, note } = draft ? restored(draft, response) : { given: response.saved };
   form = new GradeForm(byId("rows"), overview, response, given);
   if (note) warn(note);
   byId("discard").hidden = !draft;
   tell(draft ? "Not saved yet" : isDone ? "Saved. Save again to correct it." : "");
-  for (const scrolled of [window, byId("context"), byId("reading")]) scrolled.scrollTo(0, 0);
+  for (const scrolled of [window, ...document.querySelectorAll("#material, section")]) scrolled.scrollTo(0, 0);
   if (!isTyping(document.activeElement)) byId("reading").focus({ preventScroll: true });
-}
-
-function showList(id, heading, entries) {
-  const parts = [element("h2", {}, heading), element("ul", {}, ...entries)];
-  byId(id).replaceChildren(...(entries.length ? parts : []));
-}
-
-function sourceEntry({ id, cite, url, as_of: asOf, excerpt }) {
-  const name = /^https?:\/\//i.test(url ?? "")
-    ? element("a", { href: url, target: "_blank", rel: "noreferrer" }, cite ?? url)
-    : [cite, url].filter(Boolean).join(" ");
-  return element("li", {},
-    name,
-    element("small", {}, [id, asOf && `as of ${asOf}`].filter(Boolean).join(" · ")),
-    excerpt && element("blockquote", { className: "verbatim" }, excerpt));
 }
 
 function tell(words) {
@@ -166,7 +147,8 @@ async function save() {
 const isTyping = (target) => target.matches("textarea, input[type=number]");
 const submit = () => form && act(save);
 const goTo = (at) => overview?.queue[at] && act(() => show(at));
-const scrollAnswer = (by) => [byId("reading"), window].forEach((part) => part.scrollBy(0, by));
+const scrollAnswer = (by) => [byId("reading"), byId("material"), window].forEach((part) => part.scrollBy(0, by));
+const list = () => act(async () => showList(overview.queue, await ask("list"), position, goTo));
 
 const KEYS = {
   y: () => form?.markClaim(true),
@@ -176,6 +158,7 @@ const KEYS = {
   d: () => form?.giveLevel("D"),
   r: () => form?.writeReason(),
   u: () => overview && goTo(nextToDo(position)),
+  l: () => overview && list(),
   "?": () => byId("keys").showModal(),
   enter: submit,
   arrowleft: () => goTo(position - 1),
@@ -187,13 +170,13 @@ const KEYS = {
 function actionFor(event) {
   const { target } = event;
   const key = event.key.toLowerCase();
-  if (byId("keys").open || event.isComposing) return null;
+  if (document.querySelector("dialog[open]") || event.isComposing) return null;
   if (key === "enter" && event.repeat && !isTyping(target)) return () => {};
   if (key === "enter" && (event.ctrlKey || event.metaKey)) return submit;
   if (key === "escape" && target.matches("textarea")) return () => form.leaveReason();
   if (isTyping(target) || event.ctrlKey || event.metaKey || event.altKey) return null;
-  if (key === "enter" && target.matches("button, a")) return null;
-  if (key.startsWith("arrow") && target.matches("input")) return null;
+  if (key === "enter" && target.matches("button, a, summary")) return null;
+  if (key.startsWith("arrow") && target.matches("input, .answer [tabindex]")) return null;
   if (/arrow(up|down)/.test(key) && target.matches("section")) return null;
   const level = lastKey === "-" ? `-${key}` : key;
   return /^[0-9]$/.test(key) ? () => form?.giveLevel(level) : KEYS[key];
@@ -229,6 +212,10 @@ byId("next").addEventListener("click", KEYS.arrowright);
 byId("undone").addEventListener("click", KEYS.u);
 byId("show-keys").addEventListener("click", KEYS["?"]);
 byId("close-keys").addEventListener("click", () => byId("keys").close());
-byId("look-back").addEventListener("click", () => goTo(0));
+byId("show-list").addEventListener("click", KEYS.l);
+byId("close-list").addEventListener("click", () => byId("list").close());
+byId("to-form").addEventListener("click", () => byId("form").scrollIntoView());
+byId("to-answer").addEventListener("click", () => byId("reading").scrollIntoView());
+byId("look-back").addEventListener("click", KEYS.l);
 byId("look-again").addEventListener("click", () => act(start));
 act(start);

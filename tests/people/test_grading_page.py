@@ -2,6 +2,7 @@ from panelist.tasks.judge.calls import awaited
 from panelist.warehouse.record_tables import ADJUDICATIONS, CLAIM_MARKS, GRADE_HISTORY, GRADES
 from support.graded_runs import PEOPLE, answered_run, let_model_grade, rows_of, verdict
 from support.grading_page import GradingPage, served
+from support.pages import assert_accessible, assert_fits
 from support.studies import benchmark, survey, with_points
 
 MARKUP = '</p><script>alert(1)</script><img src=x onerror="alert(2)">'
@@ -68,6 +69,7 @@ def test_the_adjudicator_rules_on_disputes_and_hears_of_a_correction(page, brows
         page.get_by_role("button", name="Check for more").click()
         bench.settle()
         assert bench.criteria == ["accuracy"]
+        assert "One grader says made. The other did not mark it." in bench.text("checklist")
         views = page.locator("form blockquote").all_text_contents()
         assert sorted(views) == [f"fails Other {MARKUP}", "meets Mine."]
         session.press("ArrowLeft", "2", "Enter")
@@ -195,3 +197,70 @@ def test_a_digit_gives_the_level_of_that_number_and_r_stays_with_the_row(page, t
         bench.press("0", "Enter")
         assert bench.text("finished-heading") == "Done for now."
         assert "yet to finish 1 response," in bench.text("finished-note")
+
+
+def test_the_list_shows_ones_own_levels_and_leads_back_to_each_response(page, tmp_path):
+    with served(mixed_run(tmp_path, questions=3), "first") as link:
+        session = GradingPage(page, link)
+        assert page.locator("#intro-grader").is_visible()
+        assert page.get_by_role("radio", name="partial 1 of 2 points").count() == 2
+        question = session.text("question")
+        session.press("y", "2", "3", "Enter", "y", "l")
+        assert page.locator("#entries small").all_text_contents() == [
+            "Saved · accuracy: partial · scope: meets",
+            "Not saved yet",
+            "To do",
+        ]
+        page.get_by_role("button", name=question).click()
+        session.settle()
+        assert session.text("status").startswith("Saved.")
+        assert not page.locator("#intro-grader").is_visible()
+
+
+def test_a_browser_that_stores_nothing_keeps_drafts_in_the_tab(page, tmp_path):
+    page.add_init_script("Storage.prototype.setItem = () => { throw new Error('full'); }")
+    with served(mixed_run(tmp_path, questions=2), "first") as link:
+        session = GradingPage(page, link)
+        session.press("y", "2", "ArrowRight", "ArrowLeft")
+        assert page.locator("input:checked").count() == 2
+        assert not page.evaluate("dispatchEvent(new Event('beforeunload', {cancelable: true}))")
+
+
+LONG_ANSWER = (
+    "## Notice\nAs Wren, I say that **it depends**.\n\n"
+    + "| State | Notice " * 9
+    + "|\n"
+    + "|---" * 18
+    + "|\n"
+    + "| Ohio | 30 days " * 9
+    + "|\n\n"
+    + "- A tenant should read the lease before anything else, and keep a copy.\n" * 40
+)
+
+
+def test_both_pages_fit_phones_and_tablets_and_are_accessible(page, tmp_path):
+    run = mixed_run(tmp_path, answer=lambda key: LONG_ANSWER)
+    for grader_id in ("first", "third"):
+        with served(run, grader_id) as link:
+            session = GradingPage(page, link)
+            assert page.locator("#answer td").count() == 18
+            assert page.locator("#answer mark").all_text_contents() == ["[name withheld]"]
+            for width, height in ((1280, 800), (1024, 768), (820, 1180), (320, 568)):
+                page.set_viewport_size({"width": width, "height": height})
+                assert_fits(page)
+                assert page.locator("#answer").bounding_box()["width"] >= min(500, width - 40)
+                if width == 320:
+                    page.click("#to-form")
+                assert page.locator(".row").first.bounding_box()["y"] < height - 100
+                if width < 1280:
+                    targets = page.locator("button:visible, .choices span")
+                    assert (
+                        min(targets.evaluate_all("all => all.map(one => one.offsetHeight)")) >= 44
+                    )
+            page.emulate_media(color_scheme="dark" if grader_id == "third" else "light")
+            assert_accessible(page)
+            session.grade_all(lambda answer: "meets")
+            page.click("#look-back")
+            session.settle()
+            assert_fits(page)
+            assert_accessible(page)

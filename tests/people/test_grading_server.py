@@ -7,6 +7,7 @@ import pytest
 
 from panelist.schemas.errors import InputError
 from panelist.tasks.judge.calls import awaited
+from panelist.tasks.judge.people.page_address import PageAddress, PublicUrl
 from support.graded_runs import PEOPLE, answered_run
 from support.grading_page import grade_command, served
 from support.studies import benchmark, survey
@@ -104,11 +105,13 @@ def test_a_save_survives_a_kill_and_the_link_survives_a_restart(run, tmp_path):
     with grade_command(tmp_path, "r1", "first") as (process, link):
         assert ask(link, paths(link)[0], MEETS)[0] == 200
         process.kill()
-    with grade_command(tmp_path, "r1", "first") as (process, again):
+        assert "plain HTTP" not in process.stderr.read()
+    with grade_command(tmp_path, "r1", "first", "--host", "127.0.0.2") as (process, again):
         process.terminate()
         said = process.stderr.read()
         assert process.wait() == 0
     assert urlsplit(again).path == urlsplit(link).path
+    assert again.startswith("http://127.0.0.2:") and "plain HTTP" in said
     assert "first has done 1 of 8" in said and "panelist resume r1 --home" in said
 
 
@@ -121,4 +124,62 @@ def test_a_busy_port_and_a_run_with_nothing_to_grade_are_bad_input(run, tmp_path
         pass
     plain = answered_run(tmp_path, survey(), run_id="r2")
     with pytest.raises(InputError, match="no open answers"), served(plain, "first"):
+        pass
+
+
+def test_on_another_address_the_token_host_and_origin_are_still_checked(run):
+    with served(run, "first", host="127.0.0.2") as link:
+        root, path = f"http://127.0.0.2:{urlsplit(link).port}", paths(link)[0]
+        assert link.startswith(root) and ask(root, "/queue")[0] == 403
+        assert ask(link, path, Host="site.example")[0] == 403
+        assert ask(link, path, MEETS, Origin="http://site.example")[0] == 403
+        assert ask(link, path, MEETS, Origin=root)[0] == 200
+
+
+def test_behind_a_proxy_that_keeps_or_rewrites_the_host_and_the_path(run):
+    with served(run, "first") as direct:
+        port, token = urlsplit(direct).port, urlsplit(direct).path
+    with served(run, "first", port, public_url="HTTPS://Grade.Example:443/our study/") as link:
+        assert link == f"https://grade.example/our%20study{token}"
+        root, path = f"http://127.0.0.1:{port}", paths(direct)[0]
+        for prefix in ("", "/our%20study"):
+            for host in ({}, {"Host": "grade.example"}):
+                target = root + prefix + token
+                assert ask(target, path, MEETS, Origin="https://grade.example", **host)[0] == 200
+                assert ask(target, path, MEETS, Origin="http://grade.example", **host)[0] == 403
+                assert ask(root + prefix, "/queue", **host)[0] == 403
+        assert ask(direct, "queue", Host="grade.example.site.example")[0] == 403
+
+
+def test_on_every_interface_the_page_answers_only_under_the_machines_own_addresses():
+    address = PageAddress("0.0.0.0", 8765)
+    assert "0.0.0.0" not in address.base and address.is_unencrypted
+    assert address.origins("127.0.0.3:8765", "127.0.0.3") == {"http://127.0.0.3:8765"}
+    assert address.origins("site.example:8765", "127.0.0.3") == set()
+    assert PageAddress("::1", 80).base == "http://[::1]"
+    for url, warns in (("https://a.example", False), ("http://a.example", True)):
+        assert PageAddress("127.0.0.1", 8765, PublicUrl.parse(url)).is_unencrypted == warns
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "",
+        "a.example",
+        "ftp://a.example",
+        "https://",
+        "https://a.example:x",
+        "https://a b",
+        "https://me:pw@a.example",
+        "https://a.example/?x=1",
+    ],
+)
+def test_a_public_url_that_a_link_cannot_start_with_is_bad_input(url):
+    with pytest.raises(InputError, match="--public-url"):
+        PublicUrl.parse(url)
+
+
+@pytest.mark.parametrize("host", ["", "127.0.0.1:8765", "http://127.0.0.1"])
+def test_a_host_that_is_no_address_is_bad_input(run, host):
+    with pytest.raises(InputError, match="--host"), served(run, "first", host=host):
         pass

@@ -14,9 +14,9 @@ from panelist.tasks.judge.people.session import GradingSession
 
 
 @contextmanager
-def served(run, grader_id, port=0):
+def served(run, grader_id, port=0, **address):
     """Serves from a thread of this process, and yields the grader's link."""
-    server = PageServer(GradingSession(GradeStore(run), person(run, grader_id)), port)
+    server = PageServer(GradingSession(GradeStore(run), person(run, grader_id)), port, **address)
     loop, ready, stop = asyncio.new_event_loop(), threading.Event(), asyncio.Event()
     thread = threading.Thread(target=loop.run_until_complete, args=[server.serve(ready.set, stop)])
     thread.start()
@@ -30,10 +30,10 @@ def served(run, grader_id, port=0):
 
 
 @contextmanager
-def grade_command(home, run_id, grader_id):
+def grade_command(home, run_id, grader_id, *flags):
     """Runs `panelist grade`, and yields the process and the link that it printed."""
     main = [sys.executable, "-c", "from panelist.cli.main import main; main()"]
-    command = [*main, "grade", run_id, "--grader", grader_id, "--home", str(home)]
+    command = [*main, "grade", run_id, "--grader", grader_id, "--home", str(home), *flags]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, **pipes) as process:
         try:
@@ -99,7 +99,7 @@ class GradingPage:
         answers = []
         while not self.is_finished:
             before = self.text("count")
-            answers.append(self.text("answer"))
+            answers.append(self.page.locator("#answer .formatted").text_content())
             self.fill(levels_for(answers[-1]), reason)
             self.save()
             assert self.text("count") != before, self.text("problem") or self.text("status")

@@ -1,13 +1,13 @@
-"""Serves one person's grading page on loopback."""
+"""Serves one person's grading page."""
 
 import asyncio
 import hmac
 import signal
-import socket
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from importlib.resources import files
+from pathlib import PurePosixPath
 from typing import Any
 
 from aiohttp import web
@@ -15,8 +15,9 @@ from aiohttp.typedefs import Handler
 from pydantic import ValidationError
 
 from .... import report_templates
-from ....schemas.errors import InputError, PanelistError
+from ....schemas.errors import PanelistError
 from ....schemas.text import dump_json
+from .page_address import LOOPBACK, PageAddress, PublicUrl, listen
 from .session import (
     GradingSession,
     InvalidGradeError,
@@ -26,18 +27,15 @@ from .session import (
     UnknownResponseError,
 )
 
-_HOST = "127.0.0.1"
 # Below those that the system hands out by itself.
 _USUAL_PORTS = range(20000, 32000)
-_FILES = {
-    "index.html": "text/html",
-    "page.css": "text/css",
-    "form.css": "text/css",
-    "page.js": "text/javascript",
-    "form.js": "text/javascript",
-    "drafts.js": "text/javascript",
-    "dom.js": "text/javascript",
+_OWN_FILES = "index.html page.css form.css page.js form.js response.js list.js drafts.js dom.js"
+_FILES = {name: f"grading/{name}" for name in _OWN_FILES.split()} | {
+    "markdown.css": "styles/markdown.css",
+    "markdown.js": "scripts/markdown.js",
+    "markdown-it.js": "vendor/markdown-it.umd.min.js",
 }
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 _HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": (
@@ -51,24 +49,22 @@ _HEADERS = {
 
 
 class PageServer:
-    def __init__(self, session: GradingSession, port: int = 0) -> None:
-        """Listens on loopback. Port 0 takes this person's usual one or, failing that, any."""
+    def __init__(
+        self,
+        session: GradingSession,
+        port: int = 0,
+        host: str = LOOPBACK,
+        public_url: str | None = None,
+    ) -> None:
         self._session, self._token = session, session.store.blinding.token(session.grader_id)
-        try:
-            self._socket = socket.create_server((_HOST, port)) if port else self._usual_socket()
-        except OSError as error:
-            cause = f"{port} cannot be used ({error.strerror}). Choose another, or leave it out"
-            raise InputError.at("", "--port", cause) from None
-        port = self._socket.getsockname()[1]
-        self._hosts = {f"{_HOST}:{port}", f"localhost:{port}"}
-        self.link = f"http://{_HOST}:{port}/{self._token}/"
-
-    def _usual_socket(self) -> socket.socket:
-        """The same port at each start, as a browser keeps unsaved work by address."""
-        usual = _USUAL_PORTS[zlib.crc32(self._token.encode()) % len(_USUAL_PORTS)]
-        with suppress(OSError):
-            return socket.create_server((_HOST, usual))
-        return socket.create_server((_HOST, 0))
+        public = None if public_url is None else PublicUrl.parse(public_url)
+        # The same port at each start, as a browser keeps unsaved work by address.
+        usual_port = _USUAL_PORTS[zlib.crc32(self._token.encode()) % len(_USUAL_PORTS)]
+        self._socket = listen(host, port, usual_port)
+        self.address = PageAddress(host, self._socket.getsockname()[1], public)
+        self.link = f"{self.address.base}/{self._token}/"
+        # A proxy may pass the public path on, or strip it.
+        self._prefixes = [public.path, ""] if public and public.path else [""]
 
     def serve_until_interrupted(self, on_ready: Callable[[], None]) -> None:
         async def until_signalled() -> None:
@@ -89,11 +85,13 @@ class PageServer:
             return response
 
         app = web.Application(middlewares=[guard])
-        app.router.add_get("/{token}", self._to_link)
-        app.router.add_get("/{token}/queue", self._queue)
-        app.router.add_get("/{token}/responses/{id}", self._response)
-        app.router.add_post("/{token}/responses/{id}", self._save)
-        app.router.add_get("/{token}/{name:[^/]*}", _file)
+        root = "/{prefix:(?:.*/)?}" + self._token  # the guard has checked the prefix
+        app.router.add_get(root, self._to_link)
+        app.router.add_get(root + "/queue", self._queue)
+        app.router.add_get(root + "/list", self._list)
+        app.router.add_get(root + "/responses/{id}", self._response)
+        app.router.add_post(root + "/responses/{id}", self._save)
+        app.router.add_get(root + "/{name:[^/]*}", _file)
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
         await runner.setup()
         try:
@@ -105,22 +103,29 @@ class PageServer:
 
     def _refusal(self, request: web.Request) -> web.Response | None:
         host = request.headers.get("Host", "").lower()
-        token = request.path.lstrip("/").partition("/")[0]
-        if host not in self._hosts:
-            cause = "This page answers only at its own address on this machine."
-        elif request.headers.get("Origin", f"http://{host}") != f"http://{host}":
+        origins = self.address.origins(host, request.get_extra_info("sockname", [LOOPBACK])[0])
+        if not origins:
+            cause = "This page answers only at its own address."
+        elif "Origin" in request.headers and request.headers["Origin"] not in origins:
             cause = "This page takes no requests from other sites."
-        elif not hmac.compare_digest(token.encode(errors="replace"), self._token.encode()):
-            cause = "Open the whole link that `panelist grade` printed."
+        elif not any(self._has_token(request.path.removeprefix(one)) for one in self._prefixes):
+            cause = "Open the whole link that you were given."
         else:
             return None
         return web.Response(status=403, text=cause)
 
+    def _has_token(self, path: str) -> bool:
+        token = path.lstrip("/").partition("/")[0]
+        return hmac.compare_digest(token.encode(errors="replace"), self._token.encode())
+
     async def _to_link(self, request: web.Request) -> web.Response:
-        return web.Response(status=302, headers={"Location": f"/{self._token}/"})
+        return web.Response(status=302, headers={"Location": f"{self._token}/"})
 
     async def _queue(self, request: web.Request) -> web.Response:
         return _json(self._session.overview())
+
+    async def _list(self, request: web.Request) -> web.Response:
+        return _json(self._session.own_grades())
 
     async def _response(self, request: web.Request) -> web.Response:
         return _json(self._session.response(request.match_info["id"]))
@@ -155,8 +160,8 @@ async def _file(request: web.Request) -> web.Response:
     name = request.match_info["name"] or "index.html"
     if name not in _FILES:
         return web.Response(status=404, text="There is no such page.")
-    body = (files(report_templates) / "grading" / name).read_bytes()
-    return web.Response(body=body, content_type=_FILES[name], charset="utf-8")
+    body = files(report_templates).joinpath(_FILES[name]).read_bytes()
+    return web.Response(body=body, content_type=_TYPES[PurePosixPath(name).suffix], charset="utf-8")
 
 
 def _json(value: Any) -> web.Response:

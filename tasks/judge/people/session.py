@@ -9,9 +9,10 @@ from pydantic import BaseModel, ConfigDict, Field
 from ....prompts.briefs import Brief, Briefer
 from ....prompts.masking import Masker
 from ....schemas.journal import GivenGrade
-from ....schemas.marking import MARKS
+from ....schemas.marking import MARKS, marking_of
 from ....schemas.panel import Grader
 from ....schemas.samples import SampleKey
+from ....schemas.variants import text_at
 from ..sheet import Sheet
 from .grade_store import LONGEST_REASON, GradeStore
 
@@ -74,6 +75,20 @@ class GradingSession:
             ],
         }
 
+    def own_grades(self) -> dict[str, dict[str, Any]]:
+        """By response: the item's text, and the levels that this person has saved."""
+        self.store.refresh()
+        design, listed = self.study.design, {}
+        for name in self.store.queue(self.grader_id):
+            key, grades = self._key(name), self.sheet(name).grades(self.grader_id)
+            item = design.items[key.item_id]
+            criteria = marking_of(self.study, item).criteria if grades else ()
+            listed[name] = {
+                "text": text_at(item.text, design.conditions[key.framing_id]),
+                "levels": [(c.name, grades[c.id]["level"]) for c in criteria if c.id in grades],
+            }
+        return listed
+
     def sheet(self, response_id: str) -> Sheet:
         return self.store.book.sheets[self._key(response_id)]
 
@@ -97,7 +112,7 @@ class GradingSession:
             "answer": brief.answer,
             "sources": [dict(source) for source in brief.item.sources],
             "claims": [
-                {"id": claim.id, "text": claim.text}
+                {"id": claim.id, "text": claim.text, "marks": self._graders_marks(sheet, claim.id)}
                 for claim in (*marking.checklist, *scored.values())
             ],
             "levels": [{"id": name, "meaning": words} for name, words in marking.levels.items()],
@@ -133,6 +148,11 @@ class GradingSession:
                 if submission.seen not in (None, self._fingerprint(self.sheet(response_id))):
                     raise SavedElsewhereError
                 self.store.append(change)
+
+    def _graders_marks(self, sheet: Sheet, claim_id: str) -> list[bool]:
+        """For the adjudicator alone. They are sorted, so as not to say who gave which."""
+        given = sheet.claims.values() if self.rules else ()
+        return sorted(marks[claim_id] for marks in given if claim_id in marks)
 
     def _fingerprint(self, sheet: Sheet) -> str:
         """Stands for this person's own saved grades and marks."""
