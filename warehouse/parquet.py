@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from ..schemas.text import storable
@@ -91,6 +92,16 @@ def read_batches(
                     for field in schema
                 ]
                 yield pa.record_batch(arrays, schema=schema)
+
+
+def row_sizes(batch: pa.RecordBatch) -> list[int]:
+    """About how many bytes each row takes: those of its text, and eight for each value."""
+    sizes = pa.repeat(8 * batch.num_columns, len(batch))
+    for column in batch.columns:
+        text = pc.binary_join(column, "    ") if pa.types.is_list(column.type) else column
+        if pa.types.is_string(text.type):
+            sizes = pc.add(sizes, pc.binary_length(text).fill_null(0))
+    return list(sizes.to_pylist())
 
 
 def _array(values: list[Any], arrow_type: pa.DataType) -> pa.Array:

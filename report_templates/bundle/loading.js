@@ -8,6 +8,15 @@ function received(name, data) {
   arrived.set(name, data);
 }
 
+// A large bundle's data is JSON in gzip, in Base64.
+function unpacked(data) {
+  if (typeof data !== "string") return data;
+  const text = atob(data);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
 function load(name) {
   if (!files.has(name)) {
     if (files.size >= MOST_FILES_KEPT) files.delete(files.keys().next().value);
@@ -16,7 +25,7 @@ function load(name) {
       script.onload = script.onerror = () => {
         script.remove();
         const data = arrived.get(name);
-        if (arrived.delete(name)) return resolve(data);
+        if (arrived.delete(name)) return resolve(unpacked(data));
         files.delete(name);
         reject(new Error(`browse/${name}.js could not be loaded.`));
       };

@@ -10,30 +10,44 @@ from typing import Any
 import orjson
 from duckdb import DuckDBPyConnection
 
+from ...schemas import limits
 from ...schemas.study import Study
 from ...schemas.variants import Variants, text_at
 from ...warehouse.declaration import query_in
+from .packing import packed_json
 
 _FOLDER = "browse"
 _STATUSES = ["answered", "declined", "malformed", "empty", "transport", "pending"]
-# Samples in each file. A search reads the replies; exchanges are read one sample at a time.
+# The most samples in a file. A search reads the replies; exchanges are read one sample at a time.
 _PER_FILE = {"replies": 500, "exchanges": 200}
 _PARTS_OF_A_REPLY = ("grades", "claims", "superseded", "turns")
+# As shares of the limit on a file: what files hold on average, and what the fullest does.
+_USUAL_SHARE, _LARGEST_SHARE = 0.1, 0.5
+_SIZES = """
+    select place, list_sum([*columns(* exclude place)]) as size
+    from (
+        select place, 16 + coalesce(strlen(columns(* exclude place)::varchar), 0) from sorted_{}
+    )"""
 
 
-def write_browser_data(study: Study, connection: DuckDBPyConnection, bundle: Path) -> None:
+def write_browser_data(
+    study: Study, connection: DuckDBPyConnection, bundle: Path, packed: bool
+) -> None:
     folder = bundle / _FOLDER
     folder.mkdir()
     connection.execute(query_text("places"))
     # Sorted one at a time into tables, which can spill to disk as lists of rows could not.
     for name in (*_PER_FILE, *_PARTS_OF_A_REPLY):
         connection.execute(f"create table sorted_{name} as {query_text(name)}")
-    for number, places in enumerate(_files(study, "replies")):
-        _write_script(folder, f"replies-{number}", _replies(study, connection, places))
+    per_file = _PER_FILE | (
+        {s: _per_file(study, connection, s) for s in _PER_FILE} if packed else {}
+    )
+    for number, places in enumerate(_files(study, per_file["replies"])):
+        _write_script(folder, f"replies-{number}", _replies(study, connection, places), packed)
     exchange_files = []
-    for number, places in enumerate(_files(study, "exchanges")):
+    for number, places in enumerate(_files(study, per_file["exchanges"])):
         if exchanges := _rows(connection, "exchanges", places):
-            _write_script(folder, f"exchanges-{number}", exchanges)
+            _write_script(folder, f"exchanges-{number}", exchanges, packed)
             exchange_files.append(number)
     [(flags,)] = connection.execute(query_text("flags"), {"statuses": _STATUSES}).fetchall()
     index = {
@@ -47,14 +61,29 @@ def write_browser_data(study: Study, connection: DuckDBPyConnection, bundle: Pat
         "judges": len(study.judges),
         "statuses": _STATUSES,
         "flags": flags,
-        "perFile": _PER_FILE,
+        "perFile": per_file,
         "exchangeFiles": exchange_files,
     }
-    _write_script(folder, "index", index)
+    _write_script(folder, "index", index, packed)
 
 
-def _files(study: Study, series: str) -> Iterator[range]:
-    size = _PER_FILE[series]
+def _per_file(study: Study, connection: DuckDBPyConnection, series: str) -> int:
+    """As many samples as keep the files of a series small."""
+    names = [series, *(_PARTS_OF_A_REPLY if series == "replies" else ())]
+    sizes = " union all ".join(_SIZES.format(name) for name in names)
+    count, most = _PER_FILE[series], limits.BUNDLE_FILE_BYTES
+    while count > 1:
+        files = f"select sum(size) as size from ({sizes}) group by place // {count}"
+        [(usual, largest)] = connection.execute(
+            f"select avg(size), max(size) from ({files})"
+        ).fetchall()
+        if not usual or (usual <= _USUAL_SHARE * most and largest <= _LARGEST_SHARE * most):
+            break
+        count //= 2
+    return count
+
+
+def _files(study: Study, size: int) -> Iterator[range]:
     return (range(start, start + size) for start in range(0, study.planned_samples, size))
 
 
@@ -91,9 +120,10 @@ def _rows(connection: DuckDBPyConnection, name: str, places: range) -> list[dict
     ]
 
 
-def _write_script(folder: Path, name: str, value: Any) -> None:
+def _write_script(folder: Path, name: str, value: Any, packed: bool) -> None:
     # A host that takes the file for HTML finds no tag in it.
     data = orjson.dumps(value).replace(b"<", b"\\u003c")
+    data = packed_json(data) if packed else data
     (folder / f"{name}.js").write_bytes(b'received("%s",\n%s);\n' % (name.encode(), data))
 
 

@@ -7,6 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from ...schemas import limits
 from ...schemas.errors import InputError, Problem
 from ...schemas.protocol import hash_of, protocol_of
 from ...schemas.samples import KEY_COLUMNS
@@ -21,8 +22,16 @@ from ...warehouse.run_folder import RunFolder
 from ..freeze.protocols import freeze
 from ..judge.calls import awaited
 from .destination import drafting
-from .manifest import digest_of, write_manifest
-from .public_record import REDACTIONS, public_study, read_history, write_record, write_study
+from .exports import has_too_long_a_table
+from .manifest import digest_of, files_in, write_manifest
+from .public_record import (
+    REDACTIONS,
+    pack_record,
+    public_study,
+    read_history,
+    write_record,
+    write_study,
+)
 from .redactor import private_names
 from .site import Derive, derived_run, write_protocol_site, write_run_site
 
@@ -52,6 +61,9 @@ def write_bundle(run: RunFolder, folder: Path, derive: Derive) -> Published:
         write_record(run, draft)
         public = derived_run(draft, Path(scratch) / "public", derive)
         _refuse_other_outcomes(run, public, Path(scratch) / "whole", derive)
+        if _too_large(draft) or has_too_long_a_table(public):
+            pack_record(draft, public.path)
+            public.journal_dir = public.path / "journal"
         write_run_site(public, draft, draft)
         published = _seal(run.study, "run", run.record.method_version, draft, folder)
         history = read_history(draft)
@@ -118,17 +130,28 @@ def _changed_outcomes(one: RunFolder, other: RunFolder) -> list[str]:
     return ["model {}, item {}, framing {}, session {}".format(*key) for key in keys]
 
 
+def _too_large(bundle: Path) -> list[str]:
+    most = limits.BUNDLE_FILE_BYTES
+    return [path for path in files_in(bundle) if (bundle / path).stat().st_size > most]
+
+
 def _seal(
     study: Study, contents: Literal["run", "protocol"], method: int, draft: Path, folder: Path
 ) -> Published:
     manifest = write_manifest(draft, contents, hash_of(protocol_of(study)), method)
     is_named = any(name.search(public_study(study).to_json()) for name in private_names(study))
     warning = "A grader's name is private, but the study's own ids or text spell it out."
+    warnings = [warning] if is_named else []
+    if large := _too_large(draft):
+        warnings.append(
+            f"Some hosts refuse a file of over {limits.BUNDLE_FILE_BYTES / 1e6:g} MB, and these "
+            f"cannot be cut into parts: {', '.join(large)}."
+        )
     return Published(
         bundle=str(folder.resolve()),
         index=str(folder.resolve() / "index.html"),
         digest=digest_of(draft),
         protocol_hash=manifest.protocol_hash,
         files=len(manifest.files) + 1,
-        warnings=[warning] if is_named else [],
+        warnings=warnings,
     )

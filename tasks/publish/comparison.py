@@ -8,17 +8,11 @@ from ...schemas.versions import RELEASE
 from .differences import table_difference, text_difference
 from .exports import DATA, EXPORTS
 from .manifest import Manifest, files_in, sha256_of
-from .public_record import HISTORY, JOURNALS, LOG, RECORD, RUN, STUDY
+from .packing import whole_name
+from .public_record import RECORD, STUDY, record_files
 from .releases import known_releases
 from .site import PACKAGE, PROTOCOL
 
-_RECORD_FILES = {
-    "protocol": {f"{RECORD}/{STUDY}"},
-    "run": {
-        f"{RECORD}/{name}"
-        for name in (STUDY, RUN, HISTORY, LOG, *(f"journal/{name}.jsonl" for name in JOURNALS))
-    },
-}
 # How the transcript browser's data is cut into files may differ between releases.
 _BROWSER_DATA = "browse/"
 
@@ -26,7 +20,8 @@ _BROWSER_DATA = "browse/"
 def compare(folder: Path, manifest: Manifest, again: Path) -> list[str]:
     """Raises CheckError, or returns the pages of a past release that this one makes otherwise."""
     release, is_past = known_releases()[manifest.release], manifest.release != RELEASE
-    published = manifest.files.keys() - _RECORD_FILES[manifest.contents]
+    record = record_files(folder) if manifest.contents == "run" else {f"{RECORD}/{STUDY}"}
+    published = manifest.files.keys() - record
     derived = {
         path
         for path in files_in(again)
@@ -52,7 +47,8 @@ def compare(folder: Path, manifest: Manifest, again: Path) -> list[str]:
 
 def _difference(folder: Path, again: Path, path: str) -> Problem | None:
     if path.startswith(f"{DATA}/"):
-        found = table_difference(folder / path, again / path, EXPORTS[PurePosixPath(path).stem])
+        table = EXPORTS[PurePosixPath(whole_name(path)).stem]
+        found = table_difference(folder / path, again / path, table)
     else:
         found = text_difference(folder / path, again / path)
     if found is None:
@@ -75,4 +71,9 @@ def _changed_record(folder: Path) -> Iterator[Problem]:
 def _telling_first(path: str) -> tuple[bool, bool, bool, str]:
     """One edited reply differs in many files, of which these name its sample."""
     first = (f"{DATA}/{name}.csv" for name in ("samples", "attempts", "grades", "adjudications"))
-    return not path.startswith(RECORD), path not in first, path.startswith(_BROWSER_DATA), path
+    return (
+        not path.startswith(RECORD),
+        whole_name(path) not in first,
+        path.startswith(_BROWSER_DATA),
+        path,
+    )

@@ -2,23 +2,35 @@
 
 import csv
 import filecmp
+import gzip
+import io
 import json
 import math
 from collections.abc import Iterator
 from itertools import takewhile, zip_longest
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ...schemas.samples import SampleKey
 from ...warehouse.declaration import Table
+from .packing import UNREADABLE, unpacked_script
 
 # Processors and maths libraries differ in the last bits of a float.
 _TOLERANCE = 1e-9
 _SHOWN = 60
 _LONGEST_FIELD = 2**31 - 1
+_BROKEN = (
+    *UNREADABLE,
+    ValueError,
+    TypeError,
+    OSError,
+    RecursionError,
+    csv.Error,
+    pa.ArrowException,
+)
 
 Pairs = list[tuple[str, Any]]
 
@@ -30,12 +42,18 @@ class Difference(NamedTuple):
 
 
 def text_difference(published: Path, derived: Path) -> Difference | None:
-    with published.open("rb") as ours, derived.open("rb") as theirs:
+    with _text(published) as ours, _text(derived) as theirs:
         for number, (found, wanted) in enumerate(zip_longest(ours, theirs, fillvalue=b""), 1):
             if found != wanted:
                 texts = (line.decode(errors="replace") for line in (found, wanted))
                 return Difference(f"line {number}", *_around_difference(*texts))
     return None
+
+
+def _text(path: Path) -> BinaryIO:
+    return (
+        io.BytesIO(unpacked_script(path.read_bytes())) if path.suffix == ".js" else path.open("rb")
+    )
 
 
 def table_difference(published: Path, derived: Path, table: Table) -> Difference | None:
@@ -57,7 +75,7 @@ def table_difference(published: Path, derived: Path, table: Table) -> Difference
                 if repr(value) != repr(right) and not (name in floats and _close(value, right)):
                     place += _key_of(wanted) if number else ""
                     return Difference(f"{place}, column {name}", *_around_difference(value, right))
-    except (ValueError, TypeError, OSError, RecursionError, csv.Error, pa.ArrowException) as error:
+    except _BROKEN as error:
         return Difference("", f"something unreadable ({error})", "a table")
     return None
 
@@ -69,9 +87,10 @@ def _rows(path: Path) -> Iterator[Pairs]:
             yield [(field.name, str(field.type)) for field in file.schema_arrow]
             for batch in file.iter_batches(2048):
                 yield from (list(row.items()) for row in batch.to_pylist())
-    elif path.suffix == ".csv":
+    elif ".csv" in path.suffixes:
         csv.field_size_limit(_LONGEST_FIELD)
-        with path.open(encoding="utf-8", newline="") as text:
+        opened: Any = gzip.open if path.suffix == ".gz" else open
+        with opened(path, "rt", encoding="utf-8", newline="") as text:
             lines = csv.reader(text, strict=True)
             header = next(lines, [])
             yield [(name, "") for name in header]

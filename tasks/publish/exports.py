@@ -1,20 +1,26 @@
 """A run's tables as CSV, JSON Lines and Parquet, and their Frictionless description."""
 
 import csv
+import io
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from itertools import accumulate, groupby
+from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from ...schemas import limits
 from ...schemas.text import spreadsheet_safe
-from ...warehouse.catalog import TABLES
+from ...warehouse.catalog import ATTEMPTS, TABLES
 from ...warehouse.declaration import Table
-from ...warehouse.parquet import arrow_schema, read_batches
+from ...warehouse.parquet import arrow_schema, read_batches, row_sizes
 from ...warehouse.run_folder import RunFolder
+from .packing import packed_file, part_bytes, part_name
 from .public_record import REDACTIONS
 
 DATA = "data"
@@ -28,6 +34,8 @@ MEDIA_TYPES = {
 # That these have no rows is itself a finding.
 _ALWAYS = ("attempts", "checks", "redactions")
 _IF_GRADED = ("grades", "adjudications")
+# In a packed bundle, a table stays plain up to this share of a file's limit.
+_PLAIN_SHARE = 0.04
 _NUMERAL = re.compile(r"-[0-9]+(\.[0-9]+)?")
 _FIELD_TYPES = {
     "varchar": "string",
@@ -39,63 +47,141 @@ _FIELD_TYPES = {
 }
 
 
-def export_tables(run: RunFolder, bundle: Path, tables: Iterable[Table]) -> dict[Table, int]:
-    """Returns the rows of each table that was written."""
+class Export(NamedTuple):
+    rows: int
+    # Its paths in the bundle, by format. A long table of a packed bundle lacks some formats.
+    files: dict[str, list[str]]
+
+
+def export_tables(
+    run: RunFolder, bundle: Path, tables: Iterable[Table], packed: bool
+) -> dict[Table, Export]:
+    """Returns the tables that were written."""
     (bundle / DATA).mkdir()
     even_if_empty = _ALWAYS + (_IF_GRADED if run.study.graders else ())
     written = {}
     for table in tables:
         rows = sum(map(len, read_batches(run, table, ["run_id"])))
-        if rows or table.name in even_if_empty:
-            _export(table, read_batches(run, table), bundle / DATA / table.name)
-            written[table] = rows
+        if packed and _is_longer(run, table, _PLAIN_SHARE * limits.BUNDLE_FILE_BYTES):
+            written[table] = Export(rows, _export_in_parts(run, table, bundle))
+        elif rows or table.name in even_if_empty:
+            paths = {kind: f"{DATA}/{table.name}.{kind}" for kind in MEDIA_TYPES}
+            _export(table, read_batches(run, table), bundle, paths)
+            written[table] = Export(rows, {kind: [path] for kind, path in paths.items()})
     return written
 
 
-def resources_of(table: Table) -> Iterator[dict[str, Any]]:
+def has_too_long_a_table(run: RunFolder) -> bool:
+    """Whether a plain file would pass the limit. JSON Lines is the longest format, or nearly."""
+    most = 0.96 * limits.BUNDLE_FILE_BYTES
+    tables = (_json_lines(table, read_batches(run, table)) for table in EXPORTS.values())
+    return any(size > most for lines in tables for size in accumulate(map(len, lines)))
+
+
+def resources_of(table: Table, export: Export) -> Iterator[dict[str, Any]]:
+    """A resource for each file. A part is whole in itself, with its own header."""
     fields = [
         {"name": column.name, "type": _FIELD_TYPES[column.type], "description": column.meaning}
         for column in table.columns
     ]
-    for extension, media_type in MEDIA_TYPES.items():
-        resource = {
-            "name": table.name if extension == "csv" else f"{table.name}-{extension}",
-            "path": f"{DATA}/{table.name}.{extension}",
-            "description": table.row,
-            "format": extension,
-            "mediatype": media_type,
-        }
-        tabular = {
-            "type": "table",
-            "encoding": "utf-8",
-            "dialect": {"delimiter": ",", "skipInitialSpace": False},
-            "schema": {"fields": fields},
-        }
-        # Version 1 of the standard allows this type. Without it Frictionless guesses at a table.
-        yield resource | (tabular if extension == "csv" else {"type": "file"})
+    tabular = {
+        "type": "table",
+        "encoding": "utf-8",
+        "dialect": {"delimiter": ",", "skipInitialSpace": False},
+        "schema": {"fields": fields},
+    }
+    for kind, paths in export.files.items():
+        for path in paths:
+            stem = Path(path).name.partition(".")[0]
+            resource = {
+                "name": stem if kind == "csv" else f"{stem}-{kind}",
+                "path": path,
+                "description": table.row,
+                "format": kind,
+                "mediatype": MEDIA_TYPES[kind],
+                **({"compression": "gz"} if path.endswith(".gz") else {}),
+            }
+            # Version 1 of the standard allows this type. Without it Frictionless guesses.
+            yield resource | (tabular if kind == "csv" else {"type": "file"})
 
 
-def _export(table: Table, batches: Iterator[pa.RecordBatch], stem: Path) -> None:
-    names, cells = table.column_names, [_CELLS.get(column.type, repr) for column in table.columns]
-    with (
-        stem.with_suffix(".csv").open("w", encoding="utf-8", newline="") as csv_file,
-        stem.with_suffix(".jsonl").open("wb") as jsonl,
-        pq.ParquetWriter(
-            stem.with_suffix(".parquet"), arrow_schema(table), compression="zstd"
-        ) as parquet,
-    ):
-        sheet = csv.writer(csv_file)
-        sheet.writerow(names)
+def _is_longer(run: RunFolder, table: Table, most: float) -> bool:
+    sizes = (sum(row_sizes(batch)) for batch in read_batches(run, table))
+    return any(size > most for size in accumulate(sizes))
+
+
+def _export_in_parts(run: RunFolder, table: Table, bundle: Path) -> dict[str, list[str]]:
+    # The wire bodies are the bulk of a bundle, and its record has them as text already.
+    extensions = {} if table.name == ATTEMPTS.name else {"csv": "csv.gz"}
+    extensions["parquet"] = "parquet"
+    files: dict[str, list[str]] = {kind: [] for kind in extensions}
+    for number, pieces in groupby(_in_parts(read_batches(run, table)), itemgetter(0)):
+        paths = {k: part_name(f"{DATA}/{table.name}", number, e) for k, e in extensions.items()}
+        _export(table, map(itemgetter(1), pieces), bundle, paths)
+        for kind, path in paths.items():
+            files[kind].append(path)
+    return files
+
+
+def _in_parts(batches: Iterable[pa.RecordBatch]) -> Iterator[tuple[int, pa.RecordBatch]]:
+    """The rows with the number of their part, which does not depend on how they are batched."""
+    number, used, most = 1, 0, part_bytes()
+    for batch in batches:
+        start = 0
+        for at, size in enumerate(row_sizes(batch)):
+            if used and used + size > most:
+                yield number, batch.slice(start, at - start)
+                number, used, start = number + 1, 0, at
+            used += size
+        yield number, batch.slice(start)
+
+
+def _export(
+    table: Table, batches: Iterable[pa.RecordBatch], bundle: Path, paths: dict[str, str]
+) -> None:
+    with ExitStack() as stack:
+        writers = [_WRITERS[kind](table, bundle / path, stack) for kind, path in paths.items()]
         for batch in batches:
-            parquet.write_batch(batch)
-            for row in zip(*map(_values, batch.columns), strict=True):
-                jsonl.write(orjson.dumps(dict(zip(names, row, strict=True))) + b"\n")
-                sheet.writerow(
-                    [
-                        None if value is None else cell(value)
-                        for cell, value in zip(cells, row, strict=True)
-                    ]
-                )
+            for write in writers:
+                write(batch)
+
+
+_Write = Callable[[pa.RecordBatch], object]
+
+
+def _csv_writer(table: Table, path: Path, stack: ExitStack) -> _Write:
+    file: Any = packed_file(path) if path.suffix == ".gz" else path.open("wb")
+    sheet = csv.writer(stack.enter_context(io.TextIOWrapper(file, encoding="utf-8", newline="")))
+    sheet.writerow(table.column_names)
+    cells = [_CELLS.get(column.type, repr) for column in table.columns]
+    return lambda batch: sheet.writerows(
+        [None if value is None else cell(value) for cell, value in zip(cells, row, strict=True)]
+        for row in _rows(batch)
+    )
+
+
+def _jsonl_writer(table: Table, path: Path, stack: ExitStack) -> _Write:
+    file = stack.enter_context(path.open("wb"))
+    return lambda batch: file.writelines(_json_lines(table, [batch]))
+
+
+def _parquet_writer(table: Table, path: Path, stack: ExitStack) -> _Write:
+    writer = stack.enter_context(pq.ParquetWriter(path, arrow_schema(table), compression="zstd"))
+    return lambda batch: len(batch) and writer.write_batch(batch)
+
+
+_WRITERS = {"csv": _csv_writer, "jsonl": _jsonl_writer, "parquet": _parquet_writer}
+
+
+def _json_lines(table: Table, batches: Iterable[pa.RecordBatch]) -> Iterator[bytes]:
+    names = table.column_names
+    for batch in batches:
+        for row in _rows(batch):
+            yield orjson.dumps(dict(zip(names, row, strict=True))) + b"\n"
+
+
+def _rows(batch: pa.RecordBatch) -> Iterator[tuple[Any, ...]]:
+    return zip(*map(_values, batch.columns), strict=True)
 
 
 def _values(column: pa.Array) -> list[Any]:

@@ -1,5 +1,6 @@
 """The sources of a bundle: the study, the run's record and its journal, less what is private."""
 
+import shutil
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
@@ -17,11 +18,14 @@ from ...warehouse.run_folder import RunFolder
 from ..judge.tables import may_hold_verdict
 from ..report.compare.history import history_of
 from ..report.compare.models import History
+from .packing import pack_lines, parts_of, unpack_lines
 from .redactor import Redacted, Redactor
 
 RECORD = "record"
 STUDY, RUN, HISTORY, LOG = "study.json", "run.json", "history.json", "redactions.jsonl"
 JOURNALS = ("panel", "reader", "grading", "people", "corrections")
+# The files that grow with a run, from `record/`.
+LINE_FILES = (LOG, *(f"journal/{name}.jsonl" for name in JOURNALS))
 
 REDACTIONS = declare(
     "redactions",
@@ -70,6 +74,37 @@ def write_record(run: RunFolder, bundle: Path) -> None:
         if any(run.journal_dir.glob(f"{name}*.jsonl")):
             _write_lines(folder / "journal" / f"{name}.jsonl", transcripts.records(name))
     _write_lines(folder / LOG, iter(transcripts.log))
+
+
+def is_packed(bundle: Path) -> bool:
+    return bool(parts_of(bundle / RECORD / LOG))
+
+
+def pack_record(bundle: Path, plain: Path) -> None:
+    """Replaces the record's long files by their parts, and moves them to the folder `plain`."""
+    (plain / "journal").mkdir(exist_ok=True)
+    for name in LINE_FILES:
+        if (path := bundle / RECORD / name).exists():
+            pack_lines(path)
+            shutil.move(path, plain / name)
+
+
+def unpack_record(bundle: Path, plain: Path) -> None:
+    """Writes the record's long files to the folder `plain`, from their parts."""
+    (plain / "journal").mkdir()
+    for name in LINE_FILES:
+        if parts_of(path := bundle / RECORD / name):
+            with (plain / name).open("wb") as file:
+                unpack_lines(path, file)
+
+
+def record_files(bundle: Path) -> set[str]:
+    """The paths that a run's record may have. Any other would be read by nothing."""
+    paths = [bundle / RECORD / name for name in LINE_FILES]
+    if is_packed(bundle):
+        paths = [part for path in paths for part in parts_of(path)]
+    paths += [bundle / RECORD / name for name in (STUDY, RUN, HISTORY)]
+    return {path.relative_to(bundle).as_posix() for path in paths}
 
 
 def read_history(bundle: Path) -> History:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +20,18 @@ from ..report.pages import render_page
 from ..report.render import render_report
 from ..report.shape import shape_of
 from .browser import all_queries, query_text, write_browser_data
-from .exports import EXPORTS, export_tables, resources_of
+from .exports import EXPORTS, Export, export_tables, resources_of
 from .manifest import MANIFEST, files_in, sha256_of
-from .public_record import LOG, RECORD, REDACTIONS, RUN, STUDY, read_history
+from .public_record import (
+    LOG,
+    RECORD,
+    REDACTIONS,
+    RUN,
+    STUDY,
+    is_packed,
+    read_history,
+    unpack_record,
+)
 from .questionnaire import questionnaire_of
 
 # Writes every table of a run from its journal. flows/stages.py has the one way to do that.
@@ -38,9 +48,12 @@ def derived_run(bundle: Path, scratch: Path, derive: Derive) -> RunFolder:
     scratch.mkdir()
     for name in (STUDY, RUN):
         (scratch / name).write_bytes((record / name).read_bytes())
+    if is_packed(bundle):
+        unpack_record(bundle, record := scratch)
     run.id, run.journal_dir = run.record.run_id, record / "journal"
     derive(run)
-    write_table(run, REDACTIONS, map(load_json, (record / LOG).read_bytes().splitlines()))
+    with (record / LOG).open("rb") as log:
+        write_table(run, REDACTIONS, map(load_json, log))
     return run
 
 
@@ -48,7 +61,7 @@ def write_protocol_site(study: Study, bundle: Path, out: Path) -> None:
     pages = {"index": "Overview", "protocol": "Protocol", "questions": _item_word(study)}
     marks = [SIMULATED] if study.simulated else []
     _write_pages(study, pages, bundle, out, record=None, marks=marks)
-    _write_package(study, bundle, out, [])
+    _write_package(study, bundle, out, {})
 
 
 def write_run_site(
@@ -56,8 +69,8 @@ def write_run_site(
 ) -> None:
     """Reads `record/` in `bundle`, and writes the rest to `out`."""
     study = run.study
-    history = read_history(bundle)
-    tables = export_tables(run, out, exported)
+    history, packed = read_history(bundle), is_packed(bundle)
+    tables = export_tables(run, out, exported, packed)
     pages = {
         "index": "Overview",
         "report": "Report",
@@ -75,7 +88,7 @@ def write_run_site(
     with figures_of(run) as figures:
         connection = figures.tables.ready_for(all_queries())
         bind(connection, run, [REDACTIONS])
-        write_browser_data(study, connection, out)
+        write_browser_data(study, connection, out, packed)
         _write_pages(
             study,
             pages,
@@ -85,12 +98,21 @@ def write_run_site(
             marks=marks_of(study, run.record),
             f=figures,
             tables=tables,
+            packed=packed,
+            csv_link=partial(_csv_link, tables),
             disputes=figures.query(query_text("disputes"), _MOST_DISPUTES_LISTED),
             dispute_count=figures.total("agreement", "disputes").disputes,
             redactions=figures.query(query_text("redactions")),
             quiz=questionnaire_of(figures) if study.kind == "survey" else None,
         )
-    _write_package(study, bundle, out, list(tables))
+    _write_package(study, bundle, out, tables)
+
+
+def _csv_link(tables: dict[Table, Export], name: str) -> str:
+    """The table's CSV file or, if it comes in parts, its row on the page of data."""
+    path = f"data/{name}.csv"
+    is_whole = any(path in export.files.get("csv", ()) for export in tables.values())
+    return path if is_whole else f"data.html#{name}"
 
 
 def _item_word(study: Study) -> str:
@@ -120,11 +142,11 @@ def _write_pages(
         (out / f"{page}.html").write_bytes(html.encode())
 
 
-def _write_package(study: Study, bundle: Path, out: Path, tables: list[Table]) -> None:
+def _write_package(study: Study, bundle: Path, out: Path, tables: dict[Table, Export]) -> None:
     """The record's hashes go in too, so that even an edit that moves no figure shows here."""
     record = [
         {
-            "name": path.replace("/", "-").rpartition(".")[0],
+            "name": path.replace("/", "-").partition(".")[0],
             "type": "file",
             "path": path,
             "hash": f"sha256:{sha256_of(bundle / path)}",
@@ -137,7 +159,7 @@ def _write_package(study: Study, bundle: Path, out: Path, tables: list[Table]) -
         "version": study.version,
         "description": "In the CSV files, text that a spreadsheet would run as a formula stands "
         "behind an apostrophe. The JSON Lines and Parquet files hold it unchanged.",
-        "resources": [*(one for table in tables for one in resources_of(table)), *record],
+        "resources": [*(one for entry in tables.items() for one in resources_of(*entry)), *record],
     }
     text = json.dumps(package, indent=1, ensure_ascii=False) + "\n"
     (out / PACKAGE).write_bytes(text.encode())
