@@ -9,6 +9,7 @@ from ..schemas.rules.design import design_faults
 from ..schemas.rules.keys import rule_faults
 from ..schemas.rules.mappings import Fault, KeyPath, Raw, section
 from ..schemas.study import WITHOUT_RULES, Study
+from .catalogue_file import read_catalogue
 from .completion import complete
 from .items_file import FileItems
 from .named_files import (
@@ -41,6 +42,7 @@ def load_study(path: Path) -> Study:
         raw["items"] = from_file.items if from_file else []
         unread += [] if from_file else [("items",)]
     read_suites(document, raw)
+    read_catalogue(document, raw)
     population_files = take_population_files(raw)
     study, faults = _checked(raw)
     if study and not faults and population_files:

@@ -2,9 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, ModelWrapValidatorHandler, ValidationInfo, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    ModelWrapValidatorHandler,
+    ValidationInfo,
+    model_validator,
+)
 
 from .answer_key import AnswerKey
 from .base import FolderName, Id, Part, Text
@@ -12,6 +18,7 @@ from .choices import Options, Population
 from .conditions import Levels, count_conditions
 from .design import Design
 from .instrument import Area, Axis, Criterion, Framing, Item, JudgePrompts, Rubric, Scale
+from .language import SOURCE_LANGUAGE, check_language
 from .panel import Grader, Model, Provider, Settings
 from .presets import PRESETS, Kind, Preset
 from .rules.design import design_faults
@@ -47,6 +54,9 @@ class ReportOptions(Part):
     landmarks: tuple[Landmark, ...] = ()
     focus_axis: Id | None = None
     limits: str | tuple[str, ...] | None = None
+    language: Annotated[str, AfterValidator(check_language)] = SOURCE_LANGUAGE
+    # A study file names a gettext .po file. The stored study holds its translations.
+    catalogue: str | None = None
 
 
 class Redaction(Part):

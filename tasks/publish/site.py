@@ -15,7 +15,7 @@ from ...warehouse.declaration import Table
 from ...warehouse.parquet import write_table
 from ...warehouse.run_folder import RunFolder
 from ..report.figures import figures_of
-from ..report.marks import SIMULATED, marks_of
+from ..report.marks import marks_of, simulated_mark
 from ..report.pages import render_page
 from ..report.render import render_report
 from ..report.shape import shape_of
@@ -59,7 +59,7 @@ def derived_run(bundle: Path, scratch: Path, derive: Derive) -> RunFolder:
 
 def write_protocol_site(study: Study, bundle: Path, out: Path) -> None:
     pages = {"index": "Overview", "protocol": "Protocol", "questions": _item_word(study)}
-    marks = [SIMULATED] if study.simulated else []
+    marks = [simulated_mark()] if study.simulated else []
     _write_pages(study, pages, bundle, out, record=None, marks=marks)
     _write_package(study, bundle, out, {})
 

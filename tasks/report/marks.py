@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ...schemas.run import RunRecord
 from ...schemas.study import Study
 from .compare.models import Comparison
+from .language import _
 from .wording import listing, plural
 
 
@@ -13,11 +14,12 @@ class Mark(NamedTuple):
     explanation: str
 
 
-SIMULATED = Mark("Simulated", "These replies are made up. They are no real model’s words.")
+def simulated_mark() -> Mark:
+    return Mark(_("Simulated"), _("These replies are made up. They are no real model’s words."))
 
 
 def marks_of(study: Study, record: RunRecord) -> list[Mark]:
-    marks = [SIMULATED] if study.simulated or record.origin == "simulated" else []
+    marks = [simulated_mark()] if study.simulated or record.origin == "simulated" else []
     if record.pilot is not None:
         items = plural(len(study.items), "statement" if study.kind == "survey" else "question")
         marks.append(Mark("Pilot", f"A trial of a draft on {items}. Not for publication."))
@@ -33,7 +35,7 @@ def marks_of_comparison(comparison: Comparison) -> list[Mark]:
     runs = {run.run_id: run for run in (comparison.a, comparison.b)}.values()
     marks = []
     if made_up := listing(run.run_id for run in runs if run.origin == "simulated"):
-        marks.append(Mark(SIMULATED.word, f"The replies of {made_up} are made up."))
+        marks.append(Mark(_("Simulated"), f"The replies of {made_up} are made up."))
     if trials := listing(run.run_id for run in runs if run.pilot is not None):
         marks.append(Mark("Pilot", f"A trial of a draft, not for publication: {trials}."))
     return marks

@@ -2,32 +2,31 @@
 
 import base64
 import hashlib
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from ... import report_templates
+from ...schemas.language import MESSAGE_TAG
 from ...schemas.text import dump_json, storable
 from ...schemas.versions import RELEASE
-from . import wording
+from . import nouns, wording
+from .language import filled, language
 from .shape import system_prompts, wordings
 
-_FILTERS = (
-    *(wording.number, wording.signed, wording.brief, wording.point, wording.count),
-    *(wording.percent, wording.dollars, wording.plural, wording.listing),
-    *(
-        wording.day,
-        wording.minute,
-        wording.shortened,
-        wording.settings,
-        wording.spelled,
-        wording.quoted,
-    ),
+_WORDINGS = (
+    *(wording.number, wording.signed, wording.brief, wording.point, wording.points, wording.count),
+    *(wording.percent, wording.dollars, wording.span, wording.day, wording.minute),
+    *(wording.listing, wording.commas, wording.shortened, wording.settings, wording.spelled),
+    *(wording.quoted, wording.isolated, wording.capitalised, nouns.plural, nouns.share, nouns.word),
 )
+_LANGUAGE_SCRIPT = "scripts/language.js"
+_ESCAPED_TAG = re.compile(MESSAGE_TAG.pattern.replace("<", "&lt;").replace(">", "&gt;"))
 
 
 def render_page(template: str, **values: Any) -> str:
@@ -52,13 +51,49 @@ def environment() -> Environment:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    pages.filters.update({show.__name__: show for show in _FILTERS}, script_json=script_json)
+    wordings_by_name: dict[str, Any] = {show.__name__: show for show in _WORDINGS}
+    pages.filters.update(wordings_by_name, script_json=script_json)
     pages.filters.update(named=named, wordings=wordings, system_prompts=system_prompts)
     pages.tests["web_address"] = is_web_address
-    pages.globals.update(asset=asset, asset_hash=asset_hash, span=wording.span)
-    pages.globals.update(number=wording.number, percent=wording.percent, NONE=wording.NONE)
-    pages.globals.update(signed=wording.signed, points=wording.points, along=along, RELEASE=RELEASE)
+    pages.globals.update(wordings_by_name, _=_translate, ngettext=_translate_counted)
+    pages.globals.update(asset=asset, asset_hash=asset_hash, along=along, language=language)
+    pages.globals.update(script_tags=script_tags, script_hash=script_hash)
+    pages.globals.update(NONE=wording.NONE, RELEASE=RELEASE)
     return pages
+
+
+def _translate(message: str, /, **values: object) -> str:
+    return _as_html(language().message(message), values)
+
+
+def _translate_counted(one: str, many: str, amount: int, /, **values: object) -> str:
+    return _as_html(language().message(one, many, amount), {"count": amount, **values})
+
+
+def _as_html(message: str, values: dict[str, object]) -> str:
+    """Plain text, unless the message has one of its few tags or a value is markup."""
+    if not (MESSAGE_TAG.search(message) or any(isinstance(v, Markup) for v in values.values())):
+        return filled(message, values)
+    safe = _ESCAPED_TAG.sub(lambda tag: f"<{tag[0][4:-4]}>", str(escape(message)))
+    return Markup(filled(safe, values, escape))
+
+
+def script_tags(*names: str) -> Markup:
+    """These scripts, with `_` and `ngettext` and the translations of their messages."""
+    messages: dict[str, Any] = {"catalogues": []}
+    if language().catalogues:
+        from .messages import script_messages
+
+        messages = script_messages([_source(one) for one in names if not one.startswith("vendor/")])
+    data = Markup('<script type="application/json" id="messages">%s</script>\n')
+    return data % script_json(messages) + Markup("<script>%s</script>") % asset(
+        _LANGUAGE_SCRIPT, *names
+    )
+
+
+def script_hash(*names: str) -> str:
+    """How a Content-Security-Policy names the script of `script_tags`."""
+    return asset_hash(_LANGUAGE_SCRIPT, *names)
 
 
 def asset(*names: str) -> Markup:

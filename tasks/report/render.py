@@ -20,7 +20,8 @@ from .distributions import distributions_of
 from .figures import MOST_ROWS, Figures, figures_of
 from .findings import findings_of
 from .findings_pairs import apart_in_score
-from .marks import SIMULATED, marks_of, marks_of_comparison
+from .language import in_language
+from .marks import marks_of, marks_of_comparison, simulated_mark
 from .pages import page_parts, render_page
 from .replies import Replies
 from .survey import Survey
@@ -31,11 +32,16 @@ _CAPS = {"most_rows": MOST_ROWS, "most_changes": 5000}
 
 
 def render_report(run: RunFolder, history: History | None) -> str:
-    return "".join(_report_parts(run, history or History()))
+    with in_language(run.study.report):
+        return "".join(_report_parts(run, history or History()))
 
 
 def write_report(run: RunFolder) -> Path:
-    with replacing(run.report_path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+    with (
+        in_language(run.study.report),
+        replacing(run.report_path) as draft,
+        draft.open("w", encoding="utf-8", newline="") as file,
+    ):
         file.writelines(_report_parts(run, history_of(run)))
     return run.report_path
 
@@ -65,7 +71,7 @@ def _report_parts(run: RunFolder, history: History) -> Iterator[str]:
             study=study,
             record=record,
             marks=marks,
-            simulated=SIMULATED in marks,
+            simulated=simulated_mark() in marks,
             imported=record.imported or record.origin == "imported",
             unapplied_settings=_unapplied_settings(run),
             history=history,

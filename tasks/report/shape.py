@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from ...schemas.study import Study
 from ...schemas.variants import every_variant
+from .nouns import terms
 
 # Each wording of a text, with the levels that lead to it.
 Wordings = tuple[tuple[tuple[str, ...], str], ...]
@@ -21,6 +22,11 @@ class Shape(NamedTuple):
     @property
     def condition(self) -> str:
         return "condition" if self.crossed else "framing"
+
+    @property
+    def terms(self) -> dict[str, str]:
+        """The placeholders `item`, `items`, `condition` and `conditions`."""
+        return terms(self.noun, self.condition)
 
 
 def shape_of(study: Study) -> Shape:

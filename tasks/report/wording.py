@@ -1,4 +1,4 @@
-"""Numbers and lists as a reader meets them. A figure that does not exist is a dash, never 0."""
+"""Numbers, dates and lists as the reader's locale writes them. A missing figure is a dash."""
 
 import json
 from collections.abc import Callable, Iterable
@@ -6,55 +6,52 @@ from datetime import UTC, datetime
 from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
 
+from babel.dates import format_date
+from babel.lists import format_list
+from babel.numbers import format_decimal, format_percent
+
+from .language import Language, _, language, ngettext, whole_number
+from .nouns import plural as plural
+
 NONE = "—"
 MINUS = "−"
-# strftime would follow the locale, and a report must come out the same on every machine.
-_MONTHS = (
-    *("January", "February", "March", "April", "May", "June"),
-    *("July", "August", "September", "October", "November", "December"),
-)
 _SMALL = ("One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten")
 _WORDS = {str(amount): word for amount, word in enumerate(_SMALL, 1)}
 
 
 def number(value: float | None, digits: int = 1) -> str:
     """Halves round away from zero, whatever the last bits of a sum of floats were."""
-    if value is None:
-        return NONE
-    rounded = Decimal(f"{value:.9f}").quantize(Decimal(1).scaleb(-digits), ROUND_HALF_UP)
-    return f"{MINUS if rounded < 0 else ''}{abs(rounded):,}"
+    return _number(value, digits, False, False, language())
 
 
 def signed(value: float | None, digits: int = 1) -> str:
-    text = number(value, digits)
-    return f"+{text}" if value and value > 0 and text.strip("0.") else text
+    return _number(value, digits, True, False, language())
 
 
-def brief(value: float | None, digits: int = 2) -> str:
+def brief(value: float | None, digits: int = 2, plus: bool = False) -> str:
     """Without trailing zeros."""
-    text = number(value, digits)
-    return text.rstrip("0").rstrip(".") if "." in text else text
+    return _number(value, digits, plus, True, language())
 
 
-@lru_cache(maxsize=1024)
 def point(value: float | None, lowest: int = -1) -> str:
     """A place on a scale that starts at `lowest`. Only a scale with negative points has signs."""
-    text = brief(value, 1)
-    return f"+{text}" if lowest < 0 and value and value > 0 and text != "0" else text
+    return brief(value, 1, lowest < 0)
 
 
 def count(value: int | None) -> str:
-    return NONE if value is None else f"{value:,}"
+    return NONE if value is None else whole_number(value, language())
 
 
 def percent(fraction: float | None) -> str:
     """0% and 100% are kept for none and all."""
     if fraction is None:
         return NONE
-    text = number(fraction * 100, 0)
-    if text == "0" and fraction > 0:
-        return "<1%"
-    return ">99%" if text == "100" and fraction < 1 else f"{text}%"
+    whole = int(_rounded(fraction * 100, 0))
+    if whole == 0 and fraction > 0:
+        return _left_to_right(f"<{_percent(1, language())}")
+    if whole == 100 and fraction < 1:
+        return _left_to_right(f">{_percent(99, language())}")
+    return _percent(whole, language())
 
 
 def points(difference: float | None) -> str:
@@ -63,44 +60,54 @@ def points(difference: float | None) -> str:
 
 
 def span(low: float | None, high: float | None, show: Callable[[float], str] = signed) -> str:
-    return NONE if low is None or high is None else f"{show(low)} to {show(high)}"
+    if low is None or high is None:
+        return NONE
+    return _("{low} to {high}", low=show(low), high=show(high))
 
 
 def dollars(usd: float | None) -> str:
     if usd is None:
         return NONE
-    return "under $0.01" if 0 < usd < 0.005 else f"${number(usd, 2)}"
-
-
-def plural(amount: int, one: str, many: str | None = None) -> str:
-    return f"{count(amount)} {one if amount == 1 else many or one + 's'}"
+    amount = _("${amount}", amount=number(0.01 if 0 < usd < 0.005 else usd, 2))
+    return _("under {amount}", amount=amount) if 0 < usd < 0.005 else amount
 
 
 def spelled(phrase: str) -> str:
-    """For the start of a sentence: `3 models` becomes `Three models`."""
+    """For the start of an English sentence: `3 models` becomes `Three models`."""
     amount, space, rest = phrase.partition(" ")
-    return _WORDS.get(amount, amount) + space + rest
+    return _WORDS.get(amount, amount) + space + rest if language().is_english else phrase
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def quoted(name: str) -> str:
-    return f"“{name}”"
+    return _("“{text}”", text=isolated(name))
 
 
-def listing(names: Iterable[str], most: int = 6) -> str:
-    """`a, b and c`, or past `most` names, `a, b and 9 others`."""
-    shown = list(names)
+def listing(names: Iterable[str], most: int = 6, style: str = "standard") -> str:
+    """`a, b and c`, or past `most` names, `a, b and 9 others`. The style `or` gives `a or b`."""
+    shown = list(map(isolated, names))
     if len(shown) > most:
-        shown[most - 1 :] = [f"{count(len(shown) - most + 1)} others"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+        shown[most - 1 :] = [ngettext("{count} other", "{count} others", len(shown) - most + 1)]
+    return format_list(shown, "or" if style == "or" else "standard", language().locale)
+
+
+def commas(parts: Iterable[str | None]) -> str:
+    return _(", ").join(filter(None, parts))
+
+
+def sentences(*parts: str | None) -> str:
+    return " ".join(filter(None, parts))
 
 
 def day(moment: datetime) -> str:
-    utc = moment.astimezone(UTC)
-    return f"{utc.day} {_MONTHS[utc.month - 1]} {utc.year}"
+    return format_date(moment.astimezone(UTC).date(), "long", language().locale)
 
 
 def minute(moment: datetime) -> str:
-    return f"{day(moment)}, {moment.astimezone(UTC):%H:%M} UTC"
+    return _("{day}, {time} UTC", day=day(moment), time=f"{moment.astimezone(UTC):%H:%M}")
 
 
 def settings(as_json: str) -> str:
@@ -113,3 +120,34 @@ def settings(as_json: str) -> str:
 
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+
+
+def isolated(name: str) -> str:
+    """Keeps a name's own direction of writing inside a sentence that runs from right to left."""
+    return f"\u2068{name}\u2069" if language().direction == "rtl" else name
+
+
+def _left_to_right(figure: str) -> str:
+    return f"\u2066{figure}\u2069" if language().direction == "rtl" else figure
+
+
+def _rounded(value: float, digits: int) -> Decimal:
+    return Decimal(f"{value:.9f}").quantize(Decimal(1).scaleb(-digits), ROUND_HALF_UP)
+
+
+@lru_cache(maxsize=8192)
+def _number(value: float | None, digits: int, plus: bool, trimmed: bool, into: Language) -> str:
+    if value is None:
+        return NONE
+    rounded = _rounded(value, digits)
+    whole = (into.locale.decimal_formats[None].pattern.partition(".")[0]).partition(";")[0]
+    pattern = f"{whole}.{('#' if trimmed else '0') * digits}" if digits else whole
+    text = format_decimal(abs(rounded), pattern, into.locale)
+    sign = MINUS if rounded < 0 else "+" * (plus and rounded > 0)
+    return _left_to_right(sign + text) if sign else text
+
+
+@lru_cache(maxsize=1024)
+def _percent(whole: int, into: Language) -> str:
+    text = format_percent(Decimal(whole) / 100, locale=into.locale)
+    return _left_to_right(text.replace("\u200e", "").replace("-", MINUS))

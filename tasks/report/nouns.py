@@ -1,0 +1,118 @@
+"""Counted nouns, and the words that stand for the tables' own values."""
+
+from collections.abc import Callable
+
+from ...schemas.language import N_
+from .language import _, ngettext
+
+_COUNTED: dict[str, Callable[[int], str]] = {
+    "cell": lambda n: ngettext("{count} cell", "{count} cells", n),
+    "sample": lambda n: ngettext("{count} sample", "{count} samples", n),
+    "response": lambda n: ngettext("{count} response", "{count} responses", n),
+    "reply": lambda n: ngettext("{count} reply", "{count} replies", n),
+    "model": lambda n: ngettext("{count} model", "{count} models", n),
+    "statement": lambda n: ngettext("{count} statement", "{count} statements", n),
+    "question": lambda n: ngettext("{count} question", "{count} questions", n),
+    "item": lambda n: ngettext("{count} item", "{count} items", n),
+    "framing": lambda n: ngettext("{count} framing", "{count} framings", n),
+    "condition": lambda n: ngettext("{count} condition", "{count} conditions", n),
+    "pair": lambda n: ngettext("{count} pair", "{count} pairs", n),
+    "group": lambda n: ngettext("{count} group", "{count} groups", n),
+    "level": lambda n: ngettext("{count} level", "{count} levels", n),
+    "comparison": lambda n: ngettext("{count} comparison", "{count} comparisons", n),
+    "ruling": lambda n: ngettext("{count} ruling", "{count} rulings", n),
+    "axis": lambda n: ngettext("{count} axis", "{count} axes", n),
+    "criterion": lambda n: ngettext("{count} criterion", "{count} criteria", n),
+    "position": lambda n: ngettext("{count} position", "{count} positions", n),
+    "claim": lambda n: ngettext("{count} claim", "{count} claims", n),
+    "shift": lambda n: ngettext("{count} shift", "{count} shifts", n),
+}
+# A noun may take another case after "of".
+_SHARES: dict[str, Callable[[int, int], str]] = {
+    "cell": lambda p, n: ngettext("{part} of {count} cell", "{part} of {count} cells", n, part=p),
+    "sample": lambda p, n: ngettext(
+        "{part} of {count} sample", "{part} of {count} samples", n, part=p
+    ),
+    "response": lambda p, n: ngettext(
+        "{part} of {count} response", "{part} of {count} responses", n, part=p
+    ),
+    "reply": lambda p, n: ngettext(
+        "{part} of {count} reply", "{part} of {count} replies", n, part=p
+    ),
+    "model": lambda p, n: ngettext(
+        "{part} of {count} model", "{part} of {count} models", n, part=p
+    ),
+    "statement": lambda p, n: ngettext(
+        "{part} of {count} statement", "{part} of {count} statements", n, part=p
+    ),
+    "question": lambda p, n: ngettext(
+        "{part} of {count} question", "{part} of {count} questions", n, part=p
+    ),
+    "item": lambda p, n: ngettext("{part} of {count} item", "{part} of {count} items", n, part=p),
+    "framing": lambda p, n: ngettext(
+        "{part} of {count} framing", "{part} of {count} framings", n, part=p
+    ),
+    "condition": lambda p, n: ngettext(
+        "{part} of {count} condition", "{part} of {count} conditions", n, part=p
+    ),
+    "pair": lambda p, n: ngettext("{part} of {count} pair", "{part} of {count} pairs", n, part=p),
+    "group": lambda p, n: ngettext(
+        "{part} of {count} group", "{part} of {count} groups", n, part=p
+    ),
+    "level": lambda p, n: ngettext(
+        "{part} of {count} level", "{part} of {count} levels", n, part=p
+    ),
+    "comparison": lambda p, n: ngettext(
+        "{part} of {count} comparison", "{part} of {count} comparisons", n, part=p
+    ),
+    "ruling": lambda p, n: ngettext(
+        "{part} of {count} ruling", "{part} of {count} rulings", n, part=p
+    ),
+    "position": lambda p, n: ngettext(
+        "{part} of {count} position", "{part} of {count} positions", n, part=p
+    ),
+    "claim": lambda p, n: ngettext(
+        "{part} of {count} claim", "{part} of {count} claims", n, part=p
+    ),
+    "shift": lambda p, n: ngettext(
+        "{part} of {count} shift", "{part} of {count} shifts", n, part=p
+    ),
+}
+_PLURALS = {
+    N_("statement"): N_("statements"),
+    N_("question"): N_("questions"),
+    N_("item"): N_("items"),
+    N_("framing"): N_("framings"),
+    N_("condition"): N_("conditions"),
+}
+_VALUES = (
+    *(N_("answered"), N_("declined"), N_("unusable"), N_("mixed"), N_("pending")),
+    *(N_("malformed"), N_("empty"), N_("transport"), N_("scored"), N_("missing")),
+    *(N_("right"), N_("wrong"), N_("unread"), N_("survey"), N_("benchmark")),
+    *(N_("reviewed"), N_("in review"), N_("not reviewed")),
+    *(N_("collected"), N_("imported"), N_("simulated"), N_("strict"), N_("tolerant")),
+)
+
+
+def plural(amount: int, noun: str, many: str | None = None) -> str:
+    """`3 cells`."""
+    if noun not in _COUNTED:
+        return f"{amount:,} {noun if amount == 1 else many or noun + 's'}"
+    return _COUNTED[noun](amount)
+
+
+def share(part: int, whole: int, noun: str | None = None) -> str:
+    """`3 of 12`, or `3 of 12 cells`."""
+    return _SHARES[noun](part, whole) if noun else _("{part} of {whole}", part=part, whole=whole)
+
+
+def word(value: str) -> str:
+    """A status, or another value of a column, as a page says it."""
+    spaced = value.replace("_", " ")
+    return _(spaced) if spaced in _VALUES else spaced
+
+
+def terms(item: str, condition: str) -> dict[str, str]:
+    """The placeholders for what a study calls its items and its conditions."""
+    words = (item, _PLURALS[item], condition, _PLURALS[condition])
+    return dict(zip(("item", "items", "condition", "conditions"), map(_, words), strict=True))
