@@ -74,7 +74,7 @@ def _rounds(
         for _ in range(repeats):
             for client, command in commands.items():
                 shutil.rmtree(folder / "out", ignore_errors=True)
-                figures = _measure(command, folder)
+                figures = measure(command, folder)
                 with urllib.request.urlopen(f"{address}/stats") as stats:
                     figures |= json.load(stats)
                 if client != "import" and figures["calls"] != scenario.samples:
@@ -84,7 +84,7 @@ def _rounds(
     return rounds
 
 
-def _measure(command: list[str], folder: Path) -> dict[str, float]:
+def measure(command: list[str], folder: Path) -> dict[str, float]:
     """CPU and memory include child processes, such as the embedded Prefect server."""
     with (folder / "log").open("w+") as log:
         began, peak = time.monotonic(), 0

@@ -11,7 +11,7 @@ import typer
 
 from ..schemas.errors import InputError, PanelistError, StorageError
 from ..schemas.versions import RELEASE
-from ..warehouse.failures import is_disk_fault, is_interrupted_query
+from ..warehouse.failures import is_interrupted_query, shortage_of
 from . import (
     correcting,
     grading,
@@ -117,8 +117,8 @@ def _as_our_errors() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if is_disk_fault(error):
-            raise StorageError(f"{error}. Nothing stored is lost.") from None
+        if shortage := shortage_of(error):
+            raise StorageError("{}. Nothing stored is lost. {}.".format(*shortage)) from None
         if is_interrupted_query(error):
             sys.exit(130)
         raise

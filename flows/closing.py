@@ -19,7 +19,7 @@ from ..tasks.judge.calls import awaited
 from ..warehouse import state
 from ..warehouse.batch_jobs import BatchJob, open_jobs
 from ..warehouse.database import connect_run
-from ..warehouse.failures import is_disk_fault
+from ..warehouse.failures import is_shortage, shortage_of
 from ..warehouse.home import Home
 from ..warehouse.next_command import command
 from ..warehouse.run_folder import RunFolder
@@ -33,7 +33,7 @@ _DERIVED_REASON = re.compile(
 
 @contextmanager
 def locked_run(run: RunFolder) -> Iterator[None]:
-    """Locks the run, explains a full disk, and removes a folder in which no run came to be."""
+    """Locks the run, explains a lack of disk or memory, and removes a folder left with no run."""
     home = Home.of(run)
     home.create()
     try:
@@ -45,16 +45,13 @@ def locked_run(run: RunFolder) -> Iterator[None]:
                     with suppress(OSError):
                         shutil.rmtree(run.path)
     except Exception as error:
-        if not is_disk_fault(error):
+        if not (shortage := shortage_of(error, home.path)):
             raise
-        cause = f"cannot be written to ({error})"
-        if not run.exists:
-            raise InputError.at(home.path, "", cause) from None
-        remedy = "Allow it" if isinstance(error, PermissionError) else "Make room"
-        raise StorageError(
-            f"{home.path}: {cause}. No stored reply is lost. "
-            f"{remedy}, then: {command(run, 'resume')}"
-        ) from None
+        cause, remedy = shortage
+        if not run.exists and not is_shortage(error):
+            raise InputError.at(home.path, "", f"cannot be written to ({error})") from None
+        then = command(run, "resume") if run.exists else "type the command again"
+        raise StorageError(f"{cause}. No stored reply is lost. {remedy}, then: {then}") from None
 
 
 def ending_of(run: RunFolder, outcome: StageOutcome, earlier: list[str]) -> dict[str, Any]:

@@ -4,28 +4,40 @@ import logging
 import signal
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
+from urllib.parse import urlsplit
 
 import dask
+from distributed import Status, get_worker
 from prefect import task
 from prefect.cache_policies import NO_CACHE
+from prefect.settings import PREFECT_API_URL
 from prefect_dask import DaskTaskRunner
 
 from ..providers.outcome import StageOutcome
 from ..providers.progress import Progress
-from ..schemas.errors import InputError
+from ..schemas.errors import InputError, PanelistError
 from ..schemas.options import Options
 from ..tasks.collect.leases import grant_lease, revoke_lease
 from ..tasks.collect.workers import Assignment, WorkerJournals, collect_slice, rounds
 from ..warehouse.run_folder import RunFolder
 
 _CONNECT_SECONDS = 15
+_LOOK_SECONDS = 2
+_log = logging.getLogger(__name__)
 _QUIET = {"logging": {"distributed": "critical"}, "distributed.comm.timeouts.connect": "15s"}
+
+
+def _slice(assignment: Assignment) -> StageOutcome:
+    """A worker that has lost the scheduler stops, since its slice goes to another."""
+    worker = get_worker()
+    return collect_slice(assignment, lambda: worker.status in (Status.closing, Status.closed))
 
 
 @task(name="collect slice", task_run_name="{name}", cache_policy=NO_CACHE, persist_result=False)
 def _slice_task(name: str, assignment: Assignment) -> StageOutcome:
-    return collect_slice(assignment)
+    return _slice(assignment)
 
 
 def collect_on_dask(
@@ -34,20 +46,19 @@ def collect_on_dask(
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     scratch = {"temporary-directory": str(run.path / "workers")}
     with dask.config.set(_QUIET | scratch), _runner(options) as runner:
-        count = options.local_workers or _count_workers(runner, options)
-        journals = WorkerJournals(run, count)
+        addresses = [] if options.local_workers else _workers_of(runner, options)
+        count = options.local_workers or len(addresses)
+        as_tasks = can_reach_prefect(addresses, PREFECT_API_URL.value())
+        journals, has_workers = WorkerJournals(run, count), _watcher(runner.client)
         try:
             futures: list[Any] = []
             for works in rounds(run, grant_lease(run), count, again=options.retry_transport):
-                futures = [
-                    runner.submit(_slice_task, {"name": _name_of(work), "assignment": work})
-                    for work in works
-                ]
-                while not all(future.wrapped_future.done() for future in futures) and not stop():
+                futures = [_submit(runner, work, as_task=as_tasks) for work in works]
+                while not all(map(_is_done, futures)) and not stop() and has_workers():
                     time.sleep(0.2)
                     for record in journals.new_records():
                         progress.note(record)
-                if stop():
+                if stop() or not all(map(_is_done, futures)):
                     break
         finally:
             revoke_lease(run)
@@ -56,19 +67,62 @@ def collect_on_dask(
         return StageOutcome(interrupted=True) if stop() else _combined(futures)
 
 
-def _name_of(work: Assignment) -> str:
+def can_reach_prefect(workers: list[str], api_url: str | None) -> bool:
+    """A server on a loopback address, as the embedded one is, serves its own host alone."""
+    return not _is_loopback(api_url or "http://localhost") or all(map(_is_loopback, workers))
+
+
+def _is_loopback(address: str) -> bool:
+    host = urlsplit(address).hostname or ""
+    return host in ("localhost", "::1") or host.startswith("127.")
+
+
+def _submit(runner: Any, work: Assignment, *, as_task: bool) -> Any:
+    if not as_task:
+        return runner.client.submit(_slice, work, pure=False)
     number, count = work.worker_slice
-    return "first calls" if work.probes_only else f"slice {number + 1} of {count}"
+    name = "first calls" if work.probes_only else f"slice {number + 1} of {count}"
+    return runner.submit(_slice_task, {"name": name, "assignment": work})
+
+
+def _of_dask(future: Any) -> Any:
+    return getattr(future, "wrapped_future", future)
+
+
+def _is_done(future: Any) -> bool:
+    return bool(_of_dask(future).done())
+
+
+def _watcher(client: Any) -> Callable[[], bool]:
+    """Gives a test of whether any worker has been in reach lately. Dask would wait for ever."""
+    seen_at = time.monotonic()
+
+    def has_workers() -> bool:
+        nonlocal seen_at
+        if time.monotonic() - seen_at > _LOOK_SECONDS:
+            with suppress(OSError, RuntimeError):
+                if client.scheduler and client.nthreads():
+                    seen_at = time.monotonic()
+        return time.monotonic() - seen_at < _CONNECT_SECONDS
+
+    return has_workers
 
 
 def _combined(futures: list[Any]) -> StageOutcome | None:
     outcome = StageOutcome()
     for future in futures:
-        if future.wrapped_future.status != "finished":  # it took several workers down with it
+        # Its workers were lost, or the scheduler was.
+        if _of_dask(future).status != "finished":
+            is_error = _of_dask(future).status == "error"
+            if is_error and isinstance(error := _of_dask(future).exception(), PanelistError):
+                raise error
+            _log.warning("The workers did not finish, so this process asks for the rest.")
             return None
         outcome |= future.result()
-    # What the workers have left of the budget may, put together, pay for more.
-    return None if outcome.short_of_money else outcome
+    # What the workers have left of the budget may, put together, pay for more. And what stopped
+    # one of them, such as a broken link, may not hold for this host.
+    is_cut_short = outcome.short_of_money or outcome.stop_reasons or outcome.interrupted
+    return None if is_cut_short else outcome
 
 
 def _runner(options: Options) -> Any:
@@ -89,12 +143,12 @@ def _runner(options: Options) -> Any:
     )
 
 
-def _count_workers(runner: Any, options: Options) -> int:
+def _workers_of(runner: Any, options: Options) -> list[str]:
     try:
         runner.client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError) as error:
         raise InputError.at("", f"--dask {options.dask}", f"no worker answers: {error}") from None
-    return len(runner.client.nthreads())
+    return list(runner.client.nthreads())
 
 
 def dask_setup(_worker: object) -> None:

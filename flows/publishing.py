@@ -11,6 +11,7 @@ from ..tasks.judge.tables import write_grading_tables
 from ..tasks.publish.bundle import Published, write_bundle
 from ..warehouse import stamps
 from ..warehouse.journal import checksum_of
+from ..warehouse.memory import with_enough_memory
 from ..warehouse.methods import refuse_unknown_method
 from ..warehouse.moved_figures import moved_figures
 from ..warehouse.next_command import command, rebuild_command
@@ -36,7 +37,7 @@ def publish_run(run: RunFolder, folder: Path) -> Published:
     # A grade that is saved from here on has passed no gate, and stays out.
     with run.snapshot():
         _refuse_unpublishable(run)
-        return write_bundle(run, folder, derive_tables)
+        return with_enough_memory(lambda: write_bundle(run, folder, derive_tables))
 
 
 def _refuse_unpublishable(run: RunFolder) -> None:

@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from pydantic import BaseModel, Field
@@ -13,6 +14,7 @@ from ..tasks.freeze.amend import amend
 from ..tasks.report.compare.diff import refuse_incomparable
 from ..tasks.report.render import write_report
 from ..warehouse.home import Home
+from ..warehouse.memory import with_enough_memory
 from ..warehouse.methods import refuse_unknown_method
 from ..warehouse.moved_figures import moved_figures
 from ..warehouse.run_folder import RunFolder
@@ -71,10 +73,10 @@ def render_again(
             if not baseline:
                 return run.report_path
         if not baseline:
-            return write_report(run)
+            return with_enough_memory(partial(write_report, run))
         refuse_incomparable(baseline, run)
         with run.previewing(compare_with=baseline.id, no_compare=False):
-            path = write_report(run)
+            path = with_enough_memory(partial(write_report, run))
         run.update(compare_with=baseline.id, no_compare=False)
         return path
 
@@ -94,7 +96,7 @@ def _reclassify(run: RunFolder) -> list[str]:
             bring_up_to_date(run)
             cause = f"keeps method {old_method}, as it fails a gate when read by the newest"
             raise CheckError([Problem("", repr(run), cause), *error.problems]) from None
-        return moved_figures(before, run)
+        return with_enough_memory(partial(moved_figures, before, run))
 
 
 def _tables_by_own_method(run: RunFolder, scratch: Path) -> RunFolder:

@@ -11,6 +11,7 @@ from ..tasks.aggregate.stage import write_run_tables
 from ..warehouse import state
 from ..warehouse.database import refresh_warehouse
 from ..warehouse.home import Home
+from ..warehouse.memory import with_enough_memory
 from ..warehouse.methods import refuse_unknown_method
 from ..warehouse.run_folder import RunFolder
 from . import stages
@@ -101,4 +102,4 @@ class _Walk:
             state.stamp_tables(run)
             self._ending = ending_of(run, self._outcome, self._earlier_reasons)
             with run.previewing(**self._ending):
-                stage.render(run)
+                with_enough_memory(partial(stage.render, run))

@@ -44,7 +44,9 @@ class Masker:
     """Masks the names of the whole panel alike, so that a mask does not tell who answered."""
 
     def __init__(self, study: Study) -> None:
-        self._pattern = _pattern(frozenset(n for model in study.models for n in _names(model)))
+        names = frozenset(name for model in study.models for name in _names(model))
+        self._pattern = _pattern(names)
+        self._first_words = {_lowered(name.text.split()[0]) for name in names}
 
     def mask(self, text: str, question: str) -> str:
         def unless_asked_about(found: re.Match[str]) -> str:
@@ -52,7 +54,39 @@ class Masker:
             word = rf"(?<!{_LETTER}){name}s?(?!{_LETTER})"
             return found[0] if re.search(word, question, re.IGNORECASE) else MASK
 
-        return self._pattern.sub(unless_asked_about, text) if self._pattern else text
+        pieces, at = [], 0
+        for found in self._names_in(text):
+            pieces += [text[at : found.start()], unless_asked_about(found)]
+            at = found.end()
+        return "".join(pieces) + text[at:]
+
+    def _names_in(self, text: str) -> Iterator[re.Match[str]]:
+        """The pattern is slow, so it is tried only where a name's first word stands."""
+        if self._pattern is None:
+            return
+        if (lowered := _lowered(text)) is None or None in self._first_words:
+            yield from self._pattern.finditer(text)
+            return
+        places = {place for word in self._first_words if word for place in _places(word, lowered)}
+        end = 0
+        # In `3.5 Sonnet`, the version comes first.
+        for start in sorted(places | {place - len("3.5 ") for place in places}):
+            if start >= end and (name := self._pattern.match(text, start)):
+                yield name
+                end = name.end()
+
+
+def _places(word: str, text: str) -> Iterator[int]:
+    place = -1
+    while (place := text.find(word, place + 1)) >= 0:
+        yield place
+
+
+def _lowered(text: str) -> str | None:
+    """None if it has a letter such as `ſ` or `İ`, whose cases a pattern tells otherwise."""
+    lowered = text.lower()
+    is_plain = len(lowered) == len(text) and "ı" not in lowered and lowered == text.casefold()
+    return lowered if is_plain else None
 
 
 def without_private_names(study: Study, reason: str | None) -> str | None:

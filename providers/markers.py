@@ -29,6 +29,8 @@ _REASONING = (
     # The same channels, from a server that drops special tokens.
     (2, r"\A(?-i:analysis(?=[A-Z]))", "(?-i:assistantfinal)"),
 )
+# Each close holds one of these, which are far quicker to look for.
+_SIGNS_OF_A_CLOSE = ("<", "[/", "◁", "assistantfinal")
 _ROLE = "(?:user|human|system)"
 _END_OF_TURN = re.compile(
     r"(?:<\|(?:im_end|eot_id|eom_id|eot|endoftext|end_of_text|end_of_turn(?:_token)?|return"
@@ -68,7 +70,8 @@ def without_reasoning(text: str, method: int) -> str:
     """For prose, where only a block at the start is reasoning: a later tag may be its subject."""
     opens, closes = markers_of(method)
     text = own_turn(text, method)
-    opening, end = opens.match(text.lstrip()), closes.search(text)
+    may_close = any(sign in text for sign in _SIGNS_OF_A_CLOSE)
+    opening, end = opens.match(text.lstrip()), closes.search(text) if may_close else None
     if not (opening or (end and not opens.search(text, 0, end.start()))):
         return text
     while True:

@@ -51,7 +51,7 @@ class CheckError(_ProblemList):
 
 
 class StorageError(PanelistError):
-    """The home cannot be written to. What it already holds is intact."""
+    """A disk cannot be written to, or memory ran out. What the home already holds is intact."""
 
     exit_code = 3
 

@@ -20,6 +20,8 @@ TEMPLATE_CHARACTERS = 100_000
 TEMPLATE_EXPRESSIONS = 500
 TEMPLATE_LOOP_STEPS = 2001
 PROMPT_CHARACTERS = 2_000_000
+# The text that is held at once while a table is written or read.
+BATCH_BYTES = 4 * MEGABYTE
 # Static hosts refuse a larger file, so a bundle that would have one is packed.
 BUNDLE_FILE_BYTES = 25_000_000
 # What `verify` fetches from a web address.

@@ -1,9 +1,11 @@
 """Disputes, and only disputes, are ruled on."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from ..schemas.marking import markings_of
 from ..schemas.samples import KEY_COLUMNS
+from ..schemas.study import Study
 from ..tasks.judge.calls import awaited
 from ..warehouse.run_folder import RunFolder
 from .frames import querying
@@ -11,8 +13,8 @@ from .judge import levels_of
 from .rule import CANNOT_APPLY, Rule, equal, one_of
 
 _DISPUTED = f"""
-    select {KEY_COLUMNS}, criterion_id, list_sort(list(level)) as levels from grades
-    group by all having count(distinct level) > 1"""
+    select {KEY_COLUMNS}, criterion_id, [min(level), max(level)] as levels from grades
+    group by all having min(level) != max(level)"""
 _DISPUTES = f"""
     select {KEY_COLUMNS}, criterion_id, count(level) as rulings
     from ({_DISPUTED}) left join adjudications using ({KEY_COLUMNS}, criterion_id)
@@ -24,12 +26,16 @@ _RULINGS = f"""
 
 
 def rules(run: RunFolder) -> Iterator[Rule]:
-    study, disputes, rulings = run.study, CANNOT_APPLY, CANNOT_APPLY
-    waiting = False
-    if study.graded_framings and study.adjudicator:
-        waiting = study.adjudicator.id in awaited(run)
-        with querying(run) as query:
-            disputes, rulings = query(_DISPUTES), query(_RULINGS)
+    study = run.study
+    if not (study.graded_framings and study.adjudicator):
+        yield from _rules(study, CANNOT_APPLY, CANNOT_APPLY, waiting=False)
+        return
+    waiting = study.adjudicator.id in awaited(run)
+    with querying(run) as query:
+        yield from _rules(study, query.parts(_DISPUTES), query.parts(_RULINGS), waiting=waiting)
+
+
+def _rules(study: Study, disputes: Any, rulings: Any, *, waiting: bool) -> Iterator[Rule]:
     yield Rule(
         "ruling_per_dispute",
         "Every dispute has one ruling, unless the adjudicator is still awaited.",

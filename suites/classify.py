@@ -6,7 +6,7 @@ from ..schemas.samples import KEY_COLUMNS, STATUSES, UNUSABLE, SampleKey
 from ..tasks.classify.unread import MOST_UNUSABLE
 from ..warehouse.run_folder import RunFolder
 from .frames import Query, querying
-from .rule import CANNOT_APPLY, Rule, between, column, equal, null, one_of, present, rows, unique
+from .rule import CANNOT_APPLY, Rule, between, column, equal, null, one_of, present, total, unique
 
 _REPLY_TOTALS = f"""
     select 'replies' as about,
@@ -47,7 +47,7 @@ def _errors(run: RunFolder, query: Query) -> Iterator[Rule]:
     scales = {item.id: study.design.scale_of(item) if on_scale else None for item in study.items}
     low = min((scale.min for scale in scales.values() if scale), default=study.scale.min)
     high = max((scale.max for scale in scales.values() if scale), default=study.scale.max)
-    samples = query(
+    samples = query.parts(
         f"""select {KEY_COLUMNS}, status, score, coalesce(option_id, answer) as option_id,
             (gradable and not (read_by is not distinct from 'correction' and $on_scale))::int
                 as gradable,
@@ -57,8 +57,15 @@ def _errors(run: RunFolder, query: Query) -> Iterator[Rule]:
         without_values=[item_id for item_id, scale in scales.items() if not scale],
     )
     answered = (column("status") == "answered") & (column("gradable") == 0)
-    yield Rule("every_sample_present", f"There are {planned:,} samples.", samples, [rows(planned)])
-    yield Rule("samples_unique", "No sample is there twice.", samples, [unique(*SampleKey._fields)])
+    count = query("select count(*) as samples from replies")
+    keys = query.parts_by(SampleKey._fields, f"select {KEY_COLUMNS} from replies")
+    yield Rule(
+        "every_sample_present",
+        f"There are {planned:,} samples.",
+        count,
+        [total("samples", planned)],
+    )
+    yield Rule("samples_unique", "No sample is there twice.", keys, [unique(*SampleKey._fields)])
     yield Rule("status_present", "Every sample has a status.", samples, [present("status")])
     yield Rule("status_known", "Every status is known.", samples, [one_of("status", STATUSES)])
     yield Rule(

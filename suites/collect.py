@@ -1,33 +1,48 @@
 """The journal holds the calls that the protocol names, and no others."""
 
 from collections.abc import Iterator
-from sys import intern
-from typing import Any
-
-import pandas as pd
 
 from ..schemas.journal import key_of
-from ..schemas.samples import SampleKey
+from ..schemas.samples import KEY_COLUMNS
 from ..tasks.collect.request_check import RequestCheck
 from ..tasks.freeze.window import closing_time
+from ..warehouse.declaration import declare
+from ..warehouse.parquet import Row
 from ..warehouse.run_folder import RunFolder
+from .frames import Query, querying
 from .rule import CANNOT_APPLY, Rule, between, null, one_of, present, unique
+
+_RECORDS = declare(
+    "records",
+    """One exchange or imported reply.
+
+    sample key
+    position double: The sample's place among those planned; null if it is not one.
+    turn bigint: From 1.
+    outcome varchar: As in `attempts`.
+    started_at double: In seconds; null unless this run made the call.
+    cause varchar: What is wrong with its request.
+    as_frozen bigint: 1 if an imported log shows the frozen prompt, 0 if it shows another.
+    """,
+)
 
 
 def rules(run: RunFolder) -> Iterator[Rule]:
-    study, records = run.study, _records(run)
-    calls = CANNOT_APPLY if run.record.imported else records
+    with querying(run) as query, query.holding(_RECORDS, _records(run)):
+        yield from _rules(run, query)
+
+
+def _rules(run: RunFolder, query: Query) -> Iterator[Rule]:
+    def select(columns: str, where: str = "true") -> str:
+        return f"select {KEY_COLUMNS}, {columns} from records where {where}"
+
+    study = run.study
+    calls = CANNOT_APPLY if run.record.imported else query.parts(select("started_at, cause"))
     yield Rule(
         "only_planned_samples",
         f"Every exchange is about one of the {study.planned_samples:,} planned samples.",
-        records,
-        [
-            one_of("model_id", study.design.models),
-            one_of("item_id", study.design.items),
-            one_of("framing_id", study.design.conditions),
-            one_of("session", range(1, study.sessions + 1)),
-            *map(present, SampleKey._fields),
-        ],
+        query.parts(select("position, cause")),
+        [present("position")],
     )
     yield Rule(
         "prompts_frozen",
@@ -43,40 +58,38 @@ def rules(run: RunFolder) -> Iterator[Rule]:
         calls if study.window else CANNOT_APPLY,
         [between("started_at", opens, closing_time(run))] if study.window else [],
     )
-    if records["as_frozen"].notna().any():
+    if len(query(select("as_frozen", "as_frozen is not null limit 1"))):
         yield Rule(
             "logged_prompts_frozen",
             "The imported logs show the frozen prompts.",
-            records[records["as_frozen"].notna()],
+            query.parts(select("as_frozen", "as_frozen is not null")),
             [one_of("as_frozen", [1])],
             "warning",
         )
     yield Rule(
         "one_reply_per_sample",
         "No sample has a second reply. Only a first one counts.",
-        records[records["outcome"] == "reply"],
+        query.parts_by(("position", "turn"), select("position, turn, cause", "outcome = 'reply'")),
         [unique("position", "turn")],
         "warning",
     )
 
 
-def _records(run: RunFolder) -> Any:
-    """A row for each exchange or imported reply. `cause` is what is wrong with its request."""
+def _records(run: RunFolder) -> Iterator[Row]:
     design, check = run.study.design, RequestCheck(run)
-    names = (*SampleKey._fields, "position", "turn", "outcome", "started_at", "cause", "as_frozen")
-    columns: list[list[Any]] = [[] for _ in names]
     for record in run.journal("panel*"):
         if record["kind"] != "attempt" and record["kind"] != "imported":
             continue
-        position = design.position(key := key_of(record))
-        turn = record.get("turn", 1)
-        row: tuple[Any, ...] = (*key, position, turn, "reply", None, None, record.get("as_frozen"))
-        if record["kind"] == "attempt":
-            cause = "is not planned" if position is None else check.fault_in(record)
-            # A reused call keeps its date, which the window of this run does not bind.
-            started_at = None if "reused_from" in record else record["started_at"]
-            row = (*key, position, turn, record["outcome"], started_at, cause, None)
-        for values, value in zip(columns, row, strict=True):
-            values.append(intern(value) if isinstance(value, str) else value)
-    frame = pd.DataFrame(dict(zip(names, columns, strict=True)))
-    return frame.astype({"position": float, "started_at": float, "as_frozen": float})
+        position = design.position(key_of(record))
+        row = {**record, "position": position, "turn": record.get("turn", 1)}
+        if record["kind"] == "imported":
+            as_frozen = record.get("as_frozen")
+            yield row | {
+                "outcome": "reply",
+                "as_frozen": None if as_frozen is None else int(as_frozen),
+            }
+            continue
+        # A reused call keeps its date, which the window of this run does not bind.
+        if "reused_from" in record:
+            row["started_at"] = None
+        yield row | {"cause": "is not planned" if position is None else check.fault_in(record)}

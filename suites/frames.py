@@ -1,28 +1,97 @@
-"""Data frames for the suites. Queries leave out long text, which would fill the memory."""
+"""Data frames for the suites: a whole one for a few rows, or one part after another for many."""
 
-from collections.abc import Callable, Iterable, Iterator
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from duckdb import DuckDBPyConnection
 
-from ..warehouse.database import Binder, workspace
+from ..schemas import limits
+from ..warehouse.database import Binder, bind, workspace
+from ..warehouse.declaration import Table
+from ..warehouse.parquet import Row, write_table
 from ..warehouse.run_folder import RunFolder
 
-Query = Callable[..., Any]
+PART_ROWS = 200_000
+_ROWS_AT_A_TIME = 512
+
+
+@dataclass(frozen=True, eq=False)
+class Parts:
+    """Rows that are checked a part at a time. There is at least one part, though it be empty.
+
+    An expectation on them must judge each row by itself, or by rows that are kept together.
+    """
+
+    frames: Callable[[], Iterator[Any]]
+
+
+class Query:
+    """Runs SQL on the run's tables."""
+
+    def __init__(self, connection: DuckDBPyConnection, run: RunFolder) -> None:
+        self._connection, self._run, self._binder = connection, run, Binder(connection, run)
+
+    def __call__(self, sql: str, **values: object) -> Any:
+        return self._relation(sql, values).to_arrow_table().to_pandas()
+
+    def parts(self, sql: str, **values: object) -> Parts:
+        return Parts(lambda: map(_frame, _by_size(self._batches(sql, values))))
+
+    def parts_by(self, columns: Sequence[str], sql: str) -> Parts:
+        """Rows that are equal in these columns are in one part, so that uniqueness can be told."""
+        names = ", ".join(f'"{name}"' for name in columns)
+
+        def frames() -> Iterator[Any]:
+            size = " + ".join(f'coalesce(sum(strlen("{name}"::varchar)), 0)' for name in columns)
+            [(rows, length)] = self._relation(
+                f"select count(*), {size} from ({sql})", {}
+            ).fetchall()
+            count = max(rows // PART_ROWS, length // _part_bytes()) + 1
+            if count == 1:
+                return iter([self(sql)])
+            numbered = f"select *, hash({names}) % {count} as _part from ({sql}) order by _part"
+            return map(_frame, _by_number(self._batches(numbered, {})))
+
+        return Parts(frames)
+
+    @contextmanager
+    def holding(self, table: Table, rows: Iterable[Row]) -> Iterator[None]:
+        """Inside, queries can name a table of these rows, which is kept in a temporary file."""
+        with tempfile.TemporaryDirectory(prefix="panelist-") as folder:
+            scratch = RunFolder(Path(folder))
+            scratch.record = self._run.record
+            write_table(scratch, table, rows)
+            bind(self._connection, scratch, [table])
+            yield
+
+    def _relation(self, sql: str, values: dict[str, object]) -> Any:
+        """`$name` becomes a variable, since with parameters DuckDB holds the whole result."""
+        for name, value in values.items():
+            self._connection.execute(f"set variable {name} = ?", [value])
+            sql = sql.replace(f"${name}", f"getvariable('{name}')")
+        return self._binder.ready_for(sql).sql(sql)
+
+    def _batches(self, sql: str, values: dict[str, object]) -> Iterator[pa.RecordBatch]:
+        """The first is empty, so that there always is one."""
+        reader = self._relation(sql, values).to_arrow_reader(min(_ROWS_AT_A_TIME, PART_ROWS))
+        yield pa.RecordBatch.from_pylist([], reader.schema)
+        yield from reader
 
 
 @contextmanager
 def querying(run: RunFolder) -> Iterator[Query]:
-    """Yields a function from SQL on the run's tables, and its parameters, to a frame."""
+    """Parts must be checked before the block ends."""
     with workspace() as connection:
-        binder = Binder(connection, run)
-
-        def query(sql: str, **values: object) -> Any:
-            found = binder.ready_for(sql).sql(sql, params=values or None)
-            return found.to_arrow_table().to_pandas()
-
-        yield query
+        yield Query(connection, run)
 
 
 def one_row(**values: object) -> Any:
@@ -32,3 +101,33 @@ def one_row(**values: object) -> Any:
 def findings(sentences: Iterable[str | None]) -> Any:
     """A row for each thing that is wrong, or one null."""
     return pd.DataFrame({"finding": list(sentences) or [None]})
+
+
+def _part_bytes() -> int:
+    return 8 * limits.BATCH_BYTES
+
+
+def _frame(batches: list[pa.RecordBatch]) -> Any:
+    return pa.Table.from_batches(batches).combine_chunks().to_pandas()
+
+
+def _by_size(batches: Iterator[pa.RecordBatch]) -> Iterator[list[pa.RecordBatch]]:
+    part: list[pa.RecordBatch] = []
+    rows = size = 0
+    for batch in batches:
+        if rows >= PART_ROWS or size >= _part_bytes():
+            yield part
+            part, rows, size = [], 0, 0
+        part.append(batch)
+        rows, size = rows + len(batch), size + batch.get_total_buffer_size()
+    yield part
+
+
+def _by_number(batches: Iterator[pa.RecordBatch]) -> Iterator[list[pa.RecordBatch]]:
+    """Takes batches in the order of their column `_part`."""
+    pieces = (
+        (number, batch.filter(pc.equal(batch["_part"], number)).drop_columns("_part"))
+        for batch in batches
+        for number in batch["_part"].unique()
+    )
+    return ([piece for _, piece in part] for _, part in groupby(pieces, itemgetter(0)))

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from ..runtime.validation import error_in, validate
 from ..schemas.run import Check, Stage
 from ..schemas.samples import SampleKey
+from ..warehouse.memory import with_enough_memory
 from ..warehouse.run_folder import RunFolder
 from . import adjudicate, aggregate, classify, collect, freeze, judge, report
 from .rule import CANNOT_APPLY, Rule
+from .tally import Tally, tallies
 
 _SUITES: dict[Stage, Callable[[RunFolder], Iterable[Rule]]] = {
     "freeze": freeze.rules,
@@ -25,31 +26,29 @@ _LONGEST_VALUE = 200
 
 def run_suite(run: RunFolder, stage: Stage) -> list[Check]:
     """Checks what a stage wrote. It stores nothing."""
-    return [_check(stage, rule) for rule in _SUITES[stage](run)]
+    return with_enough_memory(lambda: [_check(stage, rule) for rule in _SUITES[stage](run)])
 
 
 def _check(stage: Stage, rule: Rule) -> Check:
     passed, detail = None, rule.claim
     if rule.frame is not CANNOT_APPLY:
-        failed = [r for r in validate(rule.frame, rule.expectations) if not r.success]
+        failed = [one for one in tallies(rule.frame, rule.expectations) if not one.passed]
         passed, detail = not failed, _failure(rule, failed[0]) if failed else rule.claim
     return Check(stage=stage, name=rule.name, severity=rule.severity, passed=passed, detail=detail)
 
 
-def _failure(rule: Rule, result: Any) -> str:
-    found, frame = result.result, rule.frame
-    if error := error_in(result):
-        return f"Not so: {rule.claim} It could not be evaluated: {error[:_LONGEST_VALUE]}"
-    if not found.get("partial_unexpected_index_list"):
-        seen = found.get("observed_value")
+def _failure(rule: Rule, tally: Tally) -> str:
+    count, rows, seen = tally.unexpected, tally.examples, tally.observed
+    if tally.error:
+        return f"Not so: {rule.claim} It could not be evaluated: {tally.error[:_LONGEST_VALUE]}"
+    if rows is None:
         return f"Not so: {rule.claim} Found {'no value' if seen is None else _brief(seen)}."
-    count, rows = found["unexpected_count"], frame.loc[found["partial_unexpected_index_list"]]
-    if "finding" in frame:
+    if "finding" in rows:
         more = f" And {count - len(rows):,} more." if count > len(rows) else ""
         return " ".join(rows["finding"]) + more
     examples = "; ".join(map(_name_of, rows.head(_MOST_EXAMPLES).to_dict("records")))
     such_as = f", such as {examples}" if examples.strip("; ") else ""
-    return f"Not so: {rule.claim} It fails for {count:,} of {len(frame):,}{such_as}."
+    return f"Not so: {rule.claim} It fails for {count:,} of {tally.rows:,}{such_as}."
 
 
 def _name_of(row: dict[str, Any]) -> str:

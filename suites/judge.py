@@ -11,8 +11,10 @@ from .frames import querying
 from .rule import CANNOT_APPLY, Rule, equal, greater, one_of, present, unique
 
 _PASSES = f"""
-    select {KEY_COLUMNS}, count(level) as grades, count(drawn.session) > 0 as drawn
+    select {KEY_COLUMNS}, count(level) / any_value(per_pass) as passes,
+        1 + (count(drawn.session) > 0)::int as due
     from (select {KEY_COLUMNS} from replies where gradable)
+    left join (select unnest($items) as item_id, unnest($criteria) as per_pass) using (item_id)
     left join grades using ({KEY_COLUMNS})
     left join grading_sample as drawn using ({KEY_COLUMNS})
     group by {KEY_COLUMNS}"""
@@ -37,7 +39,6 @@ def _whole_passes(run: RunFolder, answers: Any) -> Rule:
             answers,
             [one_of("passes", [2, 0] if first or second else [2])],
         )
-    answers["due"] = 1 + answers["drawn"]
     return Rule(
         "whole_passes_per_answer",
         "Every answer has a whole pass, and a second only if drawn, unless a grader is awaited.",
@@ -50,13 +51,19 @@ def _whole_passes(run: RunFolder, answers: Any) -> Rule:
 
 
 def rules(run: RunFolder) -> Iterator[Rule]:
-    answers: Any = CANNOT_APPLY
-    grades, markings = CANNOT_APPLY, markings_of(run.study)
-    if run.study.graded_framings:
-        with querying(run) as query:
-            answers, grades = query(_PASSES), query(_GRADES)
-        criteria = {item_id: len(marking.criteria) for item_id, marking in markings.items()}
-        answers["passes"] = answers["grades"] / answers["item_id"].map(criteria).astype(float)
+    markings = markings_of(run.study)
+    if not run.study.graded_framings:
+        yield from _rules(run, markings, CANNOT_APPLY, CANNOT_APPLY)
+        return
+    with querying(run) as query:
+        criteria = [len(marking.criteria) for marking in markings.values()]
+        answers = query.parts(_PASSES, items=list(markings), criteria=criteria)
+        yield from _rules(run, markings, answers, query.parts_by(SampleKey._fields, _GRADES))
+
+
+def _rules(
+    run: RunFolder, markings: dict[str, Marking], answers: Any, grades: Any
+) -> Iterator[Rule]:
     yield _whole_passes(run, answers)
     yield Rule(
         "grades_unique",

@@ -28,6 +28,7 @@ class Rule:
 
     name: str
     claim: str
+    # A data frame, `Parts`, or CANNOT_APPLY.
     frame: Any
     expectations: list[Any]
     severity: Literal["error", "warning"] = "error"
@@ -54,11 +55,12 @@ def one_of(name: str, values: Any) -> Any:
     return expect.ExpectColumnValuesToBeInSet(column=name, value_set=list(values))
 
 
-def rows(count: int) -> Any:
-    return expect.ExpectTableRowCountToEqual(value=count)
+def total(name: str, value: int) -> Any:
+    return expect.ExpectColumnSumToBeBetween(column=name, min_value=value, max_value=value)
 
 
 def unique(*names: str) -> Any:
+    """In parts, the rows must come from `Query.parts_by` with these names."""
     if len(names) == 1:
         return expect.ExpectColumnValuesToBeUnique(column=names[0])
     return expect.ExpectCompoundColumnsToBeUnique(column_list=list(names))

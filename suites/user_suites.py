@@ -1,6 +1,7 @@
 """A study's own suites, each on the run's rows of one view. Each expectation is one check."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -15,6 +16,14 @@ from .frames import Query, findings, querying
 from .rule import CANNOT_APPLY, Rule, null
 
 _LONGEST_CLAIM = 300
+# Expectations that judge each row by itself, and those that compare it with equal rows. Any other
+# gets its columns whole, since a mean or an order does not hold part by part.
+_ROW_BY_ROW = re.compile(
+    r"expect_(column_values_to_(not_)?(be_(null|in_set|between|\w+_parseable)|match_\w+)"
+    r"|column_value_lengths_\w+|column_pair_values_\w+|multicolumn_sum_to_equal"
+    r"|select_column_values_to_be_unique_within_record)"
+)
+_UNIQUENESS = ("expect_column_values_to_be_unique", "expect_compound_columns_to_be_unique")
 
 
 def user_rules(run: RunFolder) -> Iterator[Rule]:
@@ -38,30 +47,45 @@ def _rules(check: UserCheck, query: Query) -> Iterator[Rule]:
         return
     entries: Any = check.suite["expectations"]
     expectations = [expectation_of(entry, table) for entry in entries]
-    needed = ", ".join(f'"{name}"' for name in _needed(table, expectations))
-    frame = query(f"select {needed} from {table.name}")
+    nulls = _whole_numbers_with_nulls(table, query)
+    is_empty = query(f"select run_id from {table.name} limit 1").empty
     for entry, expectation in zip(entries, expectations, strict=True):
         columns = columns_of(expectation)
         yield Rule(
             ".".join([table.name, *columns, entry["type"]]),
             _claim(table, entry),
             # With no rows, most expectations on values would pass and prove nothing.
-            CANNOT_APPLY if columns and frame.empty else frame,
+            CANNOT_APPLY if columns and is_empty else _rows(table, expectation, nulls, query),
             [expectation],
             check.severity if expectation.severity.value == "critical" else "warning",
         )
 
 
-def _needed(table: Table, expectations: list[Any]) -> list[str]:
-    """The columns to load: those that are tested and those that name a row, or else all."""
-    tested = set()
-    for expectation in expectations:
-        if not columns_of(expectation) and "row_count" not in expectation.expectation_type:
-            return table.column_names
-        if getattr(expectation, "column_index", None) is not None:
-            return table.column_names
-        tested |= {*columns_of(expectation), *condition_columns(expectation)}
-    return [n for n in table.column_names if n in tested or n.endswith("_id") or n == "session"]
+def _rows(table: Table, expectation: Any, with_nulls: set[str], query: Query) -> Any:
+    """The columns that it tests and, if it can fail for a row, those that name one."""
+    kind, tested = expectation.expectation_type, columns_of(expectation)
+    if kind == "expect_column_to_exist" or not (tested or "row_count" in kind):
+        return query(f"from {table.name} limit 1")
+    wanted = {*tested, *condition_columns(expectation)} or {"run_id"}
+    if getattr(expectation, "map_metric", None):
+        wanted |= {name for name in table.column_names if name.endswith("_id") or name == "session"}
+    columns = (
+        f'"{name}"::double as "{name}"' if name in with_nulls else f'"{name}"'
+        for name in table.column_names
+        if name in wanted
+    )
+    sql = f"select {', '.join(columns)} from {table.name}"
+    if kind in _UNIQUENESS:
+        return query.parts_by(tested, sql)
+    return query.parts(sql) if _ROW_BY_ROW.fullmatch(kind) else query(sql)
+
+
+def _whole_numbers_with_nulls(table: Table, query: Query) -> set[str]:
+    """pandas makes floats of such a column, and must do so in a part without nulls too."""
+    names = [column.name for column in table.columns if column.type == "bigint"]
+    counts = "".join(f', count("{name}") as "{name}"' for name in names)
+    found = query(f"select count(*) as _rows{counts} from {table.name}").iloc[0]
+    return {name for name in names if found[name] < found["_rows"]}
 
 
 def _claim(table: Table, entry: dict[str, Any]) -> str:

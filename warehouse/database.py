@@ -17,11 +17,9 @@ from .catalog import MACROS, STAGED_TABLES, TABLES, files_of
 from .declaration import Table
 from .files import replacing, write_durably
 from .home import Home
+from .memory import memory_setting
 from .run_folder import RunFolder
 from .upgrades import upgrade
-
-# Past this DuckDB spills to disk.
-_RUN_MEMORY = "400MB"
 
 
 def connect(home: Home) -> DuckDBPyConnection:
@@ -58,7 +56,7 @@ class Binder:
 def workspace() -> DuckDBPyConnection:
     """The statistical macros and no tables. One thread adds up floats in the same order always."""
     connection = _in_memory()
-    connection.execute(f"set threads = 1; set memory_limit = '{_RUN_MEMORY}'; {MACROS}")
+    connection.execute(f"set threads = 1; {memory_setting()}; {MACROS}")
     return connection
 
 

@@ -2,6 +2,7 @@
 
 import errno
 import re
+from functools import partial
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -10,6 +11,7 @@ from .catalog import VIEWS, scopes_of
 from .database import Binder, literal, workspace
 from .declaration import Table
 from .files import replacing
+from .memory import memory_setting, with_enough_memory
 from .parquet import table_path, write_table
 from .run_folder import RunFolder
 
@@ -29,7 +31,9 @@ def materialise(run: RunFolder) -> None:
                     binder.ready_for(view.sql).execute(f"create view {view.name} as {view.sql}")
                 continue
             if view.scope in scopes:
-                _store(binder.ready_for(view.sql), run, view.table, view.sql)
+                with_enough_memory(
+                    partial(_store, binder.ready_for(view.sql), run, view.table, view.sql)
+                )
             else:
                 write_table(run, view.table, [])
             binder.forget(view.table)
@@ -50,6 +54,7 @@ def _store(connection: DuckDBPyConnection, run: RunFolder, table: Table, sql: st
     options = f"format parquet, compression zstd, row_group_size {_ROWS_PER_GROUP}"
     with replacing(table_path(run, table)) as draft:
         try:
+            connection.execute(memory_setting())
             connection.execute(f"copy ({query}) to {literal(draft.absolute())} ({options})")
         except duckdb.IOException as error:
             # Callers handle a full disk in the same way whichever library met it.

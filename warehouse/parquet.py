@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from ..schemas import limits
 from ..schemas.text import storable
 from .catalog import files_of
 from .declaration import Table
@@ -19,6 +20,8 @@ Row = Mapping[str, Any]
 
 _BATCH_ROWS = 8192
 _READ_ROWS = 2048
+# Keys of rows whose text may be of any length.
+_LONG_TEXTS = {"text", "rationale", "answer", "reason", "prompt", "request", "response"}
 _ARROW_TYPES = {
     "varchar": pa.string(),
     "varchar[]": pa.list_(pa.string()),
@@ -45,6 +48,7 @@ def table_writer(run: RunFolder, table: Table) -> Iterator[Callable[[Row], None]
     """
     schema = arrow_schema(table)
     rows: list[Row] = []
+    size = 0
     with (
         replacing(table_path(run, table)) as draft,
         pq.ParquetWriter(draft, schema, compression="zstd") as writer,
@@ -57,9 +61,13 @@ def table_writer(run: RunFolder, table: Table) -> Iterator[Callable[[Row], None]
             rows.clear()
 
         def add(row: Row) -> None:
+            nonlocal size
             rows.append(row)
-            if len(rows) >= _BATCH_ROWS:
+            for name in row.keys() & _LONG_TEXTS:
+                size += len(row[name] or "")
+            if len(rows) >= _BATCH_ROWS or size >= limits.BATCH_BYTES:
                 flush()
+                size = 0
 
         yield add
         if rows:
@@ -86,12 +94,21 @@ def read_batches(
     for path in filter(Path.is_file, (run.path / name for name in files_of(table))):
         with pq.ParquetFile(path) as file:
             stored = [name for name in schema.names if name in file.schema_arrow.names]
-            for batch in file.iter_batches(_READ_ROWS, columns=stored or ["run_id"]):
+            for batch in _batches(file, stored or ["run_id"]):
                 arrays = [
                     batch[field.name] if field.name in stored else pa.nulls(len(batch), field.type)
                     for field in schema
                 ]
                 yield pa.record_batch(arrays, schema=schema)
+
+
+def _batches(file: pq.ParquetFile, columns: list[str]) -> Iterator[pa.RecordBatch]:
+    """One group of rows at a time, and a part of it if its rows are long."""
+    for number in range(file.num_row_groups):
+        group = file.metadata.row_group(number)
+        fitting = group.num_rows * limits.BATCH_BYTES // (group.total_byte_size or 1)
+        rows = min(_READ_ROWS, fitting + 1)
+        yield from file.iter_batches(rows, [number], columns, use_threads=False)
 
 
 def row_sizes(batch: pa.RecordBatch) -> list[int]:

@@ -1,15 +1,17 @@
 """Reads the earlier turns of conversations. A sample's last turn is read like any other reply."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ...providers.markers import without_reasoning
 from ...providers.wire import completion_of
 from ...schemas.journal import key_of
 from ...schemas.samples import SampleKey
+from ...schemas.text import dump_json, load_json
 from ...warehouse.parquet import Row, read_rows, write_table
 from ...warehouse.record_tables import TURN_REPLIES
 from ...warehouse.run_folder import RunFolder
+from ...warehouse.spool import Spool
 from .formats import FORMATS
 from .reading import asked_of
 
@@ -18,14 +20,17 @@ def write_turn_replies(run: RunFolder) -> None:
     write_table(run, TURN_REPLIES, _rows(run) if run.study.design.has_followups else ())
 
 
-def as_conversations(run: RunFolder, last_replies: dict[SampleKey, str]) -> dict[SampleKey, str]:
+def as_conversations(
+    run: RunFolder, last_replies: Iterable[tuple[SampleKey, str]]
+) -> Iterator[tuple[SampleKey, str]]:
     """What graders are shown of each sample: with follow-ups, every turn after the question."""
-    if not run.study.design.has_followups:
-        return last_replies
-    turns: dict[SampleKey, list[Row]] = defaultdict(list)
-    for row in read_rows(run, TURN_REPLIES):
-        turns[SampleKey.of(row)].append(row)
-    return {key: _transcript(turns[key], last) for key, last in last_replies.items()}
+    rows, numbers = Spool(), defaultdict[SampleKey, list[int]](list)
+    for row in read_rows(
+        run, TURN_REPLIES, [*SampleKey._fields, "turn", "continues", "prompt", "text"]
+    ):
+        numbers[SampleKey.of(row)].append(rows.add(dump_json(row).decode()))
+    for key, last in last_replies:
+        yield key, _transcript([load_json(rows[number]) for number in numbers.pop(key, ())], last)
 
 
 def _transcript(turns: list[Row], last_reply: str) -> str:

@@ -43,7 +43,7 @@ class RequestCheck:
         self._run, self._study = run, run.study
         self._not_applied = {name: facts.not_applied for name, facts in run.record.models.items()}
         # A cell's sessions send the same request, close together.
-        self._fault = lru_cache(maxsize=2048)(self._compare)
+        self._fault = lru_cache(maxsize=256)(self._compare)
 
     def fault_in(self, attempt: Attempt) -> str | None:
         """How the request of a planned sample differs from the protocol's, if it does."""

@@ -1,6 +1,7 @@
 """Copies into a run's journal what it keeps of the run that it reuses."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
 
 from ...schemas.journal import Attempt, Call, Correction, Record, key_of
 from ...schemas.panel import Grader
@@ -45,13 +46,16 @@ def reuse_verdicts(
     is_readable: Callable[[Attempt], bool],
 ) -> set[SampleKey]:
     """Answers calls from the earlier run where it can. Returns the samples of those calls."""
-    found: dict[SampleKey, Attempt] = {}
-    for verdict in filter(is_readable, kept_verdicts(match, grader, journal, calls)):
-        found.setdefault(key_of(verdict), verdict)
-    if found:
-        with JournalWriter(run.journal_dir / f"{journal}-kept.jsonl") as writer:
-            writer.append(*found.values())
-    return set(found)
+    found: set[SampleKey] = set()
+    with ExitStack() as stack:
+        for verdict in filter(is_readable, kept_verdicts(match, grader, journal, calls)):
+            if not found:
+                path = run.journal_dir / f"{journal}-kept.jsonl"
+                writer = stack.enter_context(JournalWriter(path))
+            if key_of(verdict) not in found:
+                found.add(key_of(verdict))
+                writer.append(verdict)
+    return found
 
 
 def _in_its_place(match: Match, kept: Kept, method: int) -> Record:

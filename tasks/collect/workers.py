@@ -1,6 +1,6 @@
 """One worker's slice of a collection."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,7 +53,10 @@ def rounds(run: RunFolder, lease: str, count: int, *, again: bool) -> Iterator[l
     yield assignments(run, lease, count, again=again)
 
 
-def collect_slice(assignment: Assignment) -> StageOutcome:
+def collect_slice(
+    assignment: Assignment, is_lost: Callable[[], bool] = lambda: False
+) -> StageOutcome:
+    """`is_lost` says whether the worker has lost its cluster."""
     run, worker_slice = RunFolder(Path(assignment.run_path)), assignment.worker_slice
     if not run.exists:
         raise InputError.at(run.path, "", "is not there on a worker. Workers must share the home")
@@ -68,7 +71,7 @@ def collect_slice(assignment: Assignment) -> StageOutcome:
         path = run.journal_dir / f"{_journal_name(worker_slice.number)}.jsonl"
         context = CallContext(
             path,
-            is_over,
+            lambda: is_over() or is_lost(),
             available,
             closing_time(run),
             worker_slice,

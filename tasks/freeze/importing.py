@@ -14,7 +14,7 @@ from ...warehouse.journal import JournalWriter
 from ...warehouse.run_folder import RunFolder
 
 IMPORT_JOURNAL = "panel-imported.jsonl"
-_BATCH = 2000
+_BATCH = 100
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from ...schemas.journal import Attempt, Call, single_turn
 from ...schemas.panel import Grader
 from ...warehouse.run_folder import RunFolder
 from .gradebook import Gradebook
+from .readings import Readings
 
 
 def outstanding_calls(run: RunFolder, grader: Grader) -> Iterator[Call]:
@@ -28,8 +29,8 @@ def _calls(book: Gradebook, grader: Grader) -> Iterator[Call]:
 
 def verdict_checker(run: RunFolder, grader: Grader) -> Callable[[Attempt], bool]:
     """Gives a test of whether an attempt holds a verdict on all that its call asked."""
-    book = Gradebook(run)
-    return lambda attempt: book.verdict_in(attempt) is not None
+    readings = Readings.of(run)
+    return lambda attempt: readings.verdict_in(attempt) is not None
 
 
 def awaited(run: RunFolder) -> dict[str, int]:

@@ -9,7 +9,9 @@ from ...schemas.marking import CLAIM_PREFIX
 from .names import as_text, entry
 from .verdict_shapes import LEVEL_KEYS, REASON_KEYS, SPELLINGS
 
-_NOT_A_WORD = re.compile(r"\\[nrtbf]|-(?![0-9])|[^\w-]|_")
+_SPACING_OR_DASH = re.compile(r"\\[nrtbf]|-(?![0-9])")
+_NOT_A_WORD = re.compile(r"[^\w-]+")
+_ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum() and chr(code) != "-")
 _ESCAPE = re.compile(r"(?:\\{1,4}u[0-9a-fA-F]{4})+")
 _WITHHELD = re.compile(rf"{re.escape(MASK)}|\[REDACTED:[^\]]*\]")
 _AFTER_A_KEY = re.compile("[:=：]")
@@ -69,8 +71,11 @@ class Answer:
 
 
 def _letters(text: str) -> str:
-    unescaped = _ESCAPE.sub(_unescaped, text)
-    return _NOT_A_WORD.sub("", unescaped.replace("−", "-")).casefold()
+    unescaped = _ESCAPE.sub(_unescaped, text) if "\\u" in text else text
+    text = _SPACING_OR_DASH.sub("", unescaped.replace("−", "-"))
+    # Spaces are most of what goes, and this takes them out far faster than a pattern does.
+    text = text.encode(errors="ignore").translate(None, _ASCII_MARKS).decode()
+    return (text if text.isascii() else _NOT_A_WORD.sub("", text)).casefold()
 
 
 def _unescaped(escapes: re.Match[str]) -> str:

@@ -1,6 +1,6 @@
 """The grades and rulings of one response, and those that they replaced."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -24,9 +24,10 @@ class Superseded(NamedTuple):
     fate: str
 
 
-@dataclass
+@dataclass(slots=True)
 class Sheet:
-    answer: str
+    # Answers can be long, so they are fetched when needed.
+    fetch_answer: Callable[[], str]
     criteria: Sequence[str]
     # Who grades this response: a second grader with a sample is here only if it was drawn.
     graders: Sequence[str]
@@ -34,6 +35,10 @@ class Sheet:
     # By grader and criterion, oldest first.
     entries: dict[tuple[str, str], list[Entry]] = field(default_factory=dict)
     claims: dict[str, dict[str, bool]] = field(default_factory=dict)
+
+    @property
+    def answer(self) -> str:
+        return self.fetch_answer()
 
     def add(
         self,

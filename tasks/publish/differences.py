@@ -16,6 +16,7 @@ import pyarrow.parquet as pq
 
 from ...schemas.samples import SampleKey
 from ...warehouse.declaration import Table
+from ...warehouse.failures import is_shortage
 from .packing import UNREADABLE, unpacked_script
 
 # Processors and maths libraries differ in the last bits of a float.
@@ -76,6 +77,8 @@ def table_difference(published: Path, derived: Path, table: Table) -> Difference
                     place += _key_of(wanted) if number else ""
                     return Difference(f"{place}, column {name}", *_around_difference(value, right))
     except _BROKEN as error:
+        if is_shortage(error):
+            raise
         return Difference("", f"something unreadable ({error})", "a table")
     return None
 

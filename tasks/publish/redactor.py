@@ -56,7 +56,7 @@ class Redactor:
         }
         self._protocol = [line for line in lines if self._findings(line, self._exempt)]
         # Sessions and wire bodies repeat the same strings over and over.
-        self._token = lru_cache(maxsize=4096)(self._redact_token)
+        self._token = lru_cache(maxsize=512)(self._redact_token)
 
     def text(self, text: str, *, keep_protocol: bool = False) -> Redacted:
         """The text may hold JSON, whose escapes hide nothing and stay whole."""

@@ -19,6 +19,7 @@ from ...schemas.protocol import hash_of, protocol_of
 from ...schemas.run import RunRecord
 from ...schemas.study import Study
 from ...schemas.versions import RELEASE
+from ...warehouse.failures import is_shortage
 from ...warehouse.run_folder import RunFolder
 from ..collect.request_check import RequestCheck
 from .comparison import compare
@@ -74,6 +75,8 @@ def check_bundle(folder: Path, derive: Derive, render: Path | None = None) -> Ve
             study, run = _derive(folder, manifest, again, derive)
             wrong_requests = list(islice(_wrong_requests(run), PROBLEMS)) if run else []
         except _BROKEN as error:
+            if is_shortage(error):
+                raise
             cause = f"cannot be read as the record of a {manifest.contents} ({error!r})"
             raise CheckError.at(f"{RECORD}/", "", cause) from error
         _refuse(wrong_requests)

@@ -3,6 +3,8 @@
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from panelist.prompts.masking import MASK, Masker
 from panelist.providers.markers import without_reasoning
@@ -66,3 +68,12 @@ def test_the_hard_cases_of_masking_and_redaction(shared_data):
         assert all(text in copy for text in expected.get("holds", ())), case["kind"]
         assert not any(text in copy for text in expected.get("lacks", ())), case["kind"]
     assert tried
+
+
+PIECES = ["Claude", "SONNET", "Sonnet", "4.5", "2.5", "Pro", "o3", "google", "Гугл", "メタ", "و"]
+
+
+@given(st.lists(st.sampled_from([*PIECES, "كلود", "deepſeek", "İ", "x", " ", " ", "-", "s"])))
+def test_trying_only_likely_places_finds_every_name(pieces):
+    text = "".join(pieces)
+    assert MASKER.mask(text, "") == MASKER._pattern.sub(MASK, text)

@@ -1,0 +1,96 @@
+"""Takes studies of awkward shapes from command to report, and prints time, CPU and peak memory."""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+import duckdb
+from compare import HERE, measure
+from shape_studies import Study, graded, survey, write_ratings, write_study
+
+SHAPES: dict[str, Callable[[], Study]] = {
+    "long-1200": partial(graded, 1_200),
+    "long-2000": partial(graded, 2_000),
+    "long-12000": partial(graded, 12_000),
+    "followups": partial(graded, 2_000, followups=2),
+    "criteria": partial(graded, 2_000, criteria=40),
+    "framings": partial(survey, framings=200),
+    "personas": partial(survey, personas=200),
+    "models": partial(survey, models=300, framings=3),
+    "items": partial(survey, models=3, items=100_000),
+    "import-720000": partial(survey, items=4_800, framings=3, sessions=5),
+    "import-7200000": partial(survey, items=48_000, framings=3, sessions=5),
+}
+PUBLISHED = ("long-2000",)
+RATIOS = (("long-12000", "long-1200"), ("import-7200000", "import-720000"))
+COLUMNS = ("wall_s", "cpu_s", "peak_mib")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shapes", nargs="*", default=[*SHAPES], help=", ".join(SHAPES))
+    parser.add_argument("--python", default=sys.executable, help="one with another release")
+    parser.add_argument("--keep", type=Path, help="a folder in which the homes stay")
+    options = parser.parse_args()
+    panelist, found = [options.python, "-m", "panelist"], {}
+    print("shape", *COLUMNS, sep="\t")
+    for name in options.shapes:
+        with tempfile.TemporaryDirectory() as scratch:
+            (folder := (options.keep or Path(scratch)) / name).mkdir(parents=True)
+            found[name] = _run(panelist, SHAPES[name](), folder)
+            show(name, found[name])
+            if name in PUBLISHED:
+                _publish(panelist, name, folder)
+    for large, small in RATIOS:
+        if large in found and small in found:
+            show(f"{large} / {small}", {c: found[large][c] / found[small][c] for c in COLUMNS})
+
+
+def show(name: str, figures: dict[str, float]) -> None:
+    print(name, *(f"{figures[column]:.2f}" for column in COLUMNS), sep="\t", flush=True)
+
+
+@contextmanager
+def provider(host: str = "127.0.0.1", delay: float = 0, *before: str) -> Iterator[str]:
+    command = [*before, sys.executable, str(HERE / "shape_server.py"), host, str(delay)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+        try:
+            assert server.stdout
+            yield f"http://{host}:{int(server.stdout.readline())}/v1"
+        finally:
+            server.kill()
+
+
+def _run(panelist: list[str], study: Study, folder: Path) -> dict[str, float]:
+    """A survey's replies are imported, and a benchmark's models and graders are called."""
+    where = ["--home", "home", "--run-id", "r"]
+    if study["kind"] == "survey":
+        write_study(folder, study)
+        write_ratings(folder, study)
+        return measure([*panelist, "import", "study.yaml", "replies.jsonl", *where], folder)
+    with provider() as address:
+        write_study(
+            folder, study | {"providers": {"openai": {"api_base": address, "concurrency": 32}}}
+        )
+        return measure([*panelist, "run", "study.yaml", *where], folder)
+
+
+def _publish(panelist: list[str], name: str, folder: Path) -> None:
+    show(f"{name} publish", measure([*panelist, "publish", "r", "site", "--home", "home"], folder))
+    show(f"{name} verify", measure([*panelist, "verify", "site"], folder))
+    samples = duckdb.read_parquet(str(folder / "home/runs/r/tables/samples.parquet"))
+    [(answers,)] = samples.aggregate("sum(strlen(text))").fetchall()
+    sizes = [path.stat().st_size for path in (folder / "site").rglob("*") if path.is_file()]
+    print(
+        f"{name} bundle: {sum(sizes) / 1e6:.0f} MB for {answers / 1e6:.0f} MB of answers, or "
+        f"{sum(sizes) / answers:.1f} times; its largest file has {max(sizes) / 1e6:.1f} MB"
+    )
+
+
+if __name__ == "__main__":
+    main()
