@@ -17,19 +17,25 @@ function unpacked(data) {
   return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
+function fetched(name) {
+  return new Promise((resolve, reject) => {
+    const script = Object.assign(document.createElement("script"), { src: `browse/${name}.js` });
+    script.onload = script.onerror = () => {
+      script.remove();
+      const data = arrived.get(name);
+      return arrived.delete(name) ? resolve(data) : reject();
+    };
+    document.head.append(script);
+  }).then(unpacked);
+}
+
+// Tries twice. A failure is not kept, so a later call tries again.
 function load(name) {
   if (!files.has(name)) {
     if (files.size >= MOST_FILES_KEPT) files.delete(files.keys().next().value);
-    files.set(name, new Promise((resolve, reject) => {
-      const script = Object.assign(document.createElement("script"), { src: `browse/${name}.js` });
-      script.onload = script.onerror = () => {
-        script.remove();
-        const data = arrived.get(name);
-        if (arrived.delete(name)) return resolve(unpacked(data));
-        files.delete(name);
-        reject(new Error(`browse/${name}.js could not be loaded.`));
-      };
-      document.head.append(script);
+    files.set(name, fetched(name).catch(() => fetched(name)).catch(() => {
+      files.delete(name);
+      throw new Error(_("{file} could not be loaded.", { file: `browse/${name}.js` }));
     }));
   }
   return files.get(name);
@@ -48,8 +54,8 @@ function keyAt(index, place) {
 }
 
 function flagsAt(index, place) {
-  const code = index.flags.charCodeAt(place) - 97;
-  return { status: index.statuses[code >> 2], disputed: Boolean(code & 2), redacted: Boolean(code & 1) };
+  const code = index.flags.charCodeAt(place) - 65;
+  return { status: index.statuses[code >> 3], ungraded: Boolean(code & 4), disputed: Boolean(code & 2), redacted: Boolean(code & 1) };
 }
 
 const fileOf = (index, series, place) => Math.floor(place / index.perFile[series]);

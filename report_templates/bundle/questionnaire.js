@@ -1,9 +1,9 @@
-// Scores a reader as the `axis_scores` view scores a model, with one session for each cell.
+// The reader's answers: keeping them through a reload, checking them, and showing the result.
 
-const key = JSON.parse(document.getElementById("key").textContent);
 const answers = document.getElementById("answers");
 const wording = document.getElementById("wording");
 const MOST_RANKED = 5;
+const STORED_AS = `${location.pathname} ${answers.dataset.protocol}`;
 
 // The id of the option chosen on each item, or null.
 function choices() {
@@ -16,36 +16,36 @@ function choices() {
   });
 }
 
-function scores(chosen) {
-  const axes = key.axes.map(() => ({ total: 0, rated: 0, statements: 0 }));
-  key.items.forEach(({ axis, direction, min, max, values }, at) => {
-    if (axis === null) return;
-    axes[axis].statements++;
-    if (chosen[at] === null) return;
-    const value = values ? new Map(values).get(chosen[at]) : Number(chosen[at]);
-    axes[axis].total += (value - (min + max) / 2) * (20 / (max - min)) * direction;
-    axes[axis].rated++;
-  });
-  return axes.map((axis) => ({ ...axis, score: axis.rated ? axis.total / axis.rated : null }));
+// Both use the tab's own storage. A browser that refuses it loses only what a reload would.
+function keep() {
+  try {
+    sessionStorage.setItem(STORED_AS, JSON.stringify([wording.selectedIndex, [...new FormData(answers)]]));
+  } catch {}
 }
 
-// As `agreement` in the `alignment` view, with the reader in the model's place. Highest first.
-function agreements(others, chosen) {
-  const counted = others.map(([name, favourites]) => {
-    const both = chosen.map((option, at) => [option, favourites[at]]).filter((pair) => !pair.includes(null));
-    return { name, alike: both.filter(([mine, theirs]) => mine === theirs).length, of: both.length };
-  });
-  return counted.filter(({ of }) => of > 0).sort((a, b) => b.alike * a.of - a.alike * b.of || b.of - a.of);
+function restore() {
+  try {
+    const [chosenWording, given] = JSON.parse(sessionStorage.getItem(STORED_AS));
+    wording.selectedIndex = chosenWording;
+    for (const [name, value] of given) answers.elements[name].value = value;
+  } catch {}
+}
+
+function verdictOn(ranked) {
+  if (ranked.length === 0) return _("No answer to compare yet.");
+  if (ranked[0].alike === 0) return _("None shares an answer with you.");
+  if (ranked.length === 1) return "";
+  const tied = ranked.filter(({ alike, of }) => alike * ranked[0].of === ranked[0].alike * of);
+  if (tied.length > 1) return ngettext("{count} is tied.", "{count} are tied.", tied.length);
+  return _("You agree most with {name}.", { name: inSentence(tied[0].name) });
 }
 
 function showNearest(box, ranked) {
-  const tied = ranked.filter(({ alike, of }) => alike * ranked[0].of === ranked[0].alike * of);
-  const verdict = ranked.length === 0 ? "No answer to compare yet."
-    : ranked[0].alike === 0 ? "None shares an answer with you."
-    : ranked.length === 1 ? "" : tied.length > 1 ? `${tied.length} are tied.` : `You agree most with ${tied[0].name}.`;
-  box.querySelector("p").textContent = verdict;
-  box.querySelector("ol").replaceChildren(...ranked.slice(0, MOST_RANKED).map(({ name, alike, of }) =>
-    Object.assign(document.createElement("li"), { textContent: `${name}: ${alike} of ${of} (${Math.round((100 * alike) / of)}%)` })));
+  box.querySelector("p").textContent = verdictOn(ranked);
+  box.querySelector("ol").replaceChildren(...ranked.slice(0, MOST_RANKED).map(({ name, alike, of }) => {
+    const values = { name: inSentence(name), part: alike, whole: of, share: formatNumber(alike / of, { style: "percent" }) };
+    return element("li", "", _("{name}: {part} of {whole} ({share})", values));
+  }));
 }
 
 function reword() {
@@ -53,36 +53,14 @@ function reword() {
   document.querySelectorAll("[data-worded]").forEach((node, at) => { node.textContent = texts[at]; });
 }
 
-// Halves round away from zero, as in the report.
-function signed(score) {
-  if (score === null) return "—";
-  const tenths = Math.round(Math.abs(score) * 10 + 1e-7);
-  return `${tenths === 0 ? "" : score < 0 ? "−" : "+"}${(tenths / 10).toFixed(1)}`;
-}
-
-function drawn(tag, attributes) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  return made;
-}
-
-function placeOnCompass(x, y) {
-  for (const [name, across, up] of key.compass.planes) {
-    const plane = document.querySelector(`.plane.${name}`);
-    plane.querySelector(".you")?.remove();
-    if (x === null || y === null) continue;
-    const pixel = ([low, high], score) => low + ((score + 10) / 20) * (high - low);
-    const mark = drawn("g", {
-      class: "you",
-      role: "img",
-      "aria-label": `You: ${signed(x)}, ${signed(y)}`,
-      transform: `translate(${pixel(across, x)} ${pixel(up, y)})`,
-    });
-    const label = drawn("text", { class: "label", y: pixel(up, y) < 60 ? 25 : -15, "text-anchor": "middle" });
-    label.textContent = "You";
-    mark.append(drawn("circle", { class: "halo", r: 11 }), drawn("circle", { class: "dot", r: 6 }), label);
-    plane.append(mark);
+// Marks each typed answer that is no point of its scale, and gives their number.
+function markInvalid() {
+  const fields = [...answers.querySelectorAll("[type=number]")];
+  for (const field of fields) {
+    field.ariaInvalid = String(!field.validity.valid);
+    field.closest("fieldset").querySelector(".invalid").hidden = field.validity.valid;
   }
+  return fields.filter((field) => !field.validity.valid).length;
 }
 
 function update() {
@@ -95,28 +73,45 @@ function update() {
     dot.setAttribute("visibility", score === null ? "hidden" : "visible");
     dot.setAttribute("cx", `${(score + 10) * 5}%`);
     row.cells[2].textContent = signed(score);
-    row.cells[3].textContent = `${rated}/${statements}`;
+    row.cells[3].textContent = `${formatNumber(rated)}/${formatNumber(statements)}`;
   }
-  const answered = chosen.filter((option) => option !== null).length;
-  let progress = `You have ${key.others.length ? "answered" : "rated"} ${answered} of ${key.items.length}.`;
+  const done = _("You have answered {part} of {whole}.", { part: chosen.filter((option) => option !== null).length, whole: key.items.length });
+  const invalid = markInvalid();
+  const progress = [done, invalid > 0 && ngettext("{count} answer is off its scale, and left out.", "{count} answers are off their scale, and left out.", invalid)];
   if (key.compass) {
-    const lacking = key.compass.axes.filter((axis) => axes[axis].score === null);
     placeOnCompass(...key.compass.axes.map((axis) => axes[axis].score));
-    if (lacking.length) progress += ` To be placed, ${key.others.length ? "answer an item" : "rate a statement"} on ${lacking.map((axis) => key.axes[axis]).join(" and on ")}.`;
+    const lacking = key.compass.axes.filter((axis) => axes[axis].score === null).map((axis) => inSentence(key.axes[axis]));
+    if (lacking.length) progress.push(_("To be placed, you need an answer on {axes}.", { axes: new Intl.ListFormat(LOCALE).format(lacking) }));
   }
-  document.getElementById("progress").textContent = progress;
+  document.getElementById("progress").textContent = progress.filter(Boolean).join(" ");
+  document.getElementById("tally").textContent = done;
 }
 
-answers.addEventListener("input", update);
-answers.addEventListener("reset", () => setTimeout(update));
+answers.addEventListener("input", () => {
+  keep();
+  update();
+});
 answers.addEventListener("submit", (event) => event.preventDefault());
+document.getElementById("again").addEventListener("click", () => {
+  const given = choices().filter((option) => option !== null).length;
+  if (given && !confirm(ngettext("Clear your {count} answer?", "Clear your {count} answers?", given))) return;
+  answers.reset();
+  keep();
+  update();
+});
+wording.addEventListener("change", () => {
+  keep();
+  reword();
+});
+// Each width of window has a compass of its own, and a hidden one cannot be measured.
+addEventListener("resize", update);
 for (const mark of document.querySelectorAll(".plane .mark")) {
-  const model = key.models[mark.dataset.at.slice(1) - 1];
-  // In another tab, since leaving this one would lose the answers.
+  const model = key.models[/m(\d+)/.exec(mark.dataset.at)[1] - 1];
+  // In another tab, so that the reader keeps their place in this one.
   const openReplies = () => open(`transcripts.html#${new URLSearchParams({ model })}`);
   mark.addEventListener("click", openReplies);
   mark.addEventListener("keydown", (event) => event.key === "Enter" && openReplies());
 }
-wording?.addEventListener("change", reword);
-if (wording) reword();
+restore();
+reword();
 update();

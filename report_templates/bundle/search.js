@@ -2,29 +2,8 @@
 
 const PAGE = 25;
 const FILES_AHEAD = 4;
-const [form, found, results, more] = ["filters", "found", "results", "more"].map((id) => document.getElementById(id));
-const counted = (number) => number.toLocaleString("en");
+const [found, results, more, retry] = ["found", "results", "more", "retry"].map((id) => document.getElementById(id));
 let current;
-
-function candidates(index, wanted) {
-  const places = [];
-  const levels = Object.entries(wanted).filter(([name]) => name.startsWith("level-"));
-  for (let place = 0; place < index.flags.length; place++) {
-    const flags = flagsAt(index, place);
-    if ((wanted.status && flags.status !== wanted.status) || (wanted.only && !flags[wanted.only])) continue;
-    const key = keyAt(index, place);
-    if (["model", "item", "framing"].some((name) => wanted[name] && key[name][0] !== wanted[name])) continue;
-    if (levels.some(([name, level]) => key.framing[2][name.slice("level-".length)] !== level)) continue;
-    if (!wanted.session || key.session === Number(wanted.session)) places.push(place);
-  }
-  return places;
-}
-
-function holds(reply, patterns) {
-  const reasons = (reply.grades ?? []).flatMap((grade) => [grade.first[1], grade.second[1], grade.ruling[1]]);
-  const text = [...(reply.turns ?? []).map((turn) => turn.text), reply.text, reply.rationale, ...reasons].join("\n");
-  return patterns.every((pattern) => pattern.test(text));
-}
 
 async function fill(index, search) {
   const end = Math.min(search.limit, search.matches.length);
@@ -33,7 +12,7 @@ async function fill(index, search) {
     const reply = await replyAt(index, place);
     if (search !== current) return;
     if (at === search.shown) {
-      results.append(transcript(index, place, reply, search.words));
+      results.append(transcript(index, place, reply, search.marked));
       search.shown++;
     }
   }
@@ -41,78 +20,95 @@ async function fill(index, search) {
 }
 
 async function scan(index, search, places, patterns) {
-  const byFile = [...Map.groupBy(places, (place) => fileOf(index, "replies", place))];
+  const byFile = [];
+  for (const place of places) {
+    const number = fileOf(index, "replies", place);
+    if (byFile.at(-1)?.[0] !== number) byFile.push([number, []]);
+    byFile.at(-1)[1].push(place);
+  }
   for (const [at, [number, inFile]] of byFile.entries()) {
     for (const [next] of byFile.slice(at + 1, at + 1 + FILES_AHEAD)) load(`replies-${next}`).catch(() => {});
     const replies = await load(`replies-${number}`);
     if (search !== current) return;
     search.matches.push(...inFile.filter((place) => holds(replies[place % index.perFile.replies], patterns)));
-    found.textContent = `${counted(search.matches.length)} so far, with ${Math.floor((100 * (at + 1)) / byFile.length)}% searched…`;
+    const share = formatNumber(Math.floor((100 * (at + 1)) / byFile.length) / 100, { style: "percent" });
+    found.textContent = _("{matches} so far, with {share} searched…", { matches: search.matches.length, share });
     await fill(index, search);
   }
 }
 
-async function run(index) {
-  const wanted = Object.fromEntries([...new FormData(form)].filter(([, value]) => value));
-  // Words in quotation marks are one phrase.
-  const terms = (wanted.q?.match(/"[^"]+"|\S+/g) ?? []).map((term) =>
-    term.replace(/^"(.+)"$/, "$1").replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-  const places = candidates(index, wanted);
-  const words = terms.length > 0 && new RegExp(terms.join("|"), "iu");
-  const search = (current = { matches: words ? [] : places, shown: 0, limit: PAGE, words });
-  history.replaceState(null, "", `#${new URLSearchParams(wanted)}`);
+// Shows what the address asks for, at the place where the reader left it.
+async function run() {
+  current = undefined;
   found.ariaBusy = "true";
-  more.hidden = true;
+  more.hidden = retry.hidden = true;
+  const index = await load("index");
+  if (controls.get("model").length === 1) offerChoices(index);
+  followAddress();
+  const [wanted, left] = [filters(), history.state];
+  const [patterns, places] = [patternsOf(wanted.q ?? ""), candidates(index, wanted)];
+  const marked = patterns.length > 0 && markedBy(patterns);
+  const search = (current = { index, matches: marked ? [] : places, shown: 0, limit: left?.limit ?? PAGE, marked });
   results.replaceChildren();
-  if (words) await scan(index, search, places, terms.map((term) => new RegExp(term, "iu")));
+  if (marked) await scan(index, search, places, patterns);
   if (search === current) await fill(index, search);
   if (search !== current) return;
-  found.textContent = `${counted(search.matches.length)} of ${counted(index.flags.length)} samples`;
+  found.textContent = ngettext("{part} of {count} sample", "{part} of {count} samples", index.flags.length, { part: search.matches.length });
   found.ariaBusy = "false";
+  const first = results.children[left?.first];
+  if (first) scrollBy(0, first.getBoundingClientRect().top - left.top);
+  // On a phone, the filters would fill the window of someone who followed a link to one reply.
+  else if (!left && !lastChanged && search.matches.length === 1) found.scrollIntoView();
 }
 
 function fail(error) {
   found.textContent = error.message;
   found.ariaBusy = "false";
+  more.hidden = true;
+  retry.hidden = false;
 }
 
-load("index").then((index) => {
-  const choices = {
-    model: index.models,
-    item: index.items.map(([id, text]) => [id, `${id}: ${text.slice(0, 70)}`]),
-    framing: index.framings,
-    session: Array.from({ length: index.sessions }, (_, at) => [at + 1, at + 1]),
-    status: index.statuses.map((status) => [status, status]),
-  };
-  // Through the selector, since a field named `item` is hidden by the collection's own method.
-  const field = (name) => form.querySelector(`[name="${name}"]`);
-  for (const [name, options] of Object.entries(choices)) {
-    for (const [value, label] of options) field(name).append(new Option(label, value));
-  }
-  const search = () => run(index).catch(fail);
-  const followAddress = () => {
-    const wanted = new URLSearchParams(location.hash.slice(1));
-    for (const control of form.elements) control.value = wanted.get(control.name) ?? "";
-    for (const select of form.querySelectorAll("select")) {
-      if (select.selectedIndex < 0) select.value = "";
-      // A filter with one choice is out of sight, and could not be cleared.
-      if (select.closest("[hidden]")) select.value = "";
-    }
+// Notes in the history how many are shown, and which is the first in sight.
+function notePlace() {
+  if (!current || found.ariaBusy === "true") return;
+  const boxes = [...results.children].map((article) => article.getBoundingClientRect());
+  const first = boxes.findIndex(({ bottom }) => bottom > 0);
+  history.replaceState({ limit: current.limit, first, top: boxes[first]?.top }, "");
+}
+
+const search = () => run().catch(fail);
+let [typing, scrolling, lastChanged] = [];
+
+form.addEventListener("input", ({ target }) => {
+  clearTimeout(typing);
+  found.ariaBusy = "true";
+  current = undefined;
+  typing = setTimeout(() => {
+    // A word is one step back, not one for each letter.
+    const step = target.name === "q" && lastChanged === target ? "replaceState" : "pushState";
+    history[step](null, "", `#${new URLSearchParams(filters())}`);
+    lastChanged = target;
     search();
-  };
-  let typing;
-  form.addEventListener("input", ({ target }) => {
-    clearTimeout(typing);
-    found.ariaBusy = "true";
-    current = undefined;
-    typing = setTimeout(search, target.name === "q" ? 200 : 0);
-  });
-  form.addEventListener("submit", (event) => event.preventDefault());
-  more.addEventListener("click", () => {
-    if (!current) return;
-    current.limit = current.shown + PAGE;
-    fill(index, current).catch(fail);
-  });
-  addEventListener("hashchange", followAddress);
-  followAddress();
-}, fail);
+  }, target.name === "q" ? 200 : 0);
+});
+form.addEventListener("submit", (event) => event.preventDefault());
+more.addEventListener("click", () => {
+  if (!current) return;
+  current.limit = current.shown + PAGE;
+  notePlace();
+  fill(current.index, current).catch(fail);
+});
+retry.addEventListener("click", search);
+document.addEventListener("click", ({ target }) => target.closest("a") && notePlace());
+addEventListener("scroll", () => {
+  clearTimeout(scrolling);
+  scrolling = setTimeout(notePlace, 150);
+});
+addEventListener("hashchange", () => {
+  clearTimeout(typing);
+  lastChanged = undefined;
+  scrollTo(0, 0);
+  search();
+});
+history.scrollRestoration = "manual";
+search();

@@ -7,6 +7,8 @@ function unescaped(text) {
   return text.replace(/\\(?:u[0-9a-fA-F]{4}|[\\/nt])/g, (escape) => (escape === "\\\\" ? escape : JSON.parse(`"${escape}"`)));
 }
 
+const hasJson = (text) => /\{\s*"[^"\n]*"\s*:/.test(text);
+
 // Wraps each match of the pattern in <mark>, also where it runs from one element into the next.
 // Gives the number of matches.
 function markMatches(root, pattern) {
@@ -39,14 +41,15 @@ function answerRenderer() {
   // A reference's definition would vanish from sight, and an image be fetched.
   const parser = markdownit({ html: false, breaks: true }).disable(["image", "reference", "autolink"]);
   const { escapeHtml } = parser.utils;
-  const code = (text) => {
+  const isJson = (text) => {
     try {
       JSON.parse(text);
-      return `<pre class="json">${escapeHtml(unescaped(text.trim()))}</pre>`;
+      return true;
     } catch {
-      return null;
+      return /^\s*\{\s*"/.test(text); // cut off or broken, and no prose all the same
     }
   };
+  const code = (text) => (isJson(text) ? `<pre class="json">${escapeHtml(unescaped(text.trim()))}</pre>` : null);
   const block = (tokens, at) => code(tokens[at].content) ?? `<pre tabindex="0">${escapeHtml(tokens[at].content.trimEnd())}</pre>`;
   const cell = (tokens, at) => `<${tokens[at].tag} class="${tokens[at].attrGet("style")?.split(":")[1] ?? ""}">`;
   let link;
@@ -65,7 +68,7 @@ function answerRenderer() {
     link_open: (tokens, at) => ((link = tokens[at]), "<u>"),
     link_close: () => `</u> <small dir="ltr">(${escapeHtml(link.attrs.map(([, value]) => value).join(" "))})</small>`,
   });
-  return (text) => code(text) ?? parser.render(text);
+  return (text) => code(text) ?? parser.render(hasJson(text) ? unescaped(text) : text);
 }
 
 const answerHtml = answerRenderer();

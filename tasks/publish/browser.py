@@ -11,9 +11,11 @@ import orjson
 from duckdb import DuckDBPyConnection
 
 from ...schemas import limits
+from ...schemas.instrument import Item
 from ...schemas.study import Study
 from ...schemas.variants import Variants, text_at
 from ...warehouse.declaration import query_in
+from ..report.nouns import word
 from .packing import packed_json
 
 _FOLDER = "browse"
@@ -23,6 +25,7 @@ _PER_FILE = {"replies": 500, "exchanges": 200}
 _PARTS_OF_A_REPLY = ("grades", "claims", "superseded", "turns")
 # As shares of the limit on a file: what files hold on average, and what the fullest does.
 _USUAL_SHARE, _LARGEST_SHARE = 0.1, 0.5
+_SEATS = "select grader_id, seat from graders order by seat"
 _SIZES = """
     select place, list_sum([*columns(* exclude place)]) as size
     from (
@@ -58,8 +61,9 @@ def write_browser_data(
         ],
         "framings": [[one.id, one.name, one.levels] for one in study.design.conditions.values()],
         "sessions": study.sessions,
-        "judges": len(study.judges),
+        "seats": dict(connection.execute(_SEATS).fetchall()),
         "statuses": _STATUSES,
+        "words": {value: word(value) for value in (*_STATUSES, "missing")},
         "flags": flags,
         "perFile": per_file,
         "exchangeFiles": exchange_files,
@@ -89,24 +93,33 @@ def _files(study: Study, size: int) -> Iterator[range]:
 
 def _replies(study: Study, connection: DuckDBPyConnection, places: range) -> list[dict[str, Any]]:
     replies = _rows(connection, "replies", places)
-    for reply in replies:
-        _put_in_words(study, reply)
     for part in _PARTS_OF_A_REPLY:
         for row in _rows(connection, part, places):
             replies[row.pop("place") - places.start].setdefault(part, []).append(row)
+    for reply in replies:
+        _put_in_words(study, reply)
     return replies
 
 
 def _put_in_words(study: Study, reply: dict[str, Any]) -> None:
-    """Replaces the ids by the option and, if it varies, the item, as the sample showed them."""
+    """Replaces the ids of the option, of cited sources and, if it varies, of the item by text."""
     design = study.design
     item, condition = design.items[reply.pop("item_id")], design.conditions[reply.pop("framing_id")]
     if isinstance(item.text, Variants):
         reply["asked"] = text_at(item.text, condition)
+    for grade in reply.get("grades", ()):
+        if "sources" in grade:
+            grade["sources"] = cited(item, grade["sources"])
     if (chosen := reply.pop("option_id", None)) is not None and design.has_options(item):
         reply["option"] = next(
             o.text for o in design.shown(item.id, condition.id) if o.id == chosen
         )
+
+
+def cited(item: Item, source_ids: list[str]) -> list[str]:
+    """The citations of those of the item's sources."""
+    names = {source.id: source.cite or source.url for source in item.sources}
+    return [names.get(source_id) or source_id for source_id in source_ids]
 
 
 def _rows(connection: DuckDBPyConnection, name: str, places: range) -> list[dict[str, Any]]:

@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 from ...schemas.errors import CheckError, Problem
 from ...schemas.versions import RELEASE
 from .differences import table_difference, text_difference
+from .excel import EXCEL
 from .exports import DATA, EXPORTS
 from .manifest import Manifest, files_in, sha256_of
 from .packing import whole_name
@@ -46,7 +47,7 @@ def compare(folder: Path, manifest: Manifest, again: Path) -> list[str]:
 
 
 def _difference(folder: Path, again: Path, path: str) -> Problem | None:
-    if path.startswith(f"{DATA}/"):
+    if path.startswith((f"{DATA}/", f"{EXCEL}/")):
         table = EXPORTS[PurePosixPath(whole_name(path)).stem]
         found = table_difference(folder / path, again / path, table)
     else:

@@ -8,11 +8,15 @@ from ...schemas.choices import Option
 from ...schemas.conditions import Condition
 from ...schemas.design import Design
 from ...schemas.instrument import Item, Scale
+from ...schemas.study import Study
 from ...schemas.variants import every_variant, text_at
 from ..report.compass import CompassChart, compass_of
 from ..report.figures import Figures
+from ..report.language import _
 from ..report.survey import Survey
+from ..report.wording import isolated, point
 from .browser import query_text
+from .scale_ends import asked, scale_ends
 
 # A longer scale is typed as a number.
 _MOST_BUTTONS = 11
@@ -32,6 +36,8 @@ class Questionnaire(NamedTuple):
     questions: list[Question]
     # A condition for each language or paraphrase, by its name.
     wordings: dict[str, Condition]
+    # Whether the prompt gives no plain meaning to the ends of some scale.
+    has_bare_scale: bool
     # What the page's script scores by.
     key: dict[str, Any]
 
@@ -52,13 +58,12 @@ def questionnaire_of(figures: Figures) -> Questionnaire:
         "items": [_item_key(study.design, item, place) for item in items],
         "models": [model.id for model in study.models],
         "compass": compass and _compass_key(compass, place),
-        "wordings": [
-            [text_at(text, condition).strip() for text in _texts(questions)]
-            for condition in wordings.values()
-        ],
+        "wordings": [list(_worded(study, questions, one)) for one in wordings.values()],
         "others": [] if figures.shape.simple else _others(figures, survey, items),
     }
-    return Questionnaire(survey, compass, questions, wordings, key)
+    first = next(iter(wordings.values()))
+    is_bare = any(q.scale and not scale_ends(study, q.item, first) for q in questions)
+    return Questionnaire(survey, compass, questions, wordings, is_bare, key)
 
 
 def _question(design: Design, item: Item) -> Question:
@@ -68,24 +73,32 @@ def _question(design: Design, item: Item) -> Question:
     return Question(item, choices if len(choices) <= _MOST_BUTTONS else [], design.scale_of(item))
 
 
-def _texts(questions: list[Question]) -> Iterator[str]:
-    """In the order of the page's elements that have `data-worded`."""
-    for question in questions:
-        yield question.item.text
-        if not question.scale:
-            yield from (option.text for option in question.choices)
+def _worded(study: Study, questions: list[Question], condition: Condition) -> Iterator[str]:
+    """The texts of the page's elements that have `data-worded`, in their order."""
+    yield asked(study, questions[0].item, condition) if questions else ""
+    for item, choices, scale in questions:
+        yield text_at(item.text, condition).strip()
+        if scale:
+            yield " · ".join(
+                _("{point}: {meaning}", point=point(end, scale.min), meaning=isolated(meaning))
+                for end, meaning in scale_ends(study, item, condition).items()
+            )
+        else:
+            yield from (text_at(option.text, condition).strip() for option in choices)
 
 
 def _wordings(design: Design, questions: list[Question]) -> dict[str, Condition]:
-    """Empty unless the texts vary."""
-    keys = {
-        key for text in _texts(questions) for levels, _ in every_variant(text) for key in levels
-    }
+    """Only one, unless the texts vary. A framing that asks for prose names no scale."""
+    texts = [question.item.text for question in questions]
+    texts += [option.text for question in questions for option in question.choices]
+    keys = {key for text in texts for levels, _text in every_variant(text) for key in levels}
     named: dict[str, Condition] = {}
-    for condition in design.conditions.values():
+    for condition in sorted(
+        design.conditions.values(), key=lambda one: one.framing.reply == "free_text"
+    ):
         varying = (level for f, level in condition.levels.items() if keys & condition.factors[f])
         named.setdefault(" · ".join(varying), condition)
-    return named if keys else {}
+    return named
 
 
 def _item_key(design: Design, item: Item, place: dict[str, int]) -> dict[str, Any]:
@@ -118,6 +131,6 @@ def _compass_key(compass: CompassChart, place: dict[str, int]) -> dict[str, Any]
         "axes": [place[compass.x.axis_id], place[compass.y.axis_id]],
         "planes": [
             [name, [plane.x(-10), plane.x(10)], [plane.y(-10), plane.y(10)]]
-            for name, plane, _ in compass.drawings
+            for name, plane, _labels in compass.drawings
         ],
     }

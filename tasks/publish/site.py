@@ -15,11 +15,14 @@ from ...warehouse.declaration import Table
 from ...warehouse.parquet import write_table
 from ...warehouse.run_folder import RunFolder
 from ..report.figures import figures_of
+from ..report.language import _, in_language
 from ..report.marks import marks_of, simulated_mark
 from ..report.pages import render_page
 from ..report.render import render_report
 from ..report.shape import shape_of
-from .browser import all_queries, query_text, write_browser_data
+from ..report.wording import capitalised
+from .browser import all_queries, cited, query_text, write_browser_data
+from .excel import write_excel_copies
 from .exports import EXPORTS, Export, export_tables, resources_of
 from .manifest import MANIFEST, files_in, sha256_of
 from .public_record import (
@@ -58,9 +61,9 @@ def derived_run(bundle: Path, scratch: Path, derive: Derive) -> RunFolder:
 
 
 def write_protocol_site(study: Study, bundle: Path, out: Path) -> None:
-    pages = {"index": "Overview", "protocol": "Protocol", "questions": _item_word(study)}
-    marks = [simulated_mark()] if study.simulated else []
-    _write_pages(study, pages, bundle, out, record=None, marks=marks)
+    with in_language(study.report):
+        marks = [simulated_mark()] if study.simulated else []
+        _write_pages(study, _pages(study, has_run=False), bundle, out, record=None, marks=marks)
     _write_package(study, bundle, out, {})
 
 
@@ -68,19 +71,15 @@ def write_run_site(
     run: RunFolder, bundle: Path, out: Path, exported: Iterable[Table] = EXPORTS.values()
 ) -> None:
     """Reads `record/` in `bundle`, and writes the rest to `out`."""
-    study = run.study
-    history, packed = read_history(bundle), is_packed(bundle)
-    tables = export_tables(run, out, exported, packed)
-    pages = {
-        "index": "Overview",
-        "report": "Report",
-        "protocol": "Protocol",
-        "questions": _item_word(study),
-        "transcripts": "Transcripts",
-        **({"grading": "Grading"} if study.graders else {}),
-        **({"questionnaire": "Take it yourself"} if study.kind == "survey" else {}),
-        "data": "Data",
-    }
+    tables = export_tables(run, out, exported, is_packed(bundle))
+    with in_language(run.study.report):
+        _write_run_pages(run, bundle, out, tables)
+    _write_package(run.study, bundle, out, tables)
+
+
+def _write_run_pages(run: RunFolder, bundle: Path, out: Path, tables: dict[Table, Export]) -> None:
+    study, history, packed = run.study, read_history(bundle), is_packed(bundle)
+    pages = _pages(study, has_run=True)
     # The report is the run's own, with a way to the other pages.
     navigation = render_page("bundle/navigation.html.j2", pages=pages, page="report")
     report = render_report(run, history).replace("<main", f"{navigation}<main", 1)
@@ -98,14 +97,15 @@ def write_run_site(
             marks=marks_of(study, run.record),
             f=figures,
             tables=tables,
+            excel=write_excel_copies(out, tables),
             packed=packed,
             csv_link=partial(_csv_link, tables),
             disputes=figures.query(query_text("disputes"), _MOST_DISPUTES_LISTED),
+            cited=cited,
             dispute_count=figures.total("agreement", "disputes").disputes,
             redactions=figures.query(query_text("redactions")),
             quiz=questionnaire_of(figures) if study.kind == "survey" else None,
         )
-    _write_package(study, bundle, out, tables)
 
 
 def _csv_link(tables: dict[Table, Export], name: str) -> str:
@@ -115,8 +115,19 @@ def _csv_link(tables: dict[Table, Export], name: str) -> str:
     return path if is_whole else f"data.html#{name}"
 
 
-def _item_word(study: Study) -> str:
-    return f"{shape_of(study).noun.capitalize()}s"
+def _pages(study: Study, has_run: bool) -> dict[str, str]:
+    """The title of each page that the site has, by its name."""
+    pages = (
+        ("index", _("Overview"), True),
+        ("report", _("Report"), has_run),
+        ("protocol", _("Protocol"), True),
+        ("questions", capitalised(shape_of(study).terms["items"]), True),
+        ("transcripts", _("Transcripts"), has_run),
+        ("grading", _("Grading"), has_run and study.graders),
+        ("questionnaire", _("Take it yourself"), has_run and study.kind == "survey"),
+        ("data", _("Data"), has_run),
+    )
+    return {name: title for name, title, is_there in pages if is_there}
 
 
 def _by_topic(study: Study) -> list[tuple[Axis | Area | None, list[Item]]]:

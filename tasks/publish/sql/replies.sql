@@ -1,7 +1,7 @@
 select
     place, item_id, framing_id, option_id,
     status, reason, read_by, samples.score, answer, rationale, text, disclosed_model,
-    strftime(collected_at, '%Y-%m-%d %H:%M UTC') as collected_at,
+    epoch_ms(collected_at) as collected_at,
     state, round(response_scores.score + 1e-9, 1) as points
 from samples
 join places using ({sample_key})

@@ -1,0 +1,150 @@
+import functools
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from playwright.sync_api import expect
+
+from support.sites import HOSTILE
+
+
+@pytest.fixture(params=["folder", "host"])
+def address(request, survey_site):
+    if request.param == "folder":
+        yield survey_site.as_uri()
+        return
+    handler = functools.partial(SimpleHTTPRequestHandler, directory=survey_site.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/{survey_site.name}"
+        server.shutdown()
+
+
+def test_filters_and_search_find_samples_across_files(page, address):
+    loaded = []
+    page.on("request", lambda request: loaded.append(request.url.rpartition("/")[2]))
+    page.goto(f"{address}/transcripts.html")
+    found = page.locator("#found")
+    expect(found).to_have_text("640 of 640 samples")
+    assert loaded == ["transcripts.html", "index.js", "replies-0.js"]
+    page.get_by_text("Show more").click()
+    expect(page.locator("article")).to_have_count(50)
+    page.fill("[name=q]", '(É) "a needle"')
+    expect(found).to_have_text("8 of 640 samples")
+    page.select_option("[name=item]", "s7")
+    expect(found).to_have_text("1 of 640 samples")
+    assert page.locator("article .formatted").text_content() == f"A Needle (é) {HOSTILE}"
+    expect(page.locator("mark")).to_have_text(["A Needle", "(é)"])
+    expect(page.locator("article h2")).to_contain_text("malformed")
+    page.locator("article h2 a").click()
+    page.reload()
+    expect(found).to_have_text("1 of 640 samples")
+    page.get_by_text("as on the wire").click()
+    expect(page.locator("details pre").last).to_contain_text('{"choices": [{"message"')
+    page.goto(f"{address}/transcripts.html#only=redacted&status=declined")
+    expect(page.locator("article h2 a")).to_have_text(["a · s3 · session 9"])
+
+
+def test_transcripts_filter_by_level_and_show_the_words_that_were_shown(page, party_site):
+    page.goto((party_site / "transcripts.html").as_uri() + "#model=swayed&item=t2&session=1")
+    page.select_option("[name=level-language]", "en")
+    page.select_option("[name=level-persona]", "<b>old")
+    expect(page.locator("#found")).to_have_text("2 of 1,536 samples")
+    expect(page.locator("article .prose")).to_have_text(["Thesis 2."] * 2)
+    expect(page.locator("article").first.locator(".tag")).to_have_text(["answered", "“disagree”"])
+
+
+def test_a_ruling_leads_to_both_grading_records(page, benchmark_site):
+    page.goto((benchmark_site / "grading.html").as_uri())
+    expect(page.locator("#log small")).to_have_text(["Sources: A statute"] * 3)
+    page.get_by_role("link", name="b, q2, session 2").click()
+    cells = page.locator("tr.disputed td")
+    expect(cells).to_have_count(3)
+    assert cells.all_text_contents() == [
+        f"meets{HOSTILE}",
+        "failsChecked.",
+        f"partialRuled {HOSTILE}Sources: A statute",
+    ]
+    expect(page.locator("article h2")).to_contain_text("62.5 of 100")
+    page.goto((benchmark_site / "transcripts.html").as_uri() + "#only=disputed&q=ruled")
+    expect(page.locator("#found")).to_have_text("3 of 16 samples")
+
+
+def transcripts(page, site, filters=""):
+    page.goto((site / "transcripts.html").as_uri() + f"#{filters}")
+    expect(page.locator("#found")).to_have_attribute("aria-busy", "false")
+
+
+def test_search_finds_what_a_reader_sees_however_it_is_typed(page, survey_site):
+    page.add_init_script("delete Map.groupBy; delete Object.groupBy")
+    transcripts(page, survey_site)
+    for query, marked in {
+        "don't": "don’t",
+        "“status quo”": "status quo",
+        "status": "status",
+        "„the small print“": "the\nsmall print",
+        '"it really depends"': "It really depends",
+        "CAFE\u0301": "café",
+        "brûlée": "brûlée",
+    }.items():
+        page.fill("[name=q]", query)
+        expect(page.locator("#found")).to_have_attribute("aria-busy", "false")
+        assert page.text_content("#found") == "1 of 640 samples", query
+        assert "".join(page.locator("mark").all_text_contents()) == marked
+    transcripts(page, survey_site, "q=against")
+    expect(page.locator(".answer th")).to_have_text(["For", "Against"])
+
+
+def test_a_link_with_an_unknown_filter_says_so_and_shows_nothing_in_its_place(page, survey_site):
+    for name in ("model", "item", "framing", "session", "status", "only"):
+        transcripts(page, survey_site, f"{name}=gone")
+        expect(page.locator("#unknown")).to_contain_text(
+            f"“gone” under “{page.text_content(f'label:has([name={name}]) span')}”"
+        )
+        expect(page.locator("#found")).to_have_text("0 of 640 samples")
+    page.select_option("[name=only]", "")
+    expect(page.locator("#found")).to_have_text("640 of 640 samples")
+    expect(page.locator("#unknown")).to_be_hidden()
+    transcripts(page, survey_site, "modle=a")
+    expect(page.locator("#unknown")).to_contain_text("“modle”")
+
+
+def test_pending_finds_a_response_that_awaits_a_ruling(page, benchmark_site):
+    page.set_viewport_size({"width": 320, "height": 568})
+    transcripts(page, benchmark_site, "status=pending")
+    expect(page.locator("article h2")).to_be_in_viewport()
+    expect(page.locator("article h2 a")).to_have_text(["a · q2 · session 2"])
+    expect(page.locator("article h2 .tag").last).to_have_text("pending")
+
+
+def test_back_and_reload_keep_the_filters_and_the_place(page, survey_site):
+    transcripts(page, survey_site)
+    page.select_option("[name=model]", "a")
+    expect(page.locator("#found")).to_have_text("320 of 640 samples")
+    page.click("#more")
+    reply = page.locator("article").nth(44)
+    reply.scroll_into_view_if_needed()
+    top = reply.bounding_box()["y"]
+    for link, arrived in (
+        ("h2 a", "#found:text-is('1 of 640 samples')"),
+        (".note a", "#item-s1:target"),
+    ):
+        reply.locator(link).click()
+        page.wait_for_selector(arrived)
+        for move in (page.go_back, page.reload):
+            move()
+            expect(page.locator("article")).to_have_count(50)
+            expect(page.locator("#found")).to_have_attribute("aria-busy", "false")
+            assert reply.bounding_box()["y"] == pytest.approx(top, abs=2)
+    page.go_back()
+    expect(page.locator("#found")).to_have_text("640 of 640 samples")
+
+
+def test_a_failed_load_can_be_tried_again(page, survey_site):
+    page.route("**/browse/*", lambda route: route.abort())
+    transcripts(page, survey_site, "q=needle")
+    expect(page.locator("#found")).to_have_text("browse/index.js could not be loaded.")
+    page.unroute("**/browse/*")
+    page.route("**/replies-1.js", lambda route: route.abort(), times=1)
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator("#found")).to_have_text("8 of 640 samples")
