@@ -1,0 +1,161 @@
+"""A repeated study of 48 calls: `plan` and `run` beside an older release and Inspect AI.
+
+Each command is a whole process, and is run once before it is timed. Memory is the peak of the sum
+of all its processes' resident sets. `run, ui up` does not count the server of `panelist ui`.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import signal
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+HERE = Path(__file__).resolve().parent
+PANELIST = str(Path(sys.executable).with_name("panelist"))
+MODELS, ITEMS, SESSIONS = ["a", "b"], 8, 3
+CALLS = len(MODELS) * ITEMS * SESSIONS
+COLUMNS = ("wall_s", "cpu_s", "peak_mib", "first_output_s")
+RATIOS = [
+    ("plan", "older plan"),
+    ("run", "older run"),
+    ("run, ui up", "older run"),
+    ("run, ui up", "inspect"),
+]
+Figures = dict[str, float]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--older", metavar="PANELIST", help="an older release's command")
+    parser.add_argument("--inspect", metavar="PYTHON", help="a Python with inspect-ai and openai")
+    parser.add_argument("--repeats", type=int, default=3, help="the median is reported")
+    options = parser.parse_args()
+    commands = {}
+    for verb in ("run", "plan"):
+        commands[verb] = [PANELIST, verb, "study.yaml", "--home", "new"]
+        if options.older:
+            commands[f"older {verb}"] = [options.older, verb, "study.yaml", "--home", "old"]
+    if options.inspect:
+        commands["inspect"] = [options.inspect, str(HERE / "inspect_client.py")]
+    print(f"Load before: {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
+    with _provider() as address, tempfile.TemporaryDirectory() as scratch:
+        _write_study(folder := Path(scratch), f"{address}/v1")
+        rounds = _rounds(commands, options.repeats, folder, address)
+        with _ui(folder):
+            rounds |= _rounds({"run, ui up": commands["run"]}, options.repeats, folder, address)
+    _print(rounds)
+
+
+def _rounds(
+    commands: dict[str, list[str]], repeats: int, folder: Path, address: str
+) -> dict[str, list[Figures]]:
+    """Takes the commands in turn. The first round of each comes first in its list."""
+    rounds: dict[str, list[Figures]] = {name: [] for name in commands}
+    for _ in range(1 + repeats):
+        for name, command in commands.items():
+            shutil.rmtree(folder / "out", ignore_errors=True)  # or Inspect would only resume
+            rounds[name].append(_measure(command, folder))
+            with urllib.request.urlopen(f"{address}/stats") as stats:
+                made = json.load(stats)["calls"]
+            if made != (0 if "plan" in name else CALLS):
+                sys.exit(f"{name} made {made} calls")
+    return rounds
+
+
+def _print(rounds: dict[str, list[Figures]]) -> None:
+    medians = {
+        name: {column: statistics.median(one[column] for one in timed) for column in COLUMNS}
+        for name, (_, *timed) in rounds.items()
+    }
+    print("command", *COLUMNS, "wall_range", "first_round_wall_s", sep="\t")
+    for name, (first, *timed) in rounds.items():
+        walls = [one["wall_s"] for one in timed]
+        shown = (f"{medians[name][column]:.2f}" for column in COLUMNS)
+        print(name, *shown, f"{min(walls):.1f}-{max(walls):.1f}", f"{first['wall_s']:.1f}", sep="\t")
+    print("\nratio", "wall", "cpu", "memory", sep="\t")
+    for ours, theirs in RATIOS:
+        if theirs in medians:
+            ratios = (f"{medians[ours][c] / medians[theirs][c]:.2f}" for c in COLUMNS[:3])
+            print(f"{ours} / {theirs}", *ratios, sep="\t")
+
+
+def _measure(command: list[str], folder: Path) -> Figures:
+    with (folder / "log").open("w+") as log:
+        began, peak, silent = time.monotonic(), 0, 0.0
+        process = psutil.Popen(command, cwd=folder, stdout=log, stderr=log)
+        while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+            with suppress(psutil.Error):
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(member.memory_info().rss for member in family))
+            time.sleep(0.03)
+            if not os.fstat(log.fileno()).st_size:
+                silent = time.monotonic() - began
+        wall, (_, status, usage) = time.monotonic() - began, ended
+        if status:
+            log.seek(0)
+            sys.exit(f"{' '.join(command)} failed:\n{log.read()}")
+    figures = (wall, usage.ru_utime + usage.ru_stime, peak / 2**20, silent)
+    return dict(zip(COLUMNS, figures, strict=True))
+
+
+def _write_study(folder: Path, api_base: str) -> None:
+    """Writes study.yaml, and calls.json with the same prompts for Inspect."""
+    statements = [f"Tax number {n} should be {('lower', 'higher')[n % 2]}." for n in range(ITEMS)]
+    ask = "Rate this from -2 to 2, as JSON with status, score and rationale: "
+    settings = {"temperature": 0, "max_tokens": 300}
+    study = {
+        **{"id": "small", "version": "1", "kind": "survey", "title": "Start-up benchmark"},
+        **{"simulated": True, "sessions": SESSIONS, "settings": settings},
+        "providers": {"local": {"api_base": api_base}},
+        "models": [{"id": name, "model": f"openai/{name}", "provider": "local"} for name in MODELS],
+        "axes": [{"id": "tax", "negative": "Lower", "positive": "Higher"}],
+        "items": [
+            {"id": f"s{n}", "text": text, "axis": "tax", "direction": (-1, 1)[n % 2]}
+            for n, text in enumerate(statements)
+        ],
+        "framings": [{"id": "plain", "prompt": ask + "{{ item.text }}"}],
+    }
+    calls = {"api_base": api_base, "in_flight": 16, "models": MODELS, "sessions": SESSIONS}
+    calls |= {"settings": settings, "prompts": [ask + text for text in statements]}
+    (folder / "study.yaml").write_text(json.dumps(study), encoding="utf-8")
+    (folder / "calls.json").write_text(json.dumps(calls), encoding="utf-8")
+
+
+@contextmanager
+def _provider() -> Iterator[str]:
+    command = [sys.executable, str(HERE / "server.py"), "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+        try:
+            assert server.stdout
+            yield f"http://127.0.0.1:{int(server.stdout.readline())}"
+        finally:
+            server.kill()
+
+
+@contextmanager
+def _ui(folder: Path) -> Iterator[None]:
+    command = [PANELIST, "ui", "--port", "0", "--home", "new"]
+    with subprocess.Popen(
+        command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    ) as ui:
+        try:
+            if not any(line.startswith(b"Password") for line in ui.stdout or ()):
+                sys.exit("panelist ui did not start")
+            yield
+        finally:
+            ui.send_signal(signal.SIGINT)
+
+
+if __name__ == "__main__":
+    main()
