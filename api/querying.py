@@ -21,7 +21,7 @@ def connect(home: str | os.PathLike[str] | None = None) -> DuckDBPyConnection:
 
 
 def open_warehouse(
-    home: str | os.PathLike[str] | None, warn: Callable[[str], None]
+    home: str | os.PathLike[str] | None, warn: Callable[[str], None], only_for: str | None = None
 ) -> DuckDBPyConnection:
     found = Home(home)
     if not found.exists:
@@ -34,4 +34,4 @@ def open_warehouse(
         if warning:
             warn(warning)
     database.rebind_if_moved(found)
-    return database.connect(found)
+    return database.connect(found, only_for)

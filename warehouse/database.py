@@ -5,8 +5,8 @@ import json
 import re
 import secrets
 import tempfile
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -19,22 +19,42 @@ from .files import replacing, write_durably
 from .home import Home
 from .memory import memory_setting
 from .run_folder import RunFolder
+from .spare_database import SpareDatabases
 from .upgrades import upgrade
 
+# Such a query, or one of several statements, may need a view that it does not name.
+# One that reads a pipe cannot be tried first.
+_USES_CATALOG = re.compile(
+    r";|/dev/|\b(show|describe|pragma\w*|information_schema"
+    r"|(duckdb|sqlite|pg)_\w+|query\w*|json_\w*sql)\b",
+    re.IGNORECASE,
+)
+_WORKSPACES = SpareDatabases(lambda: _in_memory().execute(MACROS))
 
-def connect(home: Home) -> DuckDBPyConnection:
-    """Views over every run. It reads the Parquet files, so it neither holds nor needs a lock."""
+
+def connect(home: Home, only_for: str | None = None) -> DuckDBPyConnection:
+    """Views over every run. It reads the Parquet files, so it neither holds nor needs a lock.
+
+    `only_for` is a query, and spares the time of binding the views that it does not need.
+    """
     connection = _in_memory()
+    if only_for is not None and not _USES_CATALOG.search(only_for):
+        named = TABLES.keys() & re.findall(r"\w+", only_for.lower())
+        connection.execute(";".join(_home_views(home, named)))
+        with suppress(duckdb.Error):  # an error's hint needs the other views' names
+            connection.execute(f"describe {only_for}")
+            return connection
     connection.execute(";".join(_home_views(home)))
     return connection
 
 
-def connect_run(run: RunFolder, *names: str) -> DuckDBPyConnection:
+@contextmanager
+def connect_run(run: RunFolder, *names: str) -> Iterator[DuckDBPyConnection]:
     """Views over the named tables of one run, or over all. A table not yet written is empty."""
-    connection = workspace()
     tables = _tables_of_a_run()
-    bind(connection, run, map(tables.__getitem__, names or tables))
-    return connection
+    with workspace() as connection:
+        bind(connection, run, map(tables.__getitem__, names or tables))
+        yield connection
 
 
 class Binder:
@@ -53,11 +73,13 @@ class Binder:
         self._unbound[table.name] = table
 
 
-def workspace() -> DuckDBPyConnection:
+@contextmanager
+def workspace() -> Iterator[DuckDBPyConnection]:
     """The statistical macros and no tables. One thread adds up floats in the same order always."""
-    connection = _in_memory()
-    connection.execute(f"set threads = 1; {memory_setting()}; {MACROS}")
-    return connection
+    with _WORKSPACES.borrowed() as connection:
+        connection.execute("set enable_progress_bar = false")
+        connection.execute(f"set threads = 1; {memory_setting()}")
+        yield connection
 
 
 def bind(
@@ -75,14 +97,18 @@ def literal(text: str | Path) -> str:
 
 
 def refresh_warehouse(home: Home) -> None:
-    """Replaces `warehouse.duckdb`. Whoever has the old file open goes on reading it."""
+    """Replaces an outdated `warehouse.duckdb`. Whoever has the old file open goes on reading it."""
     home.create()
     with home.lock("warehouse"):
+        with suppress(OSError):
+            if _stamp_path(home).read_bytes() == _stamp(home):
+                return
         with replacing(home.warehouse_path) as draft:
             draft.write_bytes(_database_of_views(home))
             if home.warehouse_path.exists() and not _holds_only_our_views(home.warehouse_path):
                 _set_aside(home.warehouse_path)
         write_durably(_binding_path(home), _binding(home))
+        write_durably(_stamp_path(home), _stamp(home))
 
 
 def rebind_if_moved(home: Home) -> None:
@@ -133,9 +159,9 @@ def _database_of_views(home: Home) -> bytes:
         return path.read_bytes()
 
 
-def _home_views(home: Home) -> list[str]:
+def _home_views(home: Home, names: Iterable[str] = TABLES) -> list[str]:
     views = []
-    for table in TABLES.values():
+    for table in map(TABLES.__getitem__, names):
         present = [name for name in files_of(table) if any(home.runs_dir.glob(f"*/{name}"))]
         views.append(_view(table, [f"{_unglobbed(home.runs_dir)}/*/{name}" for name in present]))
     return views
@@ -194,3 +220,16 @@ def _binding_path(home: Home) -> Path:
 def _binding(home: Home) -> str:
     catalog = hashlib.sha256(repr(TABLES).encode()).hexdigest()
     return json.dumps({"bound_to": str(home.path), "catalog": catalog})
+
+
+def _stamp_path(home: Home) -> Path:
+    return home.path / ".warehouse.stamp"
+
+
+def _stamp(home: Home) -> bytes:
+    """It changes with the views that are wanted, and with any write to the file that holds them."""
+    wanted = repr((_binding(home), _home_views(home), duckdb.__version__))
+    digest = hashlib.sha256(wanted.encode() + _binding_path(home).read_bytes())
+    for path in sorted(home.path.glob(f"{home.warehouse_path.name}*")):
+        digest.update(repr((path.name, path.stat().st_size, path.stat().st_mtime_ns)).encode())
+    return digest.hexdigest().encode()

@@ -3,7 +3,7 @@
 from panelist.schemas.grading_sample import draw
 from panelist.tasks.aggregate.stage import aggregate
 from panelist.warehouse import record_tables as records
-from panelist.warehouse.database import connect_run
+from panelist.warehouse.database import Binder, workspace
 from panelist.warehouse.parquet import write_table
 
 from .studies import make_run
@@ -35,8 +35,9 @@ def aggregated(home, study, reply, grade=None, marks=None, run_id="r1", **record
 
 def rows_of(run, query):
     """The rows of a query, or of a whole view, as dictionaries."""
-    with connect_run(run) as connection:
-        cursor = connection.execute(query if " " in query else f"from {query}")
+    sql = query if " " in query else f"from {query}"
+    with workspace() as connection:
+        cursor = Binder(connection, run).ready_for(sql).execute(sql)
         names = [column[0] for column in cursor.description]
         return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
 

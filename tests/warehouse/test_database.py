@@ -78,15 +78,16 @@ def test_a_later_releases_columns_are_null_and_its_views_empty(home, monkeypatch
         (select count(seen_at) from later) from samples where run_id = 'normal'"""
     wanted = [(24, 24, 0, "TIMESTAMP WITH TIME ZONE", 0)]
     assert connect(home).execute(query).fetchall() == wanted
-    assert connect_run(run).execute(query).fetchall() == wanted
+    with connect_run(run) as connection:
+        assert connection.execute(query).fetchall() == wanted
     rebind_if_moved(home)
     assert attached(home.warehouse_path, query) == wanted
     assert list(home.path.glob("warehouse-kept*")) == []
     assert list(read_rows(run, samples, ["tags", "score"])) == [{"tags": None, "score": 1}] * 24
     assert list(read_rows(run, samples, ["seen_at"])) == [{"seen_at": None}] * 24
     assert list(read_rows(run, view)) == []
-    written = exports.export_tables(run, tmp_path, TABLES.values())
-    assert written[samples] == 24 and view not in written
+    written = exports.export_tables(run, tmp_path, TABLES.values(), packed=False)
+    assert written[samples].rows == 24 and view not in written
     assert (tmp_path / "data/samples.jsonl").read_text().count('"tags":null') == 24
 
     write_table(home.run("quiz"), samples, [{"tags": ["new"]}])

@@ -1,5 +1,5 @@
 -- Each sample's place, from 0, in the order of the study. The browser's script counts alike.
-create macro place(model_no, item_no, framing_no, session) as (
+create or replace macro place(model_no, item_no, framing_no, session) as (
     ((model_no - 1) * (select count(*) from items) + item_no - 1) * (select count(*) from framings)
     + framing_no - 1
 ) * (select sessions from runs) + session - 1;

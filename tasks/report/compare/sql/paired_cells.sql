@@ -1,7 +1,7 @@
 -- The cells that runs a and b share, from the views `a_*` and `b_*`, but for those `reworded`.
 
 -- `value` is on the reported scale, so that runs with different scales or rubrics compare.
-create macro cells_of(survey_cells, responses, run, asked) as table
+create or replace macro cells_of(survey_cells, responses, run, asked) as table
 select
     model_id, item_id, framing_id, status, median as score,
     (median - (low + high) / 2) * 20 / (high - low) as value,
