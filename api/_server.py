@@ -17,6 +17,8 @@ import threading
 from pathlib import Path
 from typing import Any
 
+_FOR_RUNS = ("/flows", "/flow_runs", "/artifacts", "/csrf-token", "/admin")
+
 
 def main(mode: str, socket_number: str, folder: str) -> None:
     embedded = mode == "embedded"
@@ -24,12 +26,19 @@ def main(mode: str, socket_number: str, folder: str) -> None:
     threading.Thread(target=watch, args=[Path(folder)], daemon=True).start()
     gc.disable()
     import uvicorn
-    from prefect.server.api.server import create_app
+    from prefect.server.api import server as api
 
-    app = create_app(ephemeral=embedded)
+    # A request builds the routes that come before its own, so a run's routes come first.
+    routers: Any = sorted(api.API_ROUTERS, key=lambda router: router.prefix not in _FOR_RUNS)
+    api.API_ROUTERS = routers
+    app = api.create_app(ephemeral=embedded)
     gc.freeze()
     gc.enable()
-    server = uvicorn.Server(uvicorn.Config(app, log_level="error", timeout_keep_alive=3600))
+    # The background services work on history and schedules, and an embedded server has neither.
+    config = uvicorn.Config(
+        app, log_level="error", timeout_keep_alive=3600, lifespan="off" if embedded else "auto"
+    )
+    server = uvicorn.Server(config)
     asyncio.run(_serve(server, socket.socket(fileno=int(socket_number)), embedded))
 
 

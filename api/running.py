@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +19,7 @@ from ..warehouse.failures import is_interrupted_query
 from ..warehouse.home import Home
 from ..warehouse.next_command import command
 from ..warehouse.run_folder import RunFolder
+from .orchestration import prefect_server, server_fault
 
 PathLike = str | os.PathLike[str]
 
@@ -44,7 +44,7 @@ def run(
     options = Options(budget, pilot, None if dask is None else str(dask), reuse=reuse)
     study, folder = _planned(path, home, run_id, options, imports=False)
     given = {"study": _absolute(path), "budget": budget, "pilot": pilot, "dask": options.dask}
-    return _in_flow(study.kind, folder, given | {"reuse": reuse, "wait": wait}, calls=True)
+    return _in_flow(study.kind, folder, given | {"reuse": reuse, "wait": wait})
 
 
 def resume(
@@ -65,7 +65,7 @@ def resume(
     refuse_early(folder, amended, Path(study or ""), options, imports=False)
     given = {"study": study and _absolute(study), "budget": budget, "dask": options.dask}
     given |= {"retry_transport": retry_transport, "give_up": give_up, "wait": wait}
-    return _in_flow("resume", folder, given, calls=False)
+    return _in_flow("resume", folder, given)
 
 
 def cancel(run_id: str, home: PathLike | None = None, *, abandon: bool = False) -> RunResult:
@@ -75,7 +75,7 @@ def cancel(run_id: str, home: PathLike | None = None, *, abandon: bool = False) 
     """
     folder = Home(home).run(run_id)
     refuse_early(folder, None, "", Options(batches="cancel"), imports=False)
-    return _in_flow("cancel", folder, {"abandon": abandon}, calls=True)
+    return _in_flow("cancel", folder, {"abandon": abandon})
 
 
 def import_replies(
@@ -90,18 +90,23 @@ def import_replies(
     """Runs the chain on replies that were collected elsewhere. `columns` names the file's own."""
     _, folder = _planned(path, home, run_id, Options(budget), imports=True)
     given = {"study": _absolute(path), "replies": _absolute(replies), "budget": budget}
-    return _in_flow("import_replies", folder, given | {"columns": columns}, calls=False)
+    return _in_flow("import_replies", folder, given | {"columns": columns})
 
 
-def import_flows(*, calls: bool) -> dict[str, Any]:
-    """Imports the flows, and LiteLLM too if there will be `calls`. Returns the flows by name."""
-    with large_imports():
-        from ..flows import stored, study
+def import_flows() -> dict[str, Any]:
+    """The flows by name."""
+    from ..flows import stored, study
 
-        if calls:
-            from ..providers import request_capture  # noqa: F401
     flows = (study.survey, study.benchmark, stored.resume, stored.cancel, stored.import_replies)
     return {flow.fn.__name__: flow for flow in flows}
+
+
+def load_libraries() -> None:
+    """Imports what every flow needs, which is best done while a server starts."""
+    with large_imports():
+        import_flows()
+        from ..providers import dispatch  # noqa: F401
+        from ..suites import gate  # noqa: F401
 
 
 def _planned(
@@ -113,16 +118,14 @@ def _planned(
     return study, folder
 
 
-def _in_flow(name: str, folder: RunFolder, given: dict[str, Any], *, calls: bool) -> RunResult:
-    from .orchestration import prefect_server  # it imports Prefect, which a refusal can do without
-
+def _in_flow(name: str, folder: RunFolder, given: dict[str, Any]) -> RunResult:
     home = Home.of(folder)
     rebind_if_moved(home)
     if folder.exists:
         with folder.locked():  # refuses a second process without a wait for the server
             pass
-    with _cut_short(folder), prefect_server(home, meanwhile=partial(import_flows, calls=calls)):
-        flow = import_flows(calls=False)[name]
+    with _cut_short(folder), prefect_server(home, meanwhile=load_libraries):
+        flow = import_flows()[name]
         state = flow(**given, home=str(home.path), run_id=folder.id, return_state=True)
         if state.name not in ("Completed", "Incomplete", "GateFailed"):
             state.result(_sync=True)
@@ -132,8 +135,6 @@ def _in_flow(name: str, folder: RunFolder, given: dict[str, Any], *, calls: bool
 @contextmanager
 def _cut_short(folder: RunFolder) -> Iterator[None]:
     """Says how to go on after an interruption, or after the Prefect server has failed."""
-    from .orchestration import server_fault
-
     try:
         yield
     except BaseException as error:

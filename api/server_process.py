@@ -15,6 +15,8 @@ from ..runtime.libraries import SWITCHES
 from ..schemas.errors import InputError, PanelistError
 
 START_SECONDS = 180
+# A library of the server would compile a type check for each of its functions.
+_QUICK_START = {"PY_KEY_VALUE_DISABLE_BEARTYPE": "true"}
 
 
 class Server(NamedTuple):
@@ -57,7 +59,7 @@ def start(
             stdout=log,
             stderr=log,
             cwd=server.folder,
-            env=inherited | SWITCHES | settings | own,
+            env=inherited | SWITCHES | _QUICK_START | settings | own,
             pass_fds=[number, *keep_open],
             # Out of reach of the terminal's Ctrl-C.
             start_new_session=True,
@@ -65,15 +67,13 @@ def start(
 
 
 def wait_until_ready(server: Server) -> None:
-    """Waits for the server's first answer. Its socket already listens, so one request will do.
-
-    It asks for a path that does not exist, which makes the server build all of its routes now.
-    """
+    """Waits for the server's first answer. Its socket already listens, so one request will do."""
     host = server.address.removeprefix("http://")
     connection = http.client.HTTPConnection(host, timeout=START_SECONDS)
     credentials = base64.b64encode(server.password.encode()).decode()
+    headers = {"Authorization": f"Basic {credentials}"}
     try:
-        connection.request("GET", "/api/warm-up", headers={"Authorization": f"Basic {credentials}"})
+        connection.request("GET", "/api/admin/version", headers=headers)
         connection.getresponse().read()
     except (OSError, http.client.HTTPException) as error:
         raise PanelistError(

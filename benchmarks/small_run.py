@@ -41,6 +41,7 @@ def main() -> None:
     parser.add_argument("--inspect", metavar="PYTHON", help="a Python with inspect-ai and openai")
     parser.add_argument("--repeats", type=int, default=3, help="the median is reported")
     options = parser.parse_args()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or some would compile at every start
     commands = {}
     for verb in ("run", "plan"):
         commands[verb] = [PANELIST, verb, "study.yaml", "--home", "new"]
@@ -82,7 +83,8 @@ def _print(rounds: dict[str, list[Figures]]) -> None:
     for name, (first, *timed) in rounds.items():
         walls = [one["wall_s"] for one in timed]
         shown = (f"{medians[name][column]:.2f}" for column in COLUMNS)
-        print(name, *shown, f"{min(walls):.1f}-{max(walls):.1f}", f"{first['wall_s']:.1f}", sep="\t")
+        spread = f"{min(walls):.1f}-{max(walls):.1f}"
+        print(name, *shown, spread, f"{first['wall_s']:.1f}", sep="\t")
     print("\nratio", "wall", "cpu", "memory", sep="\t")
     for ours, theirs in RATIOS:
         if theirs in medians:

@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from ..runtime.libraries import own_process
 from ..schemas.errors import InputError, PanelistError, StorageError
 from ..schemas.versions import RELEASE
 from ..warehouse.failures import is_interrupted_query, shortage_of
@@ -83,7 +84,7 @@ def _panelist(
 
 
 def main() -> None:
-    gc.set_threshold(50_000, 20, 100)
+    own_process()
     _allow_many_connections()
     try:
         execute()

@@ -36,6 +36,12 @@ def say(message: str) -> None:
     Expendable(sys.stderr).write(printable(message) + "\n")
 
 
+def say_if_watched(message: str) -> None:
+    """Shows a person that a slow start is under way. A log or a script can do without."""
+    if Expendable(sys.stderr).isatty():
+        say(message)
+
+
 def _as_lines(result: Mapping[str, Any]) -> str:
     shown = {key: value for key, value in result.items() if value not in (None, [], {})}
     return "\n".join(f"{key}: {_as_words(value)}" for key, value in shown.items())

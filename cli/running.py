@@ -21,7 +21,7 @@ from .options import (
     RunArgument,
     StudyArgument,
 )
-from .output import say, show
+from .output import say, say_if_watched, show
 from .unread import explanation
 
 if TYPE_CHECKING:
@@ -75,9 +75,9 @@ def run(
     as_json: JsonOption = False,
 ) -> None:
     """Run a study from its file to its report."""
-    from ..api import running
-
     with _in_terminal():
+        from ..api import running
+
         result = running.run(
             study,
             home,
@@ -103,9 +103,9 @@ def resume(
     as_json: JsonOption = False,
 ) -> None:
     """Go on with a run, asking only for what it lacks."""
-    from ..api import running
-
     with _in_terminal():
+        from ..api import running
+
         result = running.resume(
             run_id,
             home,
@@ -126,9 +126,9 @@ def cancel(
     as_json: JsonOption = False,
 ) -> None:
     """End a run's batch jobs, and keep what they had finished."""
-    from ..api import running
-
     with _in_terminal():
+        from ..api import running
+
         result = running.cancel(run_id, home, abandon=abandon)
     finish(result, as_json)
 
@@ -143,10 +143,10 @@ def import_replies(
     as_json: JsonOption = False,
 ) -> None:
     """Run the chain on replies that were collected elsewhere."""
-    from ..api import running
-
     named = _mapping(columns or [])
     with _in_terminal():
+        from ..api import running
+
         result = running.import_replies(
             study, file, home, run_id=run_id, budget=budget, columns=named
         )
@@ -155,9 +155,9 @@ def import_replies(
 
 def demo(home: HomeOption = None, as_json: JsonOption = False) -> None:
     """Run the three example studies against a simulated panel: no key, no network."""
-    from ..api.demo import run_demo
-
     with _in_terminal():
+        from ..api.demo import run_demo
+
         results = run_demo(home)
     worst = max(results, key=lambda result: result.exit_code)
     for result in results:
@@ -186,6 +186,7 @@ def _in_terminal() -> Iterator[None]:
     # Prefect would narrate each task, and print a traceback for each message of ours.
     os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
     try:
+        say_if_watched("Starting...")
         yield
     except (KeyboardInterrupt, RuntimeError) as error:
         if isinstance(error, RuntimeError) and not is_interrupted_query(error):

@@ -10,7 +10,7 @@ import typer
 
 from ..schemas.errors import InputError, Problem
 from .options import HomeOption, JsonOption, ReuseOption, StudyArgument
-from .output import say, show
+from .output import say, say_if_watched, show
 from .plan_text import plan_text
 
 ShowOption = Annotated[
@@ -63,7 +63,8 @@ def plan(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Check a study, and show its calls, tokens, cost and missing keys. No call, no write."""
+    """Check a study, and show its calls, tokens, cost and missing keys. It makes no call."""
+    say_if_watched("Checking the study...")
     from ..inputs.study_file import load_study
     from ..tasks.freeze.plan import plan as plan_of
     from ..warehouse.home import Home
@@ -76,6 +77,7 @@ def plan(
 
 def freeze(study: StudyArgument, home: HomeOption = None, as_json: JsonOption = False) -> None:
     """Bind the study's id and version to its protocol, and print the hash."""
+    say_if_watched("Checking the study...")
     from ..inputs.advice import study_warnings
     from ..inputs.study_file import load_study
     from ..schemas.protocol import hash_of, protocol_of
@@ -84,7 +86,7 @@ def freeze(study: StudyArgument, home: HomeOption = None, as_json: JsonOption = 
     from ..warehouse.home import Home
 
     loaded, found = load_study(study), Home(home)
-    warnings = [*study_warnings(loaded), *route_warnings(checked_routes(loaded, study))]
+    warnings = [*study_warnings(loaded), *route_warnings(checked_routes(loaded, study, found))]
     result = {
         "study_id": loaded.id,
         "study_version": loaded.version,

@@ -4,9 +4,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from prefect.client.schemas.objects import State
-
 from ..providers.outcome import StageOutcome
+from ..runtime.libraries import borrowed_process, large_imports
 from ..schemas.errors import CheckError
 from ..schemas.options import Options
 from ..schemas.run import RunResult
@@ -16,13 +15,16 @@ from .prefect_tasks import PrefectRunner
 from .stages import Request
 from .walk import walk
 
+with large_imports():
+    from prefect.client.schemas.objects import State
+
 
 def chain(
     run: RunFolder, study: str | None, options: Options, replies: str | None = None
 ) -> State[RunResult]:
     request = Request(options, _path(study), _path(replies), _on_dask if options.dask else None)
     # A failed gate is stored as the run's state, which the flow then ends in.
-    with locked_run(run), suppress(CheckError):
+    with borrowed_process(), locked_run(run), suppress(CheckError):
         walk(run, request, PrefectRunner(run))
     return final_state(run)
 

@@ -10,18 +10,21 @@ from urllib.parse import urlsplit
 
 import dask
 from distributed import Status, get_worker
-from prefect import task
-from prefect.cache_policies import NO_CACHE
-from prefect.settings import PREFECT_API_URL
-from prefect_dask import DaskTaskRunner
 
 from ..providers.outcome import StageOutcome
 from ..providers.progress import Progress
+from ..runtime.libraries import large_imports
 from ..schemas.errors import InputError, PanelistError
 from ..schemas.options import Options
 from ..tasks.collect.leases import grant_lease, revoke_lease
 from ..tasks.collect.workers import Assignment, WorkerJournals, collect_slice, rounds
 from ..warehouse.run_folder import RunFolder
+
+with large_imports():
+    from prefect import task
+    from prefect.cache_policies import NO_CACHE
+    from prefect.settings import PREFECT_API_URL
+    from prefect_dask import DaskTaskRunner
 
 _CONNECT_SECONDS = 15
 _LOOK_SECONDS = 2

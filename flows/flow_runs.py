@@ -4,13 +4,8 @@ import os
 import re
 from pathlib import Path
 
-from prefect import get_client
-from prefect.artifacts import create_markdown_artifact, create_table_artifact
-from prefect.client.schemas.objects import State
-from prefect.runtime import deployment, flow_run
-from prefect.states import Completed, Failed
-
 from ..inputs.study_file import load_study
+from ..runtime.libraries import large_imports
 from ..schemas.errors import InputError
 from ..schemas.run import RunResult
 from ..tasks.freeze.stage import new_run_id
@@ -19,6 +14,13 @@ from ..tasks.report.marks import marks_of
 from ..warehouse.home import Home
 from ..warehouse.run_folder import RunFolder
 from .closing import result_of
+
+with large_imports():
+    from prefect import get_client
+    from prefect.artifacts import create_markdown_artifact, create_table_artifact
+    from prefect.client.schemas.objects import State
+    from prefect.runtime import deployment, flow_run
+    from prefect.states import Completed, Failed
 
 __all__ = ["RunFolder", "final_state", "run_for", "stored_run"]
 

@@ -7,15 +7,18 @@ from typing import Any, cast
 from uuid import UUID
 
 import httpx
-from prefect import get_run_logger, task
-from prefect.artifacts import create_progress_artifact, update_progress_artifact
-from prefect.cache_policies import NO_CACHE
-from prefect.context import AsyncClientContext
 
 from ..providers.outcome import Observer
+from ..runtime.libraries import large_imports
 from ..schemas.run import Check
 from ..warehouse.run_folder import RunFolder
 from .walk import Runner
+
+with large_imports():
+    from prefect import get_run_logger, task
+    from prefect.artifacts import create_progress_artifact, update_progress_artifact
+    from prefect.cache_policies import NO_CACHE
+    from prefect.context import AsyncClientContext
 
 # A cached or retried stage would skip a call, or buy one twice.
 _THIN: dict[str, Any] = {"cache_policy": NO_CACHE, "persist_result": False, "retries": 0}

@@ -1,12 +1,15 @@
 """The flows that start from what is stored: a run to go on with, or a file of replies."""
 
-from prefect import flow
-from prefect.client.schemas.objects import State
-
+from ..runtime.libraries import large_imports
 from ..schemas.options import Options, waiting
 from ..schemas.run import RunResult
-from .chain import chain
-from .flow_runs import run_for, stored_run
+
+with large_imports():
+    from prefect import flow
+    from prefect.client.schemas.objects import State
+
+    from .chain import chain
+    from .flow_runs import run_for, stored_run
 
 
 @flow(name="resume", persist_result=False)

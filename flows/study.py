@@ -2,14 +2,18 @@
 
 from typing import Annotated
 
-from prefect import flow
-from prefect.client.schemas.objects import State
 from pydantic import Field
 
+from ..runtime.libraries import large_imports
 from ..schemas.options import Options, waiting
 from ..schemas.run import RunResult
-from .chain import chain
-from .flow_runs import run_for
+
+with large_imports():
+    from prefect import flow
+    from prefect.client.schemas.objects import State
+
+    from .chain import chain
+    from .flow_runs import run_for
 
 StudyFile = Annotated[str, Field(description="The study file, on the worker.")]
 HomeFolder = Annotated[str | None, Field(description="An absolute path. Default: PANELIST_HOME.")]

@@ -52,6 +52,7 @@ def walk(run: RunFolder, request: stages.Request | None, runner: Runner) -> None
         # After an interruption only the stored record says what was reached.
         if (stored := RunFolder(run.path)).exists:
             write_run_tables(stored)
+            state.note_late_records(stored)
             refresh_warehouse(Home.of(run))
 
 

@@ -11,6 +11,7 @@ from ..schemas.journal import Attempt, Call
 from ..schemas.options import CANCELLING, BatchMode
 from ..schemas.panel import Price
 from ..warehouse.batch_jobs import with_open_jobs
+from ..warehouse.home import Home
 from ..warehouse.run_folder import RunFolder
 from .endpoint import Endpoint
 from .interruption import interruption
@@ -20,9 +21,9 @@ from .readiness import (
     available_usd,
     excess_so_far,
     refuse_unready,
-    routes_for,
     warn_before_spending,
 )
+from .routing import prepare_routes
 
 
 class Owed(NamedTuple):
@@ -49,7 +50,7 @@ def ask_for_verdicts(
         owed = [one for one in owed if one.endpoint.id in with_open_jobs(run, one.endpoint.role)]
     if not owed:
         return StageOutcome()
-    routes = routes_for(run.study, [one.endpoint for one in owed], repr(run))
+    routes = prepare_routes(run.study, [one.endpoint for one in owed], repr(run), Home.of(run))
     try:
         refuse_unready(routes, repr(run), budgeted=run.record.budget_usd is not None)
     except InputError as error:  # not exit 2, as the panel may have been paid by now

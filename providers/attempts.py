@@ -6,8 +6,8 @@ from typing import Any, cast
 
 from ..schemas.journal import Attempt, Call
 from .endpoint import Endpoint
+from .exchange import Exchange
 from .faults import ResponseVerdict
-from .http import Exchange
 from .json_paths import dig, parse_body, string, token_count
 from .keys import Scrubber
 

@@ -9,7 +9,7 @@ from ..schemas.journal import Attempt, Record
 from ..schemas.panel import Price
 from ..warehouse.pricing import cost_of, price_of, share_billed
 from ..warehouse.run_folder import RunFolder
-from .http import UNREACHABLE
+from .exchange import UNREACHABLE
 
 _ROUNDING = 1e-9
 

@@ -12,6 +12,7 @@ from .dispatcher import CallContext, CallDispatcher, Halt, open_dispatcher
 from .model_queue import ModelQueue
 from .outcome import Observer, StageOutcome
 from .route import Route
+from .stop_reasons import CLOCK_SET_BACK
 
 
 class Job(NamedTuple):
@@ -32,10 +33,10 @@ async def work_through(
         await observer.run_queues({queue.route.endpoint.id: queue.run for queue in queues})
         if dispatcher.disk_error:
             raise dispatcher.disk_error
+        reasons = [*dispatcher.suspensions, *(queue.stop_reason for queue in queues)]
+        reasons += [CLOCK_SET_BACK] * (dispatcher.halt is Halt.CLOCK_SET_BACK)
         return StageOutcome(
-            stop_reasons=tuple(
-                why for why in (*dispatcher.suspensions, *(s.stop_reason for s in queues)) if why
-            ),
+            stop_reasons=tuple(filter(None, reasons)),
             interrupted=dispatcher.halt is Halt.INTERRUPTED or context.stop_requested(),
             # An open job gives back what it does not use of its worst case.
             short_of_money=any(queue.short_of_money for queue in queues) and not store.has_open(),

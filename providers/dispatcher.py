@@ -18,14 +18,15 @@ from ..warehouse.journal import JournalWriter
 from .attempts import attempt_of
 from .budget import Budget, Claim
 from .cost_bounds import Caller, CostBound, Excess
+from .exchange import Exchange
 from .faults import Action, ResponseVerdict, assess, message_in
-from .http import Exchange, open_session
+from .http import open_session
 from .keys import Scrubber
 from .lane import Lane
 from .limiter import Limiter
-from .request_capture import tls_settings
 from .route import Route
 from .sender import Sender
+from .tls import tls_settings
 from .worker_slice import WHOLE, WorkerSlice
 
 _POLL_SECONDS = 0.05
@@ -35,6 +36,7 @@ _SYNC_SECONDS = 1.0
 class Halt(Enum):
     INTERRUPTED = auto()
     WINDOW_CLOSED = auto()
+    CLOCK_SET_BACK = auto()
     DISK = auto()
 
 
@@ -66,6 +68,10 @@ class CallContext:
     excess: Mapping[Caller, Excess] = field(default_factory=dict)
     # Ends each model's calls as soon as one has been billed.
     probes_only: bool = False
+    opens_at: float | None = None
+
+    def is_early(self, moment: float) -> bool:
+        return self.opens_at is not None and moment < self.opens_at
 
 
 class CallDispatcher:
@@ -211,6 +217,8 @@ class CallDispatcher:
     def _check_window(self, now: float) -> None:
         if self.context.closes_at is not None and now > self.context.closes_at:
             self._stop(Halt.WINDOW_CLOSED)
+        elif self.context.is_early(now):
+            self._stop(Halt.CLOCK_SET_BACK)
 
     def disk_failed(self, error: OSError) -> None:
         self.disk_error = error

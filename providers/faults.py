@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from ..schemas.faults import FaultRule, Meaning
 from ..schemas.journal import Outcome
-from .http import Exchange
+from .exchange import Exchange
 from .known import error_rules
 from .wire import Completion, as_block, dig, parse_body, read_completion
 from .wire_errors import details_of, error_in, fault_in

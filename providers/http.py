@@ -6,12 +6,12 @@ import ssl
 import urllib.request
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple
 from urllib.parse import urlsplit
 
 import aiohttp
 
-UNREACHABLE = "unreachable"
+from .exchange import UNREACHABLE, Exchange, WireRequest
+
 _LARGEST_BODY = 32 << 20
 _LONGEST_CONNECT_SECONDS = 20
 NEVER_ARRIVED = (
@@ -21,24 +21,6 @@ NEVER_ARRIVED = (
     aiohttp.InvalidURL,
 )
 _USER_AND_PASSWORD = re.compile(r"(?<=://)[^/\s]*@")
-
-
-class WireRequest(NamedTuple):
-    url: str
-    headers: Mapping[str, str]
-    body: bytes
-
-
-class Exchange(NamedTuple):
-    request: bytes
-    status: int | None = None
-    headers: Mapping[str, str] = {}
-    body: bytes | None = None
-    # Why no whole response came, and the library's words for it.
-    failure: str | None = None
-    detail: str = ""
-    # A stream, joined; or LiteLLM's reading, for a format that panelist does not know.
-    normalised: str | None = None
 
 
 def open_session(tls: ssl.SSLContext | bool) -> aiohttp.ClientSession:

@@ -12,7 +12,15 @@ PLACEHOLDER = "none"
 _SHORTEST_KEY = 12
 _SECRET_NAME = re.compile(r"key|token|secret|password|authorization", re.IGNORECASE)
 _SCHEME = re.compile(r"^(Bearer|Basic) ")
-_PRIVATE_NAME = re.compile(f"{_SECRET_NAME.pattern}|org|project", re.IGNORECASE)
+PRIVATE_NAME = re.compile(f"{_SECRET_NAME.pattern}|org|project", re.IGNORECASE)
+
+
+def private_parts(url: str, headers: Mapping[str, str]) -> set[str]:
+    """Whatever in a request might be private, however short."""
+    address = urlsplit(url)
+    values = [_SCHEME.sub("", value) for n, value in headers.items() if PRIVATE_NAME.search(n)]
+    values += [value for _, value in parse_qsl(address.query)]
+    return {*values, address.username or "", address.password or ""} - {"", PLACEHOLDER}
 
 
 def keys_in_request(url: str, headers: Mapping[str, str]) -> set[str]:
@@ -24,12 +32,12 @@ def keys_in_request(url: str, headers: Mapping[str, str]) -> set[str]:
 
 def without_foreign_keys(headers: Mapping[str, str], own_key: str) -> dict[str, str]:
     """Drops any header that LiteLLM filled with something else private from the environment."""
-    secrets = {value for name, value in os.environ.items() if _PRIVATE_NAME.search(name)}
+    secrets = {value for name, value in os.environ.items() if PRIVATE_NAME.search(name)}
     foreign = secrets - {own_key, PLACEHOLDER}
     return {
         name: value
         for name, value in headers.items()
-        if not (_PRIVATE_NAME.search(name) and value.removeprefix("Bearer ") in foreign)
+        if not (PRIVATE_NAME.search(name) and value.removeprefix("Bearer ") in foreign)
     }
 
 

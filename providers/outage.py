@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ..schemas.journal import Call
 from ..schemas.samples import SampleKey
-from .http import UNREACHABLE
+from .exchange import UNREACHABLE
 from .outage_rules import Evidence, Failure, Suspect, is_outage, is_widespread
 
 

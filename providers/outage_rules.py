@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..schemas.journal import Call
 from ..schemas.samples import SampleKey
-from .http import UNREACHABLE
+from .exchange import UNREACHABLE
 
 # Fewer failing items than this may just be prompts that the provider cannot handle.
 _FEW_ITEMS = 3

@@ -8,21 +8,10 @@ from typing import Any
 from ..runtime.streams import Expendable
 from ..schemas.errors import InputError, Problem
 from ..schemas.run import EndpointFacts
-from ..schemas.study import Study
 from ..warehouse.run_folder import RunFolder
 from .budget import Tariffs, spent_in
 from .cost_bounds import Caller, Excess, excess_in
-from .endpoint import Endpoint
 from .route import Route
-
-
-def routes_for(study: Study, endpoints: Sequence[Endpoint], source: Path | str) -> list[Route]:
-    """Prepares the endpoints' routes. It imports LiteLLM only if there are any."""
-    if not endpoints:
-        return []
-    from .routing import prepare_routes
-
-    return prepare_routes(study, endpoints, source)
 
 
 def refuse_unready(

@@ -1,31 +1,31 @@
 """Intercepts LiteLLM's transport, so that it builds requests and panelist sends them."""
 
 import logging
-import ssl
 import warnings
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
 import aiohttp
 import httpx
 
-from ..runtime.libraries import large_imports
-from .http import Exchange, WireRequest
+from ..runtime.libraries import borrowed_process, is_own_process, large_imports
+from ..runtime.shared import Shared
+from ..runtime.shortcuts import replaced
+from ..runtime.variables import noting_variables
+from .exchange import Exchange, WireRequest
 from .network_guard import network_allowed, network_blocked, refuse_if_blocked
 from .sign_in import signing_in
 from .wire import parse_body, read_completion
 from .wire_errors import error_in
 
-with large_imports():
+with large_imports(), noting_variables():
     import litellm as litellm
     from litellm.llms.custom_httpx.aiohttp_transport import LiteLLMAiohttpTransport
-    from litellm.llms.custom_httpx.http_handler import get_ssl_configuration
-
-litellm.suppress_debug_info = True
-# Its error log quotes request and response, and so may quote a key.
-logging.getLogger("LiteLLM").disabled = True
-warnings.filterwarnings("ignore", message=".* using the `ReadOnly` qualifier")
+    from litellm.llms.custom_httpx.http_handler import (
+        get_ssl_configuration as get_ssl_configuration,
+    )
 
 _Handler = Callable[[WireRequest], Awaitable[httpx.Response]]
 _handler: ContextVar[_Handler | None] = ContextVar("handler", default=None)
@@ -45,6 +45,20 @@ class UncapturedError(Exception):
 
 class _Stop(BaseException):
     """Not an Exception, so that it passes LiteLLM's handlers and retries."""
+
+
+@Shared
+@contextmanager
+def litellm_in_use() -> Iterator[None]:
+    """Sets LiteLLM's switches and silences it. Its log quotes requests, and so may quote a key."""
+    with (
+        borrowed_process(),
+        replaced(litellm, "suppress_debug_info", True),
+        replaced(logging.getLogger("LiteLLM"), "disabled", True),
+        warnings.catch_warnings(),
+    ):
+        warnings.filterwarnings("ignore", message=".* using the `ReadOnly` qualifier")
+        yield
 
 
 async def dry_run(arguments: dict[str, Any]) -> WireRequest:
@@ -92,17 +106,11 @@ async def call_through(
     return seen[0]._replace(normalised=reading.model_dump_json())
 
 
-def tls_settings() -> ssl.SSLContext | bool:
-    """LiteLLM's, so that SSL_CERT_FILE and SSL_VERIFY mean what its users expect."""
-    settings = get_ssl_configuration()
-    return ssl.create_default_context(cafile=settings) if isinstance(settings, str) else settings
-
-
 async def _complete(arguments: dict[str, Any], handler: _Handler) -> Any:
     """Runs `acompletion` with `handler` as its only way out."""
     token = _handler.set(handler)
     try:
-        with network_blocked() as attempts:
+        with litellm_in_use(), network_blocked() as attempts:
             return await litellm.acompletion(
                 **arguments, max_retries=0, num_retries=0, caching=False
             )
@@ -146,6 +154,8 @@ def _guard(client: Any, method: str) -> None:
     setattr(client, method, guarded)
 
 
+if is_own_process():  # LiteLLM logs from tasks that outlive a call
+    logging.getLogger("LiteLLM").disabled = True
 _intercept(LiteLLMAiohttpTransport)
 # LiteLLM falls back to httpx's own transport when the environment tells it to.
 _intercept(httpx.AsyncHTTPTransport)

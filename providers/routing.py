@@ -1,161 +1,85 @@
-"""Has LiteLLM build each endpoint's request once, before anything is spent."""
+"""Makes a route of each endpoint before anything is spent: from the home's cache, or by LiteLLM."""
 
 import asyncio
-import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
-from types import FunctionType, SimpleNamespace
-from typing import Any
-from urllib.parse import urlsplit
 
+from ..runtime.libraries import is_own_process
 from ..runtime.loops import run_to_end
 from ..schemas.errors import InputError, Problem
-from ..schemas.panel import RESERVED_EXTRA_KEYS, Provider
-from ..schemas.run import EndpointFacts
 from ..schemas.study import Study
-from .batch.apis import unbatchable_because
-from .caveats import caveats_of
+from ..warehouse.home import Home
 from .endpoint import Endpoint
-from .keys import PLACEHOLDER, Scrubber, keys_in_request
-from .known import key_variables
-from .listing import listed_price, listing
-from .network_guard import blocked_threads, network_blocked
-from .request_capture import UncapturedError, litellm
+from .network_guard import blocked_threads
 from .route import Route
-from .sender import add_template
-from .settings import fit_settings, output_cap
-from .template import Roles, placeholders
+from .route_cache import RouteCache
+from .template import Roles
 
-# A test shows for each that the filled template equals what `acompletion` sends. The others may
-# sign each request, or hold a token that expires.
-TEMPLATED = frozenset(
-    {"openai", "anthropic", "gemini", "hosted_vllm", "openrouter", "xai", "deepseek", "mistral"}
-    | {"groq", "together_ai", "moonshot", "dashscope", "minimax", "ollama_chat"}
-)
+# Templates for longer conversations are built when they are first needed.
+_MOST_TURNS = 8
 
 
-class _UnusableError(Exception):
-    pass
-
-
-def prepare_routes(study: Study, endpoints: Sequence[Endpoint], source: Path | str) -> list[Route]:
-    """Makes a route of each endpoint, with no traffic.
+def prepare_routes(
+    study: Study, endpoints: Sequence[Endpoint], source: Path | str, home: Home | None = None
+) -> list[Route]:
+    """Makes no traffic, and imports LiteLLM only for a route that the home has not kept.
 
     Raises InputError with every endpoint that cannot be called. A missing key is not a cause.
     """
-    return run_to_end(_prepare_all(study, endpoints, str(source)))
-
-
-async def _prepare_all(study: Study, endpoints: Sequence[Endpoint], source: str) -> list[Route]:
-    asyncio.get_running_loop().set_default_executor(blocked_threads())
-    routes, problems = [], []
-    for endpoint in endpoints:
-        try:
-            with network_blocked():
-                routes.append(await _prepare(study, endpoint))
-        except _UnusableError as error:
-            problems.append(Problem(source, endpoint.place, str(error)))
+    # A caller who has LiteLLM loaded may have changed its settings or its prices.
+    is_as_installed = is_own_process() or "litellm" not in sys.modules
+    cache = RouteCache(home, study) if home and is_as_installed else None
+    outcomes = run_to_end(_prepare_all(study, endpoints, cache))
+    routes = [outcome for outcome in outcomes if isinstance(outcome, Route)]
+    problems = [
+        Problem(str(source), endpoint.place, outcome)
+        for endpoint, outcome in zip(endpoints, outcomes, strict=True)
+        if isinstance(outcome, str)
+    ]
     hosts: dict[str, str] = {}
     for route in routes:
         host = hosts.setdefault(route.provider_name, route.host)
         if route.provider.api_key_env and host != route.host:
             cause = f"its key would go to both {host} and {route.host}. Give each its own provider"
-            problems.append(Problem(source, f"providers.{route.provider_name}", cause))
+            problems.append(Problem(str(source), f"providers.{route.provider_name}", cause))
     if problems:
         raise InputError(dict.fromkeys(problems))
     return routes
 
 
-async def _prepare(study: Study, endpoint: Endpoint) -> Route:
-    if reserved := sorted(RESERVED_EXTRA_KEYS & set(endpoint.settings.extra or ())):
-        raise _UnusableError(f"settings.extra may not set {', '.join(reserved)}")
-    prefix = _litellm_provider(endpoint.model)
-    name, provider = endpoint.provider_in(study, prefix)
-    key, missing_key = _key_for(endpoint, prefix, provider)
-    roles: Roles = ("system", "user") if endpoint.has_system_prompt else ("user",)
-    messages = placeholders(roles)
-    base: dict[str, Any] = {"model": endpoint.model, "messages": [m._asdict() for m in messages]}
-    given = {"api_key": key, "api_base": provider.api_base, "api_version": provider.api_version}
-    given["base_model"] = endpoint.base_model and endpoint.known_as
-    if prefix == "azure" and key is None:  # LiteLLM's client does not read it from there
-        given["azure_ad_token"] = os.environ.get("AZURE_AD_TOKEN", "").strip() or None
-    base |= {name: value for name, value in given.items() if value is not None}
-    model, settings = endpoint.known_as, endpoint.settings
+async def _prepare_all(
+    study: Study, endpoints: Sequence[Endpoint], cache: RouteCache | None
+) -> list[Route | str]:
+    """The route of each endpoint, or why it has none."""
+    asyncio.get_running_loop().set_default_executor(blocked_threads())
+    return [await _prepare(study, endpoint, cache) for endpoint in endpoints]
+
+
+async def _prepare(study: Study, endpoint: Endpoint, cache: RouteCache | None) -> Route | str:
+    conversations = _conversations(study, endpoint)
+    if cache and (kept := cache.read(endpoint, conversations)):
+        return kept
+    from .building import UnusableError, build_route  # it imports LiteLLM
+
     try:
-        arguments, request, not_applied = await fit_settings(base, settings.stated(), model)
-        if messages[-1].content.encode() not in request.body:  # it asks for a token first
-            raise UncapturedError
-    except UncapturedError as error:
-        advice = "If it has an OpenAI-compatible address, use the prefix openai/ and an api_base"
-        raise _UnusableError(f"{error}. {advice}") from None
-    except Exception as error:
-        words = Scrubber([key or ""])(str(error)).strip().partition("\n")[0]
-        raise _UnusableError(f"LiteLLM cannot build its request: {words}") from None
-    if provider.batch and (cause := unbatchable_because(prefix, request.url)):
-        raise _UnusableError(cause)
-    entry = listing(model)
-    facts = EndpointFacts(
-        price=listed_price(model, settings.extra or {}),
-        max_output_tokens=output_cap(request) or entry.get("max_output_tokens"),
-        not_applied=not_applied,
-    )
-    keys = frozenset(
-        keys_in_request(request.url, request.headers)
-        | keys_in_request(provider.api_base or "", {})
-        | {key or ""}
-    )
-    frame_size = len(request.body) - sum(len(message.content) for message in messages)
-    host, templated = urlsplit(request.url).hostname or "", prefix in TEMPLATED
-    route = Route(
-        *(endpoint, name, provider, facts, frame_size, templated, host, missing_key),
-        arguments=arguments,
-        keys=keys,
-        caveats=caveats_of(endpoint, prefix, provider, facts, entry),
-    )
-    await add_template(route, roles)
+        route = await build_route(study, endpoint, conversations)
+    except UnusableError as error:
+        return str(error)
+    if cache:
+        cache.write(route)
     return route
 
 
-def _litellm_provider(model: str) -> str:
-    prefix, slash, _ = model.partition("/")
-    if slash and prefix in litellm.provider_list:
-        return prefix
-    try:
-        return str(litellm.get_llm_provider(model)[1])
-    except litellm.BadRequestError:
-        raise _UnusableError(
-            f"LiteLLM knows no provider for {model!r}. Put one before the name: "
-            f"openai/{model} suits any OpenAI-compatible server"
-        ) from None
-
-
-def _key_for(endpoint: Endpoint, prefix: str, provider: Provider) -> tuple[str | None, str | None]:
-    """The key to pass, or None for LiteLLM's own choice; and the variable, if it is not set."""
-    if variable := provider.api_key_env:
-        key = os.environ.get(variable, "").strip()
-        if not (key.isascii() and key.isprintable()):
-            raise _UnusableError(f"{variable} holds a character that no key has")
-        return (key, None) if key else (PLACEHOLDER, variable)
-    filled = {name: value for name, value in os.environ.items() if value.strip()}
-    if provider.api_base:
-        is_aws = (urlsplit(provider.api_base).hostname or "").endswith(".amazonaws.com")
-        signs = prefix == "bedrock" and (is_aws or not _missing_variables(endpoint.model, filled))
-        # With an empty key LiteLLM signs the request, and takes no bearer token of its own.
-        return "" if signs else PLACEHOLDER, None
-    wanted = _missing_variables(endpoint.model, filled)
-    variables = key_variables(prefix) or [v for v in reversed(wanted) if v.endswith("_API_KEY")]
-    if variables and not any(variable in filled for variable in variables):
-        return PLACEHOLDER, variables[0]
-    return None, None
-
-
-def _missing_variables(model: str, environment: dict[str, str]) -> list[str]:
-    """Asks LiteLLM which variables the model lacks in `environment`.
-
-    Its function reads `os.environ` and counts an empty variable as a key. So a copy of the
-    function is given another `os`, and the process's environment stays as it is.
-    """
-    check = litellm.validate_environment
-    names = check.__globals__ | {"os": SimpleNamespace(environ=environment, getenv=environment.get)}
-    copy = FunctionType(check.__code__, names, argdefs=check.__defaults__)
-    return list(copy(model)["missing_keys"])
+def _conversations(study: Study, endpoint: Endpoint) -> list[Roles]:
+    """The sequences of roles that the endpoint may be sent."""
+    if endpoint.role != "panel":
+        return [("user",)]
+    openings: list[Roles] = [("system", "user") if endpoint.has_system_prompt else ("user",)]
+    if any(framing.system_prompt is not None for framing in study.framings):
+        openings = [("system", "user"), ("user",)]
+    turns = 1 + sum(
+        max(len(one.followups) for one in parts) for parts in (study.items, study.framings)
+    )
+    exchange: Roles = ("assistant", "user")
+    return [start + exchange * n for start in openings for n in range(min(turns, _MOST_TURNS))]

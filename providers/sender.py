@@ -7,9 +7,9 @@ from functools import partial
 import aiohttp
 
 from ..schemas.journal import Message
-from .http import Exchange, WireRequest, post
+from .exchange import Exchange, WireRequest
+from .http import post
 from .keys import Scrubber, keys_in_request, without_foreign_keys
-from .request_capture import call_through, dry_run
 from .route import Route
 from .streams import with_stream_joined
 from .template import Roles, proven_template, roles_of
@@ -32,6 +32,8 @@ class Sender:
         if template and all(message.content.strip() for message in messages):
             exchange = await post(self._session, template.filled(messages), route.provider.timeout)
         else:
+            from .request_capture import call_through  # it imports LiteLLM
+
             exchange = await call_through(route.arguments_for(messages), partial(self._post, route))
         return with_stream_joined(exchange)
 
@@ -66,6 +68,8 @@ async def add_template(route: Route, roles: Roles) -> None:
 
 
 async def _build(route: Route, messages: Sequence[Message]) -> WireRequest:
+    from .request_capture import dry_run  # it imports LiteLLM
+
     return _with_own_key_only(route, await dry_run(route.arguments_for(messages)))
 
 

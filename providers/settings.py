@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from .http import WireRequest
+from .exchange import WireRequest
 from .listing import listing
 from .rejections import NOT_TAKEN, rejection_of
 from .request_capture import dry_run, litellm

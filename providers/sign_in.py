@@ -11,10 +11,11 @@ from importlib.util import find_spec
 from typing import Any
 
 from ..runtime.libraries import large_imports
+from ..runtime.variables import noting_variables
 from .keys import PLACEHOLDER
 from .network_guard import network_allowed
 
-with large_imports():
+with large_imports(), noting_variables():
     from litellm.llms.bedrock.base_aws_llm import BaseAWSLLM
     from litellm.llms.vertex_ai.vertex_llm_base import VertexBase
 

@@ -1,11 +1,12 @@
 """Why calls stopped, and what to do about it, in words for the user."""
 
+from .exchange import UNREACHABLE
 from .faults import ResponseVerdict
-from .http import UNREACHABLE
 from .route import Route
 from .streams import UNREADABLE_STREAM
 
 INTERRUPTED = "Interrupted. The replies that were on their way are stored."
+CLOCK_SET_BACK = "The clock went back to before the window opens. Resume once it is right."
 _OUTAGE_ADVICE = "Resume when it is back."
 _ADVICE = {
     "http_403": "Check that the key may use this model.",

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from .http import Exchange
+from .exchange import Exchange
 from .json_paths import dig, parse_body, string
 
 STREAM_CUT, UNREADABLE_STREAM = "stream_cut", "unreadable_stream"

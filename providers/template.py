@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..schemas.journal import Message, MessageRole
-from .http import WireRequest
+from .exchange import WireRequest
 
 Roles = tuple[MessageRole, ...]
 _HOLE = re.compile(rb"PanelistMessage(\d+)GoesHere")

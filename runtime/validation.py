@@ -1,15 +1,24 @@
 """Running Great Expectations on one data frame, with no project folder and no progress bars."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any
 
-from .libraries import large_imports
+from .libraries import borrowed_process, is_own_process, large_imports
+from .shortcuts import absent, deferred, quick_model_classes, replaced
 
-with large_imports():
+with large_imports(), ExitStack() as _shortcuts:
+    # These save two thirds of the import. A caller may want the library with its SQL sources.
+    if is_own_process():
+        _shortcuts.enter_context(deferred("scipy", "scipy.stats", "altair", "mistune"))
+        _shortcuts.enter_context(absent("sqlalchemy", "boto3", "botocore", "google"))
+        _shortcuts.enter_context(quick_model_classes())
     import great_expectations as gx
+    from great_expectations.data_context.data_context.context_factory import project_manager
     from great_expectations.data_context.types.base import ProgressBarsConfig
+    from great_expectations.execution_engine import pandas_execution_engine
 
 __all__ = ["error_in", "gx", "validate"]
 
@@ -18,13 +27,20 @@ _ONE_AT_A_TIME = threading.Lock()
 
 
 def validate(frame: Any, expectations: Sequence[Any]) -> list[Any]:
-    """The result of each expectation, in their order."""
-    numbered = [one.copy(update={"meta": {"at": at}}) for at, one in enumerate(expectations)]
-    with _ONE_AT_A_TIME:
-        batch = _batch_definition().get_batch({"dataframe": frame})
-        outcome = batch.validate(gx.ExpectationSuite(name="gate", expectations=numbered))
-    results = {result.expectation_config.meta["at"]: result for result in outcome.results}
-    return [results[at] for at in range(len(numbered))]
+    """The result of each expectation, in their order. One that finds a fault names its rows."""
+    with (
+        _ONE_AT_A_TIME,
+        _in_our_context() as definition,
+        _configurations_kept(),
+        # It would hash the frame twice, for a fingerprint that nobody reads.
+        replaced(pandas_execution_engine, "HASH_THRESHOLD", 0),
+    ):
+        batch = definition.get_batch({"dataframe": frame})
+        results = _results(batch, dict(enumerate(expectations)), "BASIC")
+        # Finding the rows takes as long as judging them, even if there are none.
+        if faulty := [at for at, one in results.items() if one.result.get("unexpected_count")]:
+            results |= _results(batch, {at: expectations[at] for at in faulty}, "SUMMARY")
+    return [results[at] for at in range(len(expectations))]
 
 
 def error_in(result: Any) -> str | None:
@@ -37,9 +53,45 @@ def error_in(result: Any) -> str | None:
     return None
 
 
+def _results(batch: Any, expectations: dict[int, Any], detail: str) -> dict[int, Any]:
+    numbered = [one.copy(update={"meta": {"at": at}}) for at, one in expectations.items()]
+    suite = gx.ExpectationSuite(name="gate", expectations=numbered)
+    outcome = batch.validate(suite, result_format=detail)
+    return {result.expectation_config.meta["at"]: result for result in outcome.results}
+
+
+@contextmanager
+def _in_our_context() -> Iterator[Any]:
+    """Yields our batch definition. The library has one current context, which may be a caller's."""
+    with replaced(project_manager, "_ProjectManager__project", None):
+        context, definition = _context()
+        project_manager.set_project(context)
+        yield definition
+
+
 @cache
-def _batch_definition() -> Any:
-    context = gx.get_context(mode="ephemeral")
+def _context() -> tuple[Any, Any]:
+    with borrowed_process():
+        context = gx.get_context(mode="ephemeral")
     context.variables.progress_bars = ProgressBarsConfig(globally=False)
     asset = context.data_sources.add_pandas("run").add_dataframe_asset("frame")
-    return asset.add_batch_definition_whole_dataframe("whole")
+    return context, asset.add_batch_definition_whole_dataframe("whole")
+
+
+@contextmanager
+def _configurations_kept() -> Iterator[None]:
+    """The library builds an expectation's configuration a hundred times, in half of its time."""
+    base, thread = gx.expectations.Expectation, threading.get_ident()
+    build = base.configuration.fget
+    # Each entry holds its expectation, so that no other can get the same id.
+    kept: dict[int, tuple[Any, Any]] = {}
+
+    def configuration(expectation: Any) -> Any:
+        if threading.get_ident() != thread:
+            return build(expectation)
+        if id(expectation) not in kept:
+            kept[id(expectation)] = expectation, build(expectation)
+        return kept[id(expectation)][1]
+
+    with replaced(base, "configuration", property(configuration)):
+        yield

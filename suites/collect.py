@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..schemas.journal import key_of
 from ..schemas.samples import KEY_COLUMNS
 from ..tasks.collect.request_check import RequestCheck
-from ..tasks.freeze.window import closing_time
+from ..tasks.freeze.window import closing_time, opening_time
 from ..warehouse.declaration import declare
 from ..warehouse.parquet import Row
 from ..warehouse.run_folder import RunFolder
@@ -50,13 +50,11 @@ def _rules(run: RunFolder, query: Query) -> Iterator[Rule]:
         calls,
         [null("cause")],
     )
-    # A window that is a length has only an end, so a clock that was set back fails no call.
-    opens = study.window.opens.timestamp() if study.window and study.window.opens else None
     yield Rule(
         "calls_inside_window",
         "Every call to the panel started inside the window.",
         calls if study.window else CANNOT_APPLY,
-        [between("started_at", opens, closing_time(run))] if study.window else [],
+        [between("started_at", opening_time(run), closing_time(run))] if study.window else [],
     )
     if len(query(select("as_frozen", "as_frozen is not null limit 1"))):
         yield Rule(

@@ -1,13 +1,13 @@
-import gc
 import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from panelist.runtime.libraries import own_process
 from support.provider import Provider
 
-gc.set_threshold(50_000, 20, 100)  # as the command does
+own_process()  # as the command does
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -22,6 +22,7 @@ class Home:
         """Checks the format of a home that exists. Writes nothing."""
         self.path = home_location(path)
         self.runs_dir = self.path / "runs"
+        self.cache_dir = self.path / "cache"
         self.warehouse_path = self.path / "warehouse.duckdb"
         self._marker = self.path / "home.json"
         if self.path.exists() and not self.path.is_dir():

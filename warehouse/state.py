@@ -18,7 +18,7 @@ from .journal import checksum_of
 from .parquet import read_rows, table_path, write_table
 from .protocol_tables import CHECKS, RUNS
 from .run_folder import RunFolder
-from .stamps import has_record_after
+from .stamps import has_record_after, journal_has_changed
 
 
 def reopen(run: RunFolder, *, keep_reasons: bool = True) -> None:
@@ -69,6 +69,16 @@ def fail(run: RunFolder, problems: Iterable[object]) -> None:
     run.write_record(state="failed", stop_reasons=list(map(str, problems)), **fields)
 
 
+def note_late_records(run: RunFolder) -> None:
+    """Makes `runs` say incomplete, as `status` does, if the journal has grown since the gates.
+
+    It needs no lock. Whoever appends without one calls it, and so does a walk after its last write.
+    """
+    stored = RunFolder(run.path)
+    if stored.record.state == "complete" and journal_has_changed(stored):
+        _withdraw_completion(stored)
+
+
 def _stamps(run: RunFolder, **fields: Any) -> Stamps:
     return (run.record.stamps or Stamps()).model_copy(update=fields)
 
@@ -96,12 +106,16 @@ def _finish_time(run: RunFolder) -> datetime:
 
 def _withdraw_results(run: RunFolder) -> None:
     """Rewrites `runs` and `checks` before `run.json`, so that they never claim more than it."""
-    if not (path := table_path(run, RUNS)).exists():
-        return
+    if table_path(run, RUNS).exists():
+        _withdraw_completion(run)
+        write_table(run, CHECKS, [])
+
+
+def _withdraw_completion(run: RunFolder) -> None:
     try:
-        rows = [{**row, "state": "incomplete", "finished_at": None} for row in read_rows(run, RUNS)]
+        rows = list(read_rows(run, RUNS))
     except pa.ArrowInvalid:
-        path.unlink()
-    else:
-        write_table(run, RUNS, rows)
-    write_table(run, CHECKS, [])
+        table_path(run, RUNS).unlink()
+        return
+    if any(row["state"] != "incomplete" for row in rows):
+        write_table(run, RUNS, [{**r, "state": "incomplete", "finished_at": None} for r in rows])

@@ -12,8 +12,9 @@ import aiohttp
 from ...schemas.faults import FaultRule
 from ...schemas.panel import Provider
 from ...schemas.text import dump_json
+from ..exchange import Exchange, WireRequest
 from ..faults import NO_QUOTA, Action, ResponseVerdict, assess, message_in
-from ..http import NEVER_ARRIVED, Exchange, WireRequest, proxy_for, without_password
+from ..http import NEVER_ARRIVED, proxy_for, without_password
 from ..wire import parse_body
 
 _OF_THE_BODY = {"content-type", "content-length", "accept", "accept-encoding"}

@@ -9,8 +9,8 @@ from ...schemas.samples import SampleKey
 from ...schemas.text import dump_json
 from ...warehouse.batch_jobs import BatchJob
 from ..dispatcher import CallDispatcher
+from ..exchange import Exchange
 from ..faults import Action, ResponseVerdict, assess, message_in
-from ..http import Exchange
 from ..route import Route
 from ..stop_reasons import model_down, refusal
 from .api import Result

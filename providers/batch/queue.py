@@ -148,7 +148,8 @@ class BatchQueue:
             return
         try:
             planned, encoded = await self._remote.prepare(pack.lines, pack.usd)
-            if planned["at"] <= (self._context.closes_at or math.inf) and not self._is_leaving():
+            is_late = planned["at"] > (self._context.closes_at or math.inf)
+            if not (is_late or self._context.is_early(planned["at"]) or self._is_leaving()):
                 job = self._store.plan(planned, pack.lines)
                 watch = self._watch(job, {call.key: call for call in pack.calls})
                 await self._remote.create(job, encoded)

@@ -1,19 +1,23 @@
 """The panel's outstanding calls, made in this process."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from ...providers.dispatch import Job, work_through
 from ...providers.dispatcher import CallContext
 from ...providers.outcome import Observer, StageOutcome
-from ...providers.readiness import refuse_unready, routes_for
+from ...providers.readiness import refuse_unready
 from ...providers.route import Route
+from ...providers.routing import prepare_routes
 from ...providers.worker_slice import WorkerSlice
 from ...runtime.loops import run_to_end
 from ...schemas.journal import Call
 from ...schemas.samples import SampleKey
+from ...warehouse.home import Home
 from ...warehouse.ledger import Ledger
 from ...warehouse.run_folder import RunFolder
+from ..freeze.window import opening_time
 from .conversations import next_call, said_in
 from .outstanding import endpoints_with_work
 
@@ -22,7 +26,7 @@ def ask_panel(
     run: RunFolder, ledger: Ledger, again: bool, context: CallContext, observer: Observer
 ) -> StageOutcome:
     endpoints = endpoints_with_work(run, ledger, context.batches, again=again)
-    routes = routes_for(run.study, endpoints, repr(run))
+    routes = prepare_routes(run.study, endpoints, repr(run), Home.of(run))
     refuse_unready(routes, repr(run), budgeted=False)
     jobs = [
         Job(
@@ -34,6 +38,7 @@ def ask_panel(
         for route in routes
         if context.worker_slice.number < context.worker_slice.workers(route.provider)
     ]
+    context = replace(context, opens_at=opening_time(run))
     return run_to_end(work_through(jobs, context, observer))
 
 

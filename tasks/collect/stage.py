@@ -50,7 +50,7 @@ def _in_this_process(
     stop: Callable[[], bool],
     observer: Observer,
 ) -> StageOutcome:
-    # These import LiteLLM, which a run with nothing to ask does without.
+    # These import aiohttp, which a run with nothing to ask does without.
     from ...providers.dispatcher import CallContext
     from .panel import ask_panel
 

@@ -1,4 +1,4 @@
-"""What a study would take, worked out with no call and no write."""
+"""What a study would take, worked out with no call."""
 
 import math
 from collections.abc import Iterator
@@ -9,8 +9,9 @@ from pydantic import BaseModel, Field
 from ...inputs.advice import study_warnings
 from ...providers.endpoint import judge_endpoints, panel_endpoints
 from ...providers.known import has_trait
-from ...providers.readiness import no_bound_warnings, routes_for, unbounded_because
+from ...providers.readiness import no_bound_warnings, unbounded_because
 from ...providers.route import Route
+from ...providers.routing import prepare_routes
 from ...schemas.journal import Role
 from ...schemas.protocol import changes, hash_of, protocol_of
 from ...schemas.study import Study
@@ -64,7 +65,7 @@ class Plan(BaseModel):
 def plan(home: Home, study: Study, source: Path, reuse: str | None = None, show: int = 0) -> Plan:
     frozen = stored_protocol(home, study)
     study = with_judge_prompts(study, frozen)
-    protocol, routes = protocol_of(study), checked_routes(study, source)
+    protocol, routes = protocol_of(study), checked_routes(study, source, home)
     panel = [route for route in routes if route.endpoint.role == "panel"]
     match = None if reuse is None else Match(source_run(home, reuse, study), study)
     loads = loads_of(study, routes, match)
@@ -92,8 +93,8 @@ def plan(home: Home, study: Study, source: Path, reuse: str | None = None, show:
     )
 
 
-def checked_routes(study: Study, source: Path) -> list[Route]:
-    return routes_for(study, panel_endpoints(study) + judge_endpoints(study), source)
+def checked_routes(study: Study, source: Path, home: Home | None = None) -> list[Route]:
+    return prepare_routes(study, panel_endpoints(study) + judge_endpoints(study), source, home)
 
 
 def route_warnings(routes: list[Route]) -> Iterator[str]:

@@ -3,13 +3,14 @@
 import math
 from collections import Counter
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from ...schemas.errors import InputError
 from ...schemas.study import Study
-from ...warehouse.database import connect_run, workspace
+from ...warehouse.database import connect_run, literal, workspace
 from ...warehouse.home import Home
 from ...warehouse.run_folder import RunFolder
 from ...warehouse.stamps import has_tables
@@ -79,9 +80,9 @@ def _measured(home: Home, study: Study, measure: str) -> tuple[str, float, float
     """The latest run's variance of a difference on one item, noise aside, and of one session."""
     for run in _earlier_runs(home, study):
         with connect_run(run, "samples", "items", "options", "response_scores") as connection:
-            ((items, total, noise, per_item),) = connection.execute(
-                _VARIANCES, {"measure": measure}
-            ).fetchall()
+            # For a parameter, DuckDB would import pandas, which takes longer than the plan.
+            query = _VARIANCES.replace("$measure", literal(measure))
+            ((items, total, noise, per_item),) = connection.execute(query).fetchall()
         if items >= _FEWEST_ITEMS and total is not None:
             return run.id, max(0.0, total - 2 * (noise or 0) * per_item), noise
     return None
@@ -112,6 +113,7 @@ def _step(study: Study, span: int) -> float:
     return max((span / (scale.max - scale.min) for scale in scales if scale), default=span)
 
 
+@cache
 def _t_critical(degrees: int) -> float:
     with workspace() as connection:
-        return float(connection.execute("select t_critical(?)", [degrees]).fetchall()[0][0])
+        return float(connection.execute(f"select t_critical({degrees:d})").fetchall()[0][0])

@@ -57,9 +57,9 @@ async def _built(
     for key in keys:
         messages, body = study.design.messages(key), None
         if route := routes.get(key.model_id):
-            from ...providers.request_capture import dry_run  # it imports LiteLLM
+            from ...providers.sender import request_of  # it imports aiohttp
 
-            body = json.loads((await dry_run(route.arguments_for(messages))).body)
+            body = json.loads((await request_of(route, messages)).body)
         said = [message._asdict() for message in messages]
         followups = study.design.followups(*key[1:])
         shown.append(ShownRequest(**key._asdict(), messages=said, followups=followups, body=body))

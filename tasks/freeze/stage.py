@@ -10,8 +10,9 @@ from typing import Any, Literal
 from ...inputs.advice import unbalanced_axes
 from ...inputs.study_file import load_study
 from ...providers.endpoint import Endpoint, judge_endpoints, panel_endpoints
-from ...providers.readiness import facts_of, refuse_unready, routes_for, warn_before_spending
+from ...providers.readiness import facts_of, refuse_unready, warn_before_spending
 from ...providers.route import Route
+from ...providers.routing import prepare_routes
 from ...schemas.errors import InputError, Problem
 from ...schemas.options import Options
 from ...schemas.protocol import hash_of, protocol_of
@@ -107,12 +108,12 @@ def _facts_for(
     """What LiteLLM knows of the models that a new run calls. Refuses if one cannot be called."""
     panel, judges = [] if imports else panel_endpoints(study), judge_endpoints(study)
     if options.reuse is None:
-        return facts_of(_ready_routes(study, panel + judges, source, options, options.budget))
+        return facts_of(_ready_routes(run, study, panel + judges, source, options, options.budget))
     match = Match(Home.of(run).run(options.reuse), study)
     if panel := [endpoint for endpoint in panel if not match.has_all_of(endpoint.id)]:
-        routes = _ready_routes(study, panel + judges, source, options, options.budget)
+        routes = _ready_routes(run, study, panel + judges, source, options, options.budget)
     else:  # the graders may have nothing left to do either, and then need no key
-        routes = routes_for(study, judges, source)
+        routes = prepare_routes(study, judges, source, Home.of(run))
     facts = facts_of(routes)
     return facts | {"models": _with_notes_of(match.facts(), facts["models"])}
 
@@ -130,7 +131,7 @@ def _take_up(run: RunFolder, study: Study | None, source: Path | str, options: O
             wanted = {endpoint.id for endpoint in panel}
             endpoints = [e for e in panel_endpoints(amended) if e.id in wanted]
             endpoints += judge_endpoints(amended)
-            routes = _ready_routes(amended, endpoints, source, options, budget)
+            routes = _ready_routes(run, amended, endpoints, source, options, budget)
     state.reopen(run, keep_reasons=False)
     _learn_prices(run, routes)
     if study:
@@ -171,9 +172,14 @@ def _with_notes_of(
 
 
 def _ready_routes(
-    study: Study, endpoints: list[Endpoint], source: Path | str, options: Options, usd: float | None
+    run: RunFolder,
+    study: Study,
+    endpoints: list[Endpoint],
+    source: Path | str,
+    options: Options,
+    usd: float | None,
 ) -> list[Route]:
-    routes = routes_for(study, endpoints, source)
+    routes = prepare_routes(study, endpoints, source, Home.of(run))
     refuse_jobs_on_dask(routes, options)
     keys_elsewhere = bool(options.dask) and not options.local_workers
     refuse_unready(routes, source, budgeted=usd is not None, keys_elsewhere=keys_elsewhere)

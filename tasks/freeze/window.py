@@ -13,6 +13,12 @@ def endpoints_to_ask(run: RunFolder, ledger: Ledger, *, again: bool) -> list[End
     return [e for e in panel_endpoints(run.study) if any(ledger.to_ask(e.id, again=again))]
 
 
+def opening_time(run: RunFolder) -> float | None:
+    """A window that is a length has only an end, so a clock that is set back stops no call."""
+    window = run.study.window
+    return window.opens.timestamp() if window and window.opens else None
+
+
 def closing_time(run: RunFolder) -> float | None:
     window = run.study.window
     closes = window.closing_time(run.record.started_at) if window else None

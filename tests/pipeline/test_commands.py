@@ -15,6 +15,7 @@ import duckdb
 import pytest
 
 from panelist.api.orchestration import prefect_server
+from panelist.warehouse.catalog import TABLES
 from support.calling import survey_on
 from support.command_line import panelist, query
 from support.provider import ANSWER, completion, error
@@ -34,6 +35,10 @@ def study(tmp_path, provider):
     return lambda **changes: write_study(tmp_path, survey_on(provider, **changes))
 
 
+def stored_in(home):
+    return [path for path in home.glob("*/*") if path.parent.name != "cache"]
+
+
 def test_help_and_sql_load_no_large_library(home):
     collected_run(home, survey(), lambda key: ANSWER)
     for arguments in (["--help"], ["sql", "from runs"], ["status"]):
@@ -49,7 +54,7 @@ def test_a_starter_plans_and_freezes_and_is_never_overwritten(home, kind):
     assert panelist("init", "mine", "--kind", kind).code == 0
     planned = panelist("plan", "mine/study.yaml", "--json").json
     assert 0 < planned["expected_cost_usd"] < planned["worst_case_cost_usd"]
-    assert not home.exists()
+    assert [path.name for path in home.iterdir()] == ["cache"]
     frozen = panelist("freeze", "mine/study.yaml", "--json").json
     assert frozen["protocol_hash"] == planned["protocol_hash"]
     Path("mine/study.yaml").write_text("mine")
@@ -139,7 +144,7 @@ def test_an_amended_provider_rescues_a_run_and_is_logged_without_values(study, p
 )
 def test_a_bad_flag_exits_2_and_leaves_nothing(study, provider, home, arguments, cause):
     outcome = panelist("run", study(), *arguments)
-    assert (outcome.code, provider.hits, list(home.glob("*/*"))) == (2, [], [])
+    assert (outcome.code, provider.hits, stored_in(home)) == (2, [], [])
     assert cause in outcome.err
 
 
@@ -155,7 +160,7 @@ def test_an_import_is_all_or_nothing_and_buys_nothing(study, provider, home):
         Path("replies.jsonl").write_text("\n".join(map(json.dumps, rows)))
         return panelist("import", study(), "replies.jsonl", "--run-id", "i")
 
-    assert (replies("s1", "s9").code, list(home.glob("*/*"))) == (2, [])
+    assert (replies("s1", "s9").code, stored_in(home)) == (2, [])
     assert replies("s1", "s2").code == replies("s1", "s2").code == 0
     assert "another --run-id" in replies("s1", "s3").err
     assert panelist("resume", "i", "--retry-transport").code == 2
@@ -180,6 +185,15 @@ def test_odd_text_survives_every_format(study, provider, home):
     assert rows[1] == ["-2", "'" + kept]
     assert "\\x1b[2J" in panelist("sql", sql).out
     assert panelist("sql", "select nothing from samples").code == 2
+
+
+def test_a_query_can_reach_views_that_it_does_not_name(home):
+    collected_run(home, survey(), lambda key: ANSWER)
+    for listing in ("show tables", "FROM information_schema.views where table_catalog = 'memory'"):
+        assert len(query(home, listing)) >= len(TABLES)
+    assert len(query(home, "from query_table('sam' || 'ples')")) == 24
+    assert len(query(home, 'from "SAMPLES" -- a comment')) == 24
+    assert 'Did you mean "samples"' in panelist("sql", "from sampels").err
 
 
 def test_rebuild_restores_everything_from_the_journals_in_a_moved_home(study, home, tmp_path):

@@ -8,6 +8,7 @@ import sys
 import time
 import zipfile
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import duckdb
@@ -19,6 +20,7 @@ from panelist.flows.walk import Runner, bring_up_to_date, walk
 from panelist.schemas import versions
 from panelist.schemas.options import Options
 from panelist.tasks.judge.people.grade_store import GradeStore
+from panelist.warehouse import state
 from panelist.warehouse.home import Home
 from support.calling import survey_on
 from support.command_line import panelist, query
@@ -114,11 +116,26 @@ def test_a_correction_reopens_a_complete_run_until_it_is_taken_in(originals, hom
     first_finish = run.record.finished_at
     save_grades(run, "On second thoughts.")
     assert panelist("status", "b", "--home", home, "--json").json["state"] == "incomplete"
+    assert query(home, "select state, finished_at from runs") == [
+        {"state": "incomplete", "finished_at": None}
+    ]
     assert "newer than its tables" in panelist("sql", "from grades", "--home", home).err
     assert publish(run).code == 2
     assert panelist("report", "b", "--home", home, "--json").json["state"] == "complete"
     assert Home(home).run("b").record.finished_at > first_finish
     assert "On second thoughts." in str(query(home, "select reason from grades"))
+
+
+def test_a_grade_saved_as_a_walk_ends_shows_in_the_runs_table(originals, home, monkeypatch):
+    def finish_and_save(run, fields):
+        finish(run, fields)
+        save_grades(run, "On second thoughts.")
+
+    run, finish = copy_of(originals, home, "b"), state.finish
+    save_grades(run)
+    monkeypatch.setattr(state, "finish", finish_and_save)
+    bring_up_to_date(run)
+    assert query(home, "select state from runs") == [{"state": "incomplete"}]
 
 
 def test_a_copied_home_rebuilds_to_the_same_date_and_digest(originals, home):
@@ -138,6 +155,17 @@ def test_a_clock_that_is_set_back_does_not_fail_the_run(tmp_path, home, provider
         study = survey_on(provider, window="48h", limits={"concurrency": 1})
         result = api.run(write_study(tmp_path, study), home)
     assert (result.state, len(provider.hits)) == ("complete", 4)
+
+
+def test_a_clock_set_back_to_before_the_window_stops_the_calls(tmp_path, home, provider, prefect):
+    real_time, opens = time.time, datetime.now(UTC) - timedelta(minutes=1)
+    study = survey_on(provider, window={"opens": opens.isoformat()}, limits={"concurrency": 1})
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(time, "time", lambda: real_time() - 300 * bool(provider.hits))
+        stopped = api.run(write_study(tmp_path, study), home)
+    assert (stopped.state, len(provider.hits)) == ("incomplete", 1)
+    assert "The clock went back" in " ".join(stopped.problems)
+    assert (api.resume(stopped.run_id, home).state, len(provider.hits)) == ("complete", 4)
 
 
 def test_a_clock_set_back_to_before_the_window_stops_a_resume_from_calling(home, provider, prefect):

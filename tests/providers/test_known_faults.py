@@ -7,8 +7,8 @@ from aiohttp import web
 from hypothesis import given
 from hypothesis import strategies as st
 
+from panelist.providers.exchange import Exchange
 from panelist.providers.faults import Action, assess
-from panelist.providers.http import Exchange
 from panelist.providers.wire import completion_of
 from panelist.schemas.errors import InputError
 from panelist.tasks.classify.formats.prose import read_prose

@@ -11,10 +11,11 @@ from aiohttp import web
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
+from panelist.providers.building import TEMPLATED
 from panelist.providers.endpoint import panel_endpoints
 from panelist.providers.network_guard import network_blocked
 from panelist.providers.request_capture import litellm
-from panelist.providers.routing import TEMPLATED, prepare_routes
+from panelist.providers.routing import prepare_routes
 from panelist.schemas.errors import InputError
 from panelist.schemas.study import Study
 from support.calling import collected, survey_on

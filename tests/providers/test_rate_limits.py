@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from panelist.providers.exchange import Exchange
 from panelist.providers.faults import Action, assess
-from panelist.providers.http import Exchange
 from panelist.providers.worker_slice import WorkerSlice
 from panelist.schemas.panel import Provider as Limits
 from support.calling import collected, survey_on

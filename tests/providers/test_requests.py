@@ -10,13 +10,14 @@ from aiohttp import web
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from panelist.providers.building import TEMPLATED
 from panelist.providers.dispatch import Job, work_through
 from panelist.providers.dispatcher import CallContext
 from panelist.providers.endpoint import panel_endpoints
 from panelist.providers.keys import Scrubber
 from panelist.providers.outcome import Observer
 from panelist.providers.request_capture import dry_run, litellm
-from panelist.providers.routing import TEMPLATED, prepare_routes
+from panelist.providers.routing import prepare_routes
 from panelist.providers.sender import add_template
 from panelist.schemas.errors import InputError
 from panelist.schemas.journal import Call, Message, single_turn

@@ -7,8 +7,8 @@ from aiohttp import web
 from hypothesis import given
 from hypothesis import strategies as st
 
+from panelist.providers.exchange import Exchange
 from panelist.providers.faults import assess
-from panelist.providers.http import Exchange
 from panelist.providers.streams import with_stream_joined
 from panelist.tasks.publish.public_record import _Transcripts
 from panelist.tasks.publish.redactor import Redactor

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 
@@ -22,6 +22,7 @@ from ....warehouse.next_command import command
 from ....warehouse.parquet import table_path
 from ....warehouse.record_tables import REPLIES
 from ....warehouse.run_folder import RunFolder
+from ....warehouse.state import note_late_records
 from ..gradebook import Gradebook
 from .blinding import Blinding, people_lock
 
@@ -80,6 +81,8 @@ class GradeStore:
         except OSError as error:
             cause = f"cannot be written to ({error.strerror}), so nothing was saved"
             raise StorageError(f"{self.run.journal_dir} {cause}") from None
+        with suppress(OSError):  # the grades are saved, and a query warns of them anyway
+            note_late_records(self.run)
 
     def change(
         self,
