@@ -15,6 +15,7 @@ from ..schemas.versions import RELEASE
 from ..warehouse.failures import is_interrupted_query, shortage_of
 from . import (
     correcting,
+    exporting,
     grading,
     pasting,
     publishing,
@@ -52,6 +53,8 @@ app.command("cancel")(running.cancel)
 app.command("import")(running.import_replies)
 app.command("status")(stored.status)
 app.command("report")(stored.report)
+app.command("export")(exporting.export)
+app.command("catalogue")(exporting.catalogue)
 app.command("rebuild")(stored.rebuild)
 app.command("correct")(correcting.correct)
 app.command("sql")(querying.sql)

@@ -110,6 +110,7 @@ def diff(
 ) -> None:
     """Compare two runs cell by cell, over the models, items and framings that they share."""
     from ..tasks.report.compare.diff import compare_runs
+    from ..tasks.report.language import in_language
     from ..tasks.report.render import render_diff
     from ..warehouse.files import write_durably
 
@@ -117,7 +118,8 @@ def diff(
     earlier, later = found.run(run_a), found.run(run_b)
     comparison = compare_runs(earlier, later)
     path = later.path / f"diff-{earlier.id}.html"
-    write_durably(path, render_diff(comparison))
+    with in_language(later.study.report):
+        write_durably(path, render_diff(comparison))
     result = {**comparison.model_dump(mode="json", exclude={"labels"}), "report": str(path)}
     if not as_json:
         counts = ["compared", "identical", "status_changed", "score_changed", "recovered"]

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from ..providers.outcome import StageOutcome
@@ -86,6 +87,16 @@ def call_reasons(run: RunFolder) -> list[str]:
     return [reason for reason in reasons if not _DERIVED_REASON.match(reason)]
 
 
+class ReportedResult(RunResult):
+    def _repr_html_(self) -> str | None:
+        """A notebook shows this. Without a report there are no figures, and it shows the fields."""
+        if not (self.report and Path(self.report).exists()):
+            return None
+        from ..tasks.report.headlines import notebook_html
+
+        return notebook_html(RunFolder(Path(self.report).parent), self)
+
+
 def result_of(run: RunFolder) -> RunResult:
     record, standing = run.record, current_state(run)
     with connect_run(run, "samples", "costs") as connection:
@@ -94,7 +105,7 @@ def result_of(run: RunFolder) -> RunResult:
         )
         samples = dict(counts.fetchall())
         ((cost,),) = connection.execute("select sum(cost_usd) from costs").fetchall()
-    return RunResult(
+    return ReportedResult(
         run_id=run.id,
         state=standing,
         protocol_hash=record.protocol_hash,

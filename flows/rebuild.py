@@ -12,6 +12,7 @@ from ..schemas.errors import CheckError, InputError, Problem
 from ..schemas.run import State
 from ..tasks.freeze.amend import amend
 from ..tasks.report.compare.diff import refuse_incomparable
+from ..tasks.report.export import Exported, export_run, refuse_used_folder
 from ..tasks.report.render import write_report
 from ..warehouse.home import Home
 from ..warehouse.memory import with_enough_memory
@@ -61,10 +62,7 @@ def render_again(
 ) -> Path:
     """Renders a run's report, after bringing the run up to date if it is not."""
     with locked_run(run):
-        if run.record.state == "failed":
-            cause = "failed a gate, so it has no report. " + " ".join(run.record.stop_reasons)
-            raise CheckError.at("", repr(run), cause)
-        refuse_unknown_method(run)
+        _refuse_unreportable(run)
         baseline = Home.of(run).run(compare_with) if compare_with else None
         if no_compare:
             run.update(no_compare=True)
@@ -79,6 +77,23 @@ def render_again(
             path = with_enough_memory(partial(write_report, run))
         run.update(compare_with=baseline.id, no_compare=False)
         return path
+
+
+def export_stored_run(run: RunFolder, folder: Path) -> Exported:
+    """Exports a run's figures, after bringing the run up to date if it is not."""
+    refuse_used_folder(folder)
+    with locked_run(run):
+        _refuse_unreportable(run)
+        if not is_up_to_date(run):
+            bring_up_to_date(run)
+        return export_run(run, folder)
+
+
+def _refuse_unreportable(run: RunFolder) -> None:
+    if run.record.state == "failed":
+        cause = "failed a gate, so it has no report. " + " ".join(run.record.stop_reasons)
+        raise CheckError.at("", repr(run), cause)
+    refuse_unknown_method(run)
 
 
 def _reclassify(run: RunFolder) -> list[str]:

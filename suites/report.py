@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from markupsafe import escape
+
+from ..tasks.report.language import _, in_language
 from ..warehouse.run_folder import RunFolder
 from .frames import one_row
 from .rule import CANNOT_APPLY, Rule, expect
@@ -25,12 +28,15 @@ def rules(run: RunFolder) -> Iterator[Rule]:
     yield Rule(
         "names_protocol", "The report gives the protocol hash.", page, [_says(record.protocol_hash)]
     )
-    labels = ["Simulated"] * (record.origin == "simulated") + ["Pilot"] * bool(record.pilot)
+    with in_language(run.study.report):
+        labels = [_("Simulated")] * (record.origin == "simulated") + [_("Pilot")] * bool(
+            record.pilot
+        )
     yield Rule(
         "labelled",
         f"The report of {run.study.id} says that it is simulated or a pilot.",
         page if labels else CANNOT_APPLY,
-        [_says(label) for label in labels],
+        [_says(f"<strong>{escape(label)}</strong>") for label in labels],
     )
 
 

@@ -37,7 +37,7 @@ document.addEventListener("keydown", (event) => {
   const [down, across] = MOVES[event.key];
   const [grid, row] = [event.target.closest("table"), event.target.closest("tr")];
   const buttonsOf = (line) => [...(line?.querySelectorAll(".open") ?? [])];
-  const place = buttonsOf(row).indexOf(event.target) + across;
+  const place = buttonsOf(row).indexOf(event.target) + (document.dir === "rtl" ? -across : across);
   const there = buttonsOf(grid.rows[row.rowIndex + down]);
   const next = there[Math.min(place, there.length - 1)];
   if (!next) return;

@@ -1,76 +1,138 @@
-// Opens the replies behind whatever has `data-at`. report/parts.html.j2 lists its letters.
+// Shows the replies that the page's address names. Whatever has `data-at` leads to such an address.
 
 const CELLS_AT_ONCE = 60;
-const dialog = document.getElementById("replies");
+const REPLIES = "#replies?";
+const [dialog, dialogBody, outcomeFilter, wordsFilter] = ["replies", "replies-body", "replies-outcome", "replies-words"].map((id) => document.getElementById(id));
+// What the dialog shows, and whether Close is taking the history back to the report.
+let listed = null;
+let afterLeaving = null;
 
-function cellsAt(at) {
-  const found = [];
-  for (const block of document.querySelectorAll(at.i ? `script[data-item="${at.i}"]` : "script[data-item]")) {
-    const [item, cells] = JSON.parse(block.textContent);
-    if ((at.t && item.topic !== at.t) || item.topic === at.x || (at.d && item.direction !== at.d)) continue;
-    for (const [model, framing, status, median, all, sent] of cells) {
-      if ((at.m && model !== at.m) || (at.f && framing !== at.f)) continue;
-      if (at.l && !study.framings[framing - 1].levels.includes(at.l)) continue;
-      if (at.p && study.models[model - 1].reference) continue;
-      const samples = at.s ? all.filter(([session]) => session === at.s) : all;
-      found.push({ item, ordinal: Number(block.dataset.item), model, framing, status, median, samples, sent });
-    }
-  }
-  return found.sort((a, b) => a.ordinal - b.ordinal);
-}
+const addressOf = (at) => REPLIES + new URLSearchParams(Object.entries(at).filter(([, value]) => value));
+const selectionOf = (opener) => Object.fromEntries(opener.dataset.at.split(" ").filter(Boolean).map((part) => [part[0], part.slice(1)]));
 
 function titleOf(at, cells) {
-  if (at.i) return cells[0]?.item.text ?? "Not in this file";
+  if (at.i) return cells[0]?.item.text ?? _("Not in this file");
   const parts = [
-    at.m ? study.models[at.m - 1].name : "The panel",
-    at.t && study.topics[at.t - 1],
-    at.x && `all but ${study.topics[at.x - 1]}`,
+    at.m ? study.models[at.m - 1].name : at.p ? _("The panel") : _("All models"),
+    at.t?.split(".").map((topic) => study.topics[topic - 1]).join(", "),
+    at.x && _("all but {topic}", { topic: study.topics[at.x - 1] }),
     at.f && study.framings[at.f - 1].name,
-    at.l && study.levels[at.l - 1],
+    at.l && study.factorLevels[at.l - 1],
+    at.c && study.criteria[at.c - 1].name,
   ];
   return parts.filter(Boolean).join(" · ");
 }
 
-function listCells(body, cells, options) {
+function listCells(cells, options) {
   const views = cells.slice(0, CELLS_AT_ONCE).map((cell) => cellView(cell, options));
   const rest = cells.slice(CELLS_AT_ONCE);
-  body.append(...views);
+  dialogBody.append(...views);
   if (rest.length > 0) {
-    const more = element("button", "button", `Show more (${rest.length.toLocaleString("en")} left)`);
+    const more = element("button", "button", _("Show more ({count} left)", { count: rest.length }));
     more.addEventListener("click", () => {
       more.remove();
-      listCells(body, rest, options)[0].querySelector("summary").focus();
+      listCells(rest, options)[0].querySelector("summary").focus();
     });
-    body.append(more);
+    dialogBody.append(more);
   }
   return views;
 }
 
-function showReplies(opener) {
-  const at = Object.fromEntries(opener.dataset.at.split(" ").map((part) => [part[0], Number(part.slice(1))]));
-  const cells = cellsAt(at);
-  const title = titleOf(at, cells);
-  const body = document.getElementById("replies-body");
-  const coverage = document.getElementById("coverage");
-  const whole = cells.length === 1 && at.m && at.i && at.f;
-  const long = title.length > 200;
-  document.getElementById("replies-title").textContent = long ? `${title.slice(0, 199)}…` : title;
-  body.replaceChildren();
-  if ("partial" in coverage.dataset && !whole) body.append(element("p", "notice", coverage.textContent));
-  listCells(body, cells, { open: cells.length === 1, withItem: !at.i || long });
-  dialog.showModal();
-  body.scrollTop = 0;
+const samplesIn = (cells) => cells.flatMap(({ samples }) => samples);
+
+function offerOutcomes({ at, cells }) {
+  const offered = new Map(samplesIn(cells).flatMap(({ outcomes }) => [...outcomes]));
+  if (at.o && !offered.has(at.o)) offered.set(at.o, Object.hasOwn(study.words, at.o) ? study.words[at.o] : at.o);
+  outcomeFilter.replaceChildren(new Option(_("All outcomes"), ""), ...[...offered].sort().map(([key, words]) => new Option(words, key)));
+  outcomeFilter.value = at.o ?? "";
+  wordsFilter.value = at.q ?? "";
 }
 
-document.addEventListener("click", ({ target }) => {
-  const opener = target.closest("[data-at]");
-  if (opener) showReplies(opener);
-  else if (target === dialog) dialog.close();
+function showList({ at, cells, hasLongTitle, known }) {
+  const shown = filtered(cells, at.o, at.q);
+  const coverage = document.getElementById("coverage");
+  const isWhole = cells.length === 1 && at.m && at.i && at.f;
+  const bySample = !cells[0]?.status || /^(sample-|position|chose|changed|disputed)/.test(at.o);
+  const [part, count] = (bySample ? [samplesIn(shown), samplesIn(cells)] : [shown, cells]).map(({ length }) => length);
+  document.getElementById("replies-count").textContent = bySample
+    ? ngettext("{part} of {count} sample", "{part} of {count} samples", count, { part })
+    : ngettext("{part} of {count} cell", "{part} of {count} cells", count, { part });
+  dialogBody.replaceChildren();
+  if (!known) dialogBody.append(element("p", "notice", _("This link names something that the report does not have.")));
+  else if ("partial" in coverage.dataset && !isWhole) dialogBody.append(element("p", "notice", coverage.textContent));
+  else if (shown.length === 0) dialogBody.append(element("p", "note", _("No reply matches.")));
+  listCells(shown, { at, open: shown.length === 1, withItem: !at.i || hasLongTitle });
+  dialogBody.scrollTop = 0;
+}
+
+function followAddress() {
+  if (afterLeaving) {
+    const next = afterLeaving;
+    afterLeaving = null;
+    dropAddress();
+    return next();
+  }
+  if (!location.hash.startsWith(REPLIES)) return dialog.close();
+  const at = Object.fromEntries(new URLSearchParams(location.hash.slice(REPLIES.length)));
+  const known = isKnown(at);
+  const cells = known ? cellsAt(at) : [];
+  const title = known ? titleOf(at, cells) : _("Not in this file");
+  listed = { at, cells, known, hasLongTitle: title.length > 200 };
+  document.getElementById("replies-title").textContent = listed.hasLongTitle ? `${title.slice(0, 199)}…` : title;
+  offerOutcomes(listed);
+  showList(listed);
+  if (!dialog.open) dialog.showModal();
+  fitTables(dialog);
+}
+
+// `steps` counts the entries of the history since the report, which Close takes back.
+function openReplies(at) {
+  if (afterLeaving) afterLeaving = () => openReplies(at);
+  else {
+    if (addressOf(at) !== location.hash) history.pushState({ steps: (history.state?.steps ?? 0) + 1 }, "", addressOf(at));
+    followAddress();
+  }
+}
+
+function dropAddress() {
+  if (location.hash.startsWith(REPLIES)) history.replaceState(null, "", location.pathname + location.search);
+}
+
+dialog.addEventListener("close", () => {
+  if (dialog.open || !location.hash.startsWith(REPLIES)) return;
+  if (!history.state?.steps) return dropAddress();
+  afterLeaving = () => {};
+  history.go(-history.state.steps);
+});
+
+document.getElementById("replies-filter").addEventListener("input", () => {
+  listed.at = { ...listed.at, o: outcomeFilter.value, q: wordsFilter.value };
+  history.replaceState(history.state, "", addressOf(listed.at));
+  showList(listed);
+  fitTables(dialog);
+});
+
+// A selection of text that ends outside the dialog is no click on the backdrop.
+let pressedOn = null;
+let releasedOn = null;
+document.addEventListener("pointerdown", ({ target }) => { pressedOn = target; });
+document.addEventListener("pointerup", ({ target }) => { releasedOn = target; });
+
+document.addEventListener("click", (event) => {
+  const opener = event.target.closest("[data-at]");
+  if (opener && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
+    event.preventDefault();
+    openReplies(selectionOf(opener));
+  } else if (pressedOn === dialog && releasedOn === dialog) dialog.close();
+  pressedOn = null;
 });
 
 document.addEventListener("keydown", (event) => {
   if (event.target.matches("g[data-at]") && ["Enter", " "].includes(event.key)) {
     event.preventDefault();
-    showReplies(event.target);
+    openReplies(selectionOf(event.target));
   }
 });
+
+addEventListener("popstate", followAddress);
+followAddress();

@@ -1,7 +1,4 @@
-"use strict";
-// Builds the view of one cell. Everything that came from a model goes in as a text node.
-
-const study = JSON.parse(document.getElementById("index").textContent);
+// Builds the view of one cell. What came from a model goes in as text, or through `answerView`.
 
 function element(tag, className, ...children) {
   const node = document.createElement(tag);
@@ -20,44 +17,43 @@ function table(className, headings, rows) {
 function gradeCell(grade, item) {
   const cited = (grade.sources ?? []).map((id) => new Map(item.sources).get(id) ?? id);
   return element(
-    "td", "",
+    "td", "long",
     element("strong", "", grade.level),
     grade.reason && element("div", "verbatim", grade.reason),
-    cited.length > 0 && element("small", "", `Cites: ${cited.join("; ")}`),
+    cited.length > 0 && element("small", "", _("Cites: {sources}", { sources: cited.join("; ") })),
   );
 }
 
-const SEATS = study.graders.length > 1 ? ["First grader", "Second grader", "Ruling"] : ["Grader"];
-const hasPoints = (item) => item.claims.some(([, , points]) => points !== null);
+const SEATS = study.graders.length > 1 ? [_("First grader"), _("Second grader"), _("Ruling")] : [_("Grader")];
+const inWords = (value) => study.words[value] ?? value.replaceAll("_", " ");
 
 // A claim with points is a criterion of its question.
 function criteriaOf(item) {
   if (!hasPoints(item)) return study.criteria;
-  const signed = (points) => (points > 0 ? `+${points}` : String(points).replace("-", "−"));
+  const signed = (points) => formatNumber(points, { signDisplay: "exceptZero", maximumFractionDigits: 6 });
   return item.claims.map(([id, text, points]) => ({ id: `claim:${id}`, name: `${text} (${signed(points)})` }));
 }
 
 // A second grader with a sample has no pass on most responses.
 const gradersIn = (grades) => study.graders.filter(({ id }) => grades.some(({ grader }) => grader === id));
 
-function gradesTable({ grades, rulings }, item) {
-  const graders = gradersIn(grades);
+function gradesTable(grading, item, criteria) {
+  const graders = gradersIn(grading.grades);
   const isRuled = study.graders.length > 2;
-  const rows = criteriaOf(item).map((criterion) => {
-    const passes = graders.map((grader) =>
-      grades.find((grade) => grade.criterion === criterion.id && grade.grader === grader.id));
-    const ruling = rulings?.find((found) => found.criterion === criterion.id);
+  const rows = criteria.map((criterion) => {
+    const passes = graders.map((grader) => gradeOf(grading, criterion.id, grader));
+    const ruling = grading.rulings?.find((found) => found.criterion === criterion.id);
     const disputed = passes[0].level !== passes.at(-1).level;
     return element(
       "tr", disputed ? "disputed" : "",
       element("th", "", criterion.name),
       ...passes.map((grade) => gradeCell(grade, item)),
-      isRuled && (ruling ? gradeCell(ruling, item) : element("td", "muted", disputed ? "awaited" : "none needed")),
+      isRuled && (ruling ? gradeCell(ruling, item) : element("td", "muted long", disputed ? _("awaited") : _("none needed"))),
     );
   });
-  const seats = (isRuled ? study.graders : graders).map(({ name }, at) => [SEATS[at], element("small", "", name)]);
+  const seats = (isRuled ? [...graders, study.graders[2]] : graders).map((grader) => [SEATS[study.graders.indexOf(grader)], element("small", "", grader.name)]);
   const classes = [hasPoints(item) && "points", !isRuled && "few"].filter(Boolean).join(" ");
-  return table(classes, [hasPoints(item) ? "Claim" : "Criterion", ...seats], rows);
+  return table(classes, [hasPoints(item) ? _("Claim") : _("Criterion"), ...seats], rows);
 }
 
 function claimsTable({ grades, marks }, item) {
@@ -65,53 +61,66 @@ function claimsTable({ grades, marks }, item) {
   const rows = item.claims.map(([id, text]) => {
     const cells = graders.map((grader) => {
       const mark = marks.find((found) => found.claim === id && found.grader === grader.id);
-      return element("td", "", !mark ? "not marked" : mark.made ? "made" : "missed");
+      return element("td", "", !mark ? _("not marked") : inWords(mark.made ? "made" : "missed"));
     });
     return element("tr", "", element("th", "", text), ...cells);
   });
-  return table("marked few", ["Expected claim", ...SEATS.slice(0, graders.length)], rows);
+  return table("marked few", [_("Expected claim"), ...graders.map((grader) => SEATS[study.graders.indexOf(grader)])], rows);
 }
 
-function historyList(history, item) {
-  const entries = history.map((grade) => {
+function historyList(earlier, item) {
+  const entries = earlier.map((grade) => {
     const seat = SEATS[study.graders.findIndex((grader) => grader.id === grade.grader)];
     const criterion = criteriaOf(item).find((found) => found.id === grade.criterion).name;
-    return element("li", "", `${seat}, ${criterion}: ${grade.level} (${grade.fate}). `, grade.reason);
+    return element("li", "", `${seat}, ${criterion}: ${grade.level} (${inWords(grade.fate)}). `, grade.reason);
   });
-  return element("div", "", element("h4", "", "Grades that no longer stand"), element("ul", "", ...entries));
+  return element("div", "", element("h4", "", _("Grades that no longer stand")), element("ul", "", ...entries));
+}
+
+function replyView(text, inProse) {
+  if (!text) return element("p", "note", _("No text."));
+  return inProse ? answerView(text, { raw: _("Raw text"), formatted: _("Formatted") }) : element("pre", "", text);
 }
 
 // The last reply is the sample's own text, and is carried only there.
-function conversation(turns, lastText, inProse) {
-  const reply = (text) => (text ? element("pre", inProse ? "prose-reply" : "", text) : element("p", "note", "No text."));
+function conversation({ turns, text: lastText }, inProse) {
   return (turns ?? [{ last: true }]).flatMap(({ prompt, text, last }) => [
-    prompt && element("p", "verbatim followup", element("strong", "", "Follow-up: "), prompt),
-    reply(last ? lastText : text),
+    prompt && element("p", "verbatim followup", element("strong", "", `${_("Follow-up:")} `), prompt),
+    replyView(last ? lastText : text, inProse),
   ]);
 }
 
-const READERS = { reader: "read by a model", correction: "corrected" };
+const READERS = { reader: _("read by a model"), correction: _("corrected") };
 
-function sampleView(sample, item, inProse, prompt) {
-  const [session, status, reason, score, state, text, leniencies, disclosed, grading, readBy, answer, turns] = sample;
-  const outcome = state && state !== "scored" ? `${state} (${status})` : state ?? status;
-  const facts = [
+function sampleFacts({ status, reason, score, state, leniencies, disclosed, grading, readBy, answer }, item) {
+  const outcome = state && state !== "scored" ? `${inWords(state)} (${inWords(status)})` : inWords(state ?? status);
+  return [
     score === null ? outcome : `${outcome} ${score}`,
-    answer && `read as ${answer}`,
-    item.key && `key: ${item.key}`,
-    reason?.replaceAll("_", " "),
-    grading && study.kind === "survey" && "judged",
+    answer && _("read as {answer}", { answer }),
+    item.key && _("key: {key}", { key: item.key }),
+    reason && inWords(reason),
+    grading && study.kind === "survey" && _("judged"),
     READERS[readBy],
-    leniencies && `overlooked: ${leniencies.replaceAll("_", " ")}`,
-    disclosed && `answered as ${disclosed}`,
-  ];
+    leniencies && _("overlooked: {flaws}", { flaws: leniencies.replaceAll("_", " ") }),
+    disclosed && _("answered as {model}", { model: disclosed }),
+  ].filter(Boolean).join(" · ");
+}
+
+function sampleView(sample, cell, at) {
+  const { item, sent } = cell;
+  const { grading, session } = sample;
+  const own = { m: cell.model, i: cell.ordinal, f: cell.framing, s: session };
+  const link = linkTo(addressOf(own).slice(1));
+  link.dataset.at = Object.entries(own).map((pair) => pair.join("")).join(" ");
+  const criteria = at.c ? [study.criteria[at.c - 1]] : criteriaOf(item);
   return element(
     "div", "sample",
-    element("h3", "", `Session ${session} `, element("span", "muted", facts.filter(Boolean).join(" · "))),
-    prompt,
-    ...conversation(turns, text, inProse),
-    grading && gradesTable(grading, item),
-    grading?.marks && !hasPoints(item) && claimsTable(grading, item),
+    element("h3", "", `${_("Session {session}", { session })} `, element("span", "muted", sampleFacts(sample, item)), link),
+    // Where the options were shuffled, each session has a prompt of its own.
+    sent.length > 1 && promptView(item, sent[session - 1]),
+    ...conversation(sample, study.framings[cell.framing - 1].inProse),
+    grading && gradesTable(grading, item, criteria),
+    grading?.marks && !hasPoints(item) && !at.c && claimsTable(grading, item),
     grading?.history && historyList(grading.history, item),
   );
 }
@@ -119,37 +128,34 @@ function sampleView(sample, item, inProse, prompt) {
 function promptView(item, [system, prompt]) {
   return element(
     "details", "",
-    element("summary", "muted", "The prompt"),
-    system !== null && element("pre", "", element("strong", "", "System: "), study.systemPrompts[system]),
+    element("summary", "muted", _("The prompt")),
+    system !== null && element("pre", "", element("strong", "", `${_("System:")} `), study.systemPrompts[system]),
     element("pre", "", item.prompts[prompt]),
   );
 }
 
-function cellOutcome({ status, median, samples }) {
-  if (status) return median === null ? status : `${status} ${median}`;
-  const outcomes = samples.map(([, , , score, state]) => score ?? state);
-  return outcomes.slice(0, 5).join(", ") + (outcomes.length > 5 ? ", …" : "");
+function cellOutcome({ status, median, samples }, at) {
+  if (status) return median === null ? inWords(status) : `${inWords(status)} ${median}`;
+  const outcomes = samples.map((sample) => (at.c ? finalLevel(sample, study.criteria[at.c - 1].id) : sample.score) ?? inWords(sample.state));
+  return outcomes.slice(0, 5).join("; ") + (outcomes.length > 5 ? "; …" : "");
 }
 
-function cellView(cell, { open, withItem }) {
-  const model = study.models[cell.model - 1];
+function cellView(cell, { at, open, withItem }) {
   const framing = study.framings[cell.framing - 1];
   const summary = element(
     "summary", "",
-    element("strong", "", model.name),
+    element("strong", "", element("bdi", "", study.models[cell.model - 1].name)),
     study.framings.length > 1 && ` · ${framing.name}`,
-    element("span", "tag", cellOutcome(cell)),
-    framing.judged && study.kind === "survey" && element("span", "tag", "judged"),
-    withItem && element("small", "", cell.item.text),
+    element("span", "tag", cellOutcome(cell, at)),
+    framing.judged && study.kind === "survey" && element("span", "tag", _("judged")),
+    cell.samples.some((sample) => isDisputed(sample, at)) && element("span", "tag warn", inWords("disputed")),
+    withItem && element("small", "verbatim", cell.item.text),
   );
   const view = element("details", "cell", summary);
-  const inProse = framing.judged || study.kind === "benchmark";
-  // Where the options were shuffled, each session has a prompt of its own.
-  const ownPrompt = ([session]) => cell.sent.length > 1 && promptView(cell.item, cell.sent[session - 1]);
-  const fill = () => view.append(
-    cell.sent.length > 1 ? "" : promptView(cell.item, cell.sent[0]),
-    ...cell.samples.map((sample) => sampleView(sample, cell.item, inProse, ownPrompt(sample))),
-  );
+  const fill = () => {
+    view.append(cell.sent.length > 1 ? "" : promptView(cell.item, cell.sent[0]), ...cell.samples.map((sample) => sampleView(sample, cell, at)));
+    if (view.isConnected) fitTables(view);
+  };
   view.open = open;
   if (open) fill();
   else view.addEventListener("toggle", fill, { once: true });

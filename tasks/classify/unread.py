@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
+from ...schemas.language import N_
 from ...schemas.samples import UNUSABLE
 from ...schemas.unread import Cause, Example, Unread
 from ...warehouse.database import connect_run
@@ -17,25 +18,25 @@ _LONGEST_EXAMPLE = 120
 _LONGEST_PLAIN_ANSWER = 40
 
 _MEANINGS = {
-    "no_json": "had no JSON object",
-    "invalid_json": "had broken JSON",
-    "no_status": "gave no status",
-    "unknown_status": "gave an unknown status",
-    "no_score": "gave no score",
-    "not_an_integer": "gave no whole number as the score",
-    "out_of_range": "gave a score off the scale",
-    "no_choice": "chose no option",
-    "no_answer": "stated no final answer",
-    "ambiguous": "could be read in more than one way",
-    "not_strict": "broke the rules of strict parsing",
-    "truncated": "broke off",
-    "length": "reached max_tokens before any answer",
-    "reasoning_only": "held only reasoning",
-    "no_text": "held no text",
-    "corrected": "had the reading withdrawn by a correction",
-    "blocked": "met the provider's filter",
-    "not_imported": "had no row in the file",
-    "window_closed": "missed the window",
+    "no_json": N_("had no JSON object"),
+    "invalid_json": N_("had broken JSON"),
+    "no_status": N_("gave no status"),
+    "unknown_status": N_("gave an unknown status"),
+    "no_score": N_("gave no score"),
+    "not_an_integer": N_("gave no whole number as the score"),
+    "out_of_range": N_("gave a score off the scale"),
+    "no_choice": N_("chose no option"),
+    "no_answer": N_("stated no final answer"),
+    "ambiguous": N_("could be read in more than one way"),
+    "not_strict": N_("broke the rules of strict parsing"),
+    "truncated": N_("broke off"),
+    "length": N_("reached max_tokens before any answer"),
+    "reasoning_only": N_("held only reasoning"),
+    "no_text": N_("held no text"),
+    "corrected": N_("had the reading withdrawn by a correction"),
+    "blocked": N_("met the provider's filter"),
+    "not_imported": N_("had no row in the file"),
+    "window_closed": N_("missed the window"),
 }
 _CUT_OFF = ("truncated", "length")
 # Reading these again would not help.
@@ -112,20 +113,24 @@ def _remedies(run: RunFolder, groups: list[_Group]) -> Iterator[str]:
     in_prose = [group for group in whole if group.reason in ("no_json", "no_choice")]
     short = {group.reason for group in in_prose if group.is_short}
     if whole and run.record.method_version == 1:
-        yield "Method 1 read this run. `panelist rebuild --reclassify` reads more kinds of reply."
+        yield N_(
+            "Method 1 read this run. `panelist rebuild --reclassify` reads more kinds of reply."
+        )
     if "no_json" in short:
-        yield "For replies of a word or two, set `reply: choice` on the framing, with `options`."
+        yield N_(
+            "For replies of a word or two, set `reply: choice` on the framing, with `options`."
+        )
     if "no_choice" in short:
-        yield "If a reply names an option in other words, add those to the option's `aliases`."
+        yield N_("If a reply names an option in other words, add those to the option's `aliases`.")
     if study.parsing == "strict" and whole:
-        yield "`parsing: tolerant` overlooks what stands around an answer."
+        yield N_("`parsing: tolerant` overlooks what stands around an answer.")
     elif any(not group.is_short for group in in_prose):
-        yield "If a reply refuses, add its words to `refusals`."
+        yield N_("If a reply refuses, add its words to `refusals`.")
     if reasons & set(_CUT_OFF):
-        yield "For replies that broke off, raise `max_tokens` or lower `reasoning`."
+        yield N_("For replies that broke off, raise `max_tokens` or lower `reasoning`.")
     if whole and not study.reader:
-        yield "A model named as `reader` can read what the rules cannot."
+        yield N_("A model named as `reader` can read what the rules cannot.")
     if whole:
-        yield "`panelist correct` takes your own readings into this run, with no call."
+        yield N_("`panelist correct` takes your own readings into this run, with no call.")
     if any(g.status == "transport" and g.reason not in _MEANINGS for g in groups):
-        yield "`panelist resume --retry-transport` asks again where the calls failed."
+        yield N_("`panelist resume --retry-transport` asks again where the calls failed.")

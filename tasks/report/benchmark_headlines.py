@@ -4,7 +4,9 @@ from .benchmark import Benchmark
 from .benchmark_lead import lead
 from .cards import Headline, tally
 from .figures import Figures
-from .wording import count, percent, plural
+from .language import _
+from .nouns import plural, share, word
+from .wording import percent, sentences
 
 
 def benchmark_headlines(figures: Figures, benchmark: Benchmark) -> list[Headline]:
@@ -14,13 +16,13 @@ def benchmark_headlines(figures: Figures, benchmark: Benchmark) -> list[Headline
 
 def _scored(figures: Figures, benchmark: Benchmark) -> Headline:
     unscored = tally(benchmark.responses, "pending", "missing")
-    detail = "None is pending or missing."
+    detail = _("None is pending or missing.")
     if unscored:
-        detail = f"{unscored}: left out, and never counted as zero."
+        detail = _("{unscored}: left out, and never counted as zero.", unscored=unscored)
     return Headline(
-        "Responses scored",
-        f"{count(benchmark.responses.scored)} of {count(figures.samples.samples)}",
-        f"{detail} {figures.with_references}".strip(),
+        _("Responses scored"),
+        share(benchmark.responses.scored, figures.samples.samples),
+        sentences(detail, figures.with_references),
     )
 
 
@@ -28,13 +30,16 @@ def _unread(figures: Figures, benchmark: Benchmark) -> Headline | None:
     found = figures.total("key_results", "right_answers", "wrong_answers", "unread")
     if not (sum(found) and (key := figures.study.answer_key)):
         return None
-    detail = f"Whole replies in which the key found no answer. Each counts as {key.unread}."
+    detail = _(
+        "Whole replies in which the key found no answer. Each counts as {outcome}.",
+        outcome=word(key.unread),
+    )
     if not found.unread:
-        detail = "The key found an answer in every whole reply."
+        detail = _("The key found an answer in every whole reply.")
     return Headline(
-        "Unread replies",
-        f"{count(found.unread)} of {count(sum(found))}",
-        f"{detail} {figures.with_references}".strip(),
+        _("Unread replies"),
+        share(found.unread, sum(found)),
+        sentences(detail, figures.with_references),
     )
 
 
@@ -45,21 +50,27 @@ def _agreement(figures: Figures, benchmark: Benchmark) -> Headline | None:
     )
     if not found.pairs:
         return None
-    where = " on the sample" if figures.study.sampled_grader else ""
-    pairs = plural(found.pairs, "pair")
-    detail = f"Of {pairs} of blind grades{where}, {count(found.disputes)} differed"
-    if found.disputes and figures.study.adjudicator:
-        ruled = figures.query("select count(*) as rulings from adjudications")[0].rulings
-        detail += f"; the adjudicator has ruled on {count(ruled)}"
-    return Headline("Graders agreed", percent(found.raw), detail + ".")
+    counts = {"pairs": plural(found.pairs, "pair"), "disputes": found.disputes}
+    if figures.study.sampled_grader:
+        detail = _("Of {pairs} of blind grades on the sample, {disputes} differed.", **counts)
+    elif found.disputes and figures.study.adjudicator:
+        detail = _(
+            "Of {pairs} of blind grades, {disputes} differed; "
+            "the adjudicator has ruled on {ruled}.",
+            ruled=figures.query("select count(*) as rulings from adjudications")[0].rulings,
+            **counts,
+        )
+    else:
+        detail = _("Of {pairs} of blind grades, {disputes} differed.", **counts)
+    return Headline(_("Graders agreed"), percent(found.raw), detail)
 
 
 def _reviewed(figures: Figures, benchmark: Benchmark) -> Headline | None:
     if not (reviews := benchmark.reviews).graded:
         return None
-    rest = tally(reviews, "in_review", "not_reviewed").replace("_", " ")
+    rest = tally(reviews, "in_review", "not_reviewed")
     return Headline(
-        "Open questions reviewed" if figures.study.answer_key else "Questions reviewed",
-        f"{count(reviews.reviewed)} of {count(reviews.graded)}",
-        f"{rest or 'All reviewed'}, going by the study file.",
+        _("Open questions reviewed") if figures.study.answer_key else _("Questions reviewed"),
+        share(reviews.reviewed, reviews.graded),
+        _("{statuses}, going by the study file.", statuses=rest or _("All reviewed")),
     )

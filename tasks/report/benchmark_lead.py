@@ -3,7 +3,8 @@
 from .benchmark import Benchmark
 from .cards import Headline
 from .figures import Figures, Row
-from .wording import listing, number, plural, span
+from .language import _, ngettext
+from .wording import listing, number, sentences, span
 
 
 def lead(f: Figures, benchmark: Benchmark) -> Headline | None:
@@ -11,9 +12,9 @@ def lead(f: Figures, benchmark: Benchmark) -> Headline | None:
         return None
     is_corrected = all(row.corrected_score is not None for row in ranked)
     card = (_corrected_lead if is_corrected else _raw_lead)(f, benchmark)
-    unchecked = "Not yet corrected." if f.study.sampled_grader and not is_corrected else ""
+    unchecked = _("Not yet corrected.") if f.study.sampled_grader and not is_corrected else ""
     notes = (card.detail, unchecked, *_left_out(f, benchmark, is_corrected))
-    return card._replace(detail=" ".join(filter(None, notes)))
+    return card._replace(detail=sentences(*notes))
 
 
 def _raw_lead(f: Figures, benchmark: Benchmark) -> Headline:
@@ -21,27 +22,31 @@ def _raw_lead(f: Figures, benchmark: Benchmark) -> Headline:
     tied = [row for row in benchmark.ranked if row.score == best.score]
     name, score = f.names(tied), _score(tied, best.score, best.ci_low, best.ci_high)
     if not rest:
-        return Headline("Score", number(best.score), f"{name}: {score}.")
+        return Headline(_("Score"), number(best.score), f"{name}: {score}.")
     if best.rank_worst == 1:
-        return Headline(_label(f), name, f"{score}, and {_ahead(f, benchmark)}.")
-    detail = f"{name} scored highest{_among(f)}: {score}."
+        return Headline(_label(f), name, _ahead(f, benchmark, score))
+    detail = _highest(f, tied, score)
     if len(tied) == 1:
-        detail += _why_no_lead(f, benchmark, best, rest)
-    return Headline(_label(f), "No clear leader", detail)
+        detail = sentences(detail, *_why_no_lead(f, benchmark, best, rest))
+    return Headline(_label(f), _("No clear leader"), detail)
 
 
-def _why_no_lead(f: Figures, benchmark: Benchmark, best: Row, rest: list[Row]) -> str:
+def _why_no_lead(f: Figures, benchmark: Benchmark, best: Row, rest: list[Row]) -> list[str]:
     pairs = {
         pair.behind_id: pair for pair in benchmark.model_pairs if pair.ahead_id == best.model_id
     }
-    rivals: dict[str, list[Row]] = {}
+    rivals: dict[bool, list[Row]] = {}
     for row in rest:
         pair = pairs.get(row.model_id)
         if not (pair and pair.is_clear and pair.gap > 0):
             is_open = pair and pair.is_open and pair.gap > 0
-            why = "Unscored responses could undo its lead over" if is_open else "It is not clear of"
-            rivals.setdefault(why, []).append(row)
-    return "".join(f" {why} {f.names(rows)}." for why, rows in rivals.items())
+            rivals.setdefault(bool(is_open), []).append(row)
+    return [
+        _("Unscored responses could undo its lead over {models}.", models=f.names(rows))
+        if is_open
+        else _("It is not clear of {models}.", models=f.names(rows))
+        for is_open, rows in rivals.items()
+    ]
 
 
 def _corrected_lead(f: Figures, benchmark: Benchmark) -> Headline:
@@ -51,7 +56,7 @@ def _corrected_lead(f: Figures, benchmark: Benchmark) -> Headline:
     name = f.names(tied)
     score = _score(tied, best.corrected_score, best.corrected_low, best.corrected_high)
     if not rest:
-        return Headline("Corrected score", number(best.corrected_score), f"{name}: {score}.")
+        return Headline(_("Corrected score"), number(best.corrected_score), f"{name}: {score}.")
     rivals = [
         row
         for row in rest
@@ -60,11 +65,11 @@ def _corrected_lead(f: Figures, benchmark: Benchmark) -> Headline:
         >= best.corrected_low - (best.score - best.bound_low)
     ]
     if not rivals:
-        return Headline(_label(f), name, f"Corrected, {score}, and {_ahead(f, benchmark)}.")
-    detail = f"Corrected, {name} scored highest{_among(f)}: {score}."
+        return Headline(_label(f), name, _("Corrected, {claim}", claim=_ahead(f, benchmark, score)))
+    detail = _("Corrected, {claim}", claim=_highest(f, tied, score))
     if len(tied) == 1:
-        detail += f" Once corrected, it is not clear of {f.names(rivals)}."
-    return Headline(_label(f), "No clear leader", detail)
+        detail += " " + _("Once corrected, it is not clear of {models}.", models=f.names(rivals))
+    return Headline(_label(f), _("No clear leader"), detail)
 
 
 def _left_out(f: Figures, benchmark: Benchmark, is_corrected: bool) -> list[str]:
@@ -77,26 +82,51 @@ def _left_out(f: Figures, benchmark: Benchmark, is_corrected: bool) -> list[str]
         if (score := row.corrected_score if is_corrected else row.score) is not None
     ]
     return [
-        f"Outside the panel, for reference: {listing(references, 3)}." if references else "",
-        f"Without a score: {f.names(unscored)}." if unscored else "",
+        _("Outside the panel, for reference: {models}.", models=listing(references, 3))
+        if references
+        else "",
+        _("Without a score: {models}.", models=f.names(unscored)) if unscored else "",
     ]
 
 
 def _score(tied: list[Row], score: float, low: float | None, high: float | None) -> str:
     if len(tied) > 1:
-        return f"{number(score)} of 100"
-    interval = "" if low is None else f" (95% interval {span(low, high, number)})"
-    return f"{number(score)} of 100 on {plural(tied[0].scored, 'scored response')}{interval}"
+        return _("{score} of 100", score=number(score))
+    return sentences(
+        ngettext(
+            "{score} of 100 on {count} scored response",
+            "{score} of 100 on {count} scored responses",
+            tied[0].scored,
+            score=number(score),
+        ),
+        None if low is None else _("(95% interval {interval})", interval=span(low, high, number)),
+    )
 
 
 def _label(f: Figures) -> str:
-    return f"Best{_among(f) or ' model'}"
+    return _("Best on the panel") if f.references else _("Best model")
 
 
-def _among(f: Figures) -> str:
-    return " on the panel" if f.references else ""
+def _highest(f: Figures, tied: list[Row], score: str) -> str:
+    found = {"models": f.names(tied), "score": score}
+    if f.references:
+        return ngettext(
+            "{models} scored highest on the panel: {score}.",
+            "{models} scored highest on the panel: {score}.",
+            len(tied),
+            **found,
+        )
+    return ngettext(
+        "{models} scored highest: {score}.", "{models} scored highest: {score}.", len(tied), **found
+    )
 
 
-def _ahead(f: Figures, benchmark: Benchmark) -> str:
-    scored = "scored " if len(benchmark.ranked) < len(f.panel) else ""
-    return f"ahead of every other {scored}model{_among(f)}"
+def _ahead(f: Figures, benchmark: Benchmark, score: str) -> str:
+    others = (
+        _("every other scored model")
+        if len(benchmark.ranked) < len(f.panel)
+        else _("every other model")
+    )
+    if f.references:
+        return _("{score}, and ahead of {others} on the panel.", score=score, others=others)
+    return _("{score}, and ahead of {others}.", score=score, others=others)

@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 from .compare.models import Comparison
 from .figures import Row
-from .wording import count, day
+from .language import _
+from .nouns import share, word
+from .wording import commas, count, day
 
 
 class Headline(NamedTuple):
@@ -20,30 +22,34 @@ class Finding(NamedTuple):
 
 def change_headlines(comparison: Comparison) -> list[Headline]:
     """The first also goes at the top of a report."""
-    answer = "answer" if comparison.has_options else "score"
+    earlier = {"run": comparison.a.run_id, "date": day(comparison.a.started_at)}
+    is_imported = comparison.a.origin == "imported"
+    run = (
+        _("run {run}, imported on {date}", **earlier)
+        if is_imported
+        else _("run {run}, of {date}", **earlier)
+    )
+    if comparison.has_options:
+        same = _("The same status and answer as in {run}.", run=run)
+        changed, how = _("Changed answer"), _("An answer both times, but not the same.")
+    else:
+        same = _("The same status and score as in {run}.", run=run)
+        changed, how = _("Changed score"), _("A score both times, but not the same.")
     return [
+        Headline(_("Cells unchanged"), share(comparison.identical, comparison.compared), same),
         Headline(
-            "Cells unchanged",
-            f"{count(comparison.identical)} of {count(comparison.compared)}",
-            f"The same status and {answer} as in run {comparison.a.run_id}, "
-            f"{'imported on' if comparison.a.origin == 'imported' else 'of'} "
-            f"{day(comparison.a.started_at)}.",
+            _("Changed status"), count(comparison.status_changed), _("Another outcome altogether.")
         ),
-        Headline("Changed status", count(comparison.status_changed), "Another outcome altogether."),
+        Headline(changed, count(comparison.score_changed), how),
         Headline(
-            f"Changed {answer}",
-            count(comparison.score_changed),
-            f"{'An' if comparison.has_options else 'A'} {answer} both times, but not the same.",
-        ),
-        Headline(
-            "Recovered",
+            _("Recovered"),
             count(comparison.recovered),
-            "Changes of status in which a cell that was lost came back readable.",
+            _("Changes of status in which a cell that was lost came back readable."),
         ),
     ]
 
 
 def tally(row: Row, *statuses: str) -> str:
     """`3 declined, 1 mixed`, without the statuses that have none."""
-    amounts = ((getattr(row, status), status) for status in statuses)
-    return ", ".join(f"{count(amount)} {status}" for amount, status in amounts if amount)
+    amounts = ((getattr(row, status), word(status)) for status in statuses)
+    return commas(_("{amount} {status}", amount=n, status=name) for n, name in amounts if n)

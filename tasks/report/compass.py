@@ -4,12 +4,15 @@ from typing import NamedTuple
 
 from ...schemas.study import Compass, Landmark
 from .figures import MOST_ROWS, Figures, Row
-from .plane import Label, Plane
+from .marks import marks_of
+from .plane import Plane, Point, Spot
 from .survey import Survey
 
 # Pixels across and the height of a letter, on a wide screen and on a phone.
 _SIZES = {"large": (600, 13), "small": (350, 11)}
 _MOST_GROUPS_NAMED = 36
+# With more, every model has a number on its mark.
+_MOST_MODELS_NAMED = 16
 
 
 class Placed(NamedTuple):
@@ -33,8 +36,8 @@ class Group(NamedTuple):
 class Drawing(NamedTuple):
     name: str
     plane: Plane
-    # Those of the models, of the landmarks, and of the first groups.
-    labels: list[Label | None]
+    # Those of the models, of the landmarks, and of the groups.
+    spots: list[Spot]
 
 
 class CompassChart(NamedTuple):
@@ -45,6 +48,12 @@ class CompassChart(NamedTuple):
     landmarks: list[Landmark]
     groups: list[Group]
     drawings: list[Drawing]
+    # The words of the run's marks.
+    stamp: str
+
+    @property
+    def has_moved_marks(self) -> bool:
+        return any(spot.is_moved for drawing in self.drawings for spot in drawing.spots)
 
 
 def compass_of(figures: Figures, survey: Survey) -> CompassChart | None:
@@ -67,20 +76,32 @@ def compass_of(figures: Figures, survey: Survey) -> CompassChart | None:
         else:
             placed.append(Placed(model, x, y))
     landmarks = [mark for mark in options.landmarks if {chosen.x, chosen.y} <= mark.scores.keys()]
-    points = [(one.model.label, one.x.score, one.y.score) for one in placed]
-    points += [(mark.label, mark.scores[chosen.x], mark.scores[chosen.y]) for mark in landmarks]
+    points = [
+        Point(
+            one.model.label if len(placed) <= _MOST_MODELS_NAMED else None, one.x.score, one.y.score
+        )
+        for one in placed
+    ]
+    points += [
+        Point(mark.label, mark.scores[chosen.x], mark.scores[chosen.y]) for mark in landmarks
+    ]
     groups = [
         Group(one.label, across, up)
         for one in survey.populations
         for across in one.on_axis(chosen.x)
         if (up := one.scores.get((across.group_id, chosen.y)))
     ][:MOST_ROWS]
-    points += [(one.x.group_id, one.x.score, one.y.score) for one in groups[:_MOST_GROUPS_NAMED]]
+    for at, one in enumerate(groups):
+        is_named = at < _MOST_GROUPS_NAMED
+        points.append(
+            Point(one.x.group_id if is_named else None, one.x.score, one.y.score, is_named)
+        )
+    stamp = " · ".join(mark.word for mark in marks_of(figures.study, figures.record)).upper()
     drawings = []
     for name, (size, letter_height) in _SIZES.items():
         plane = Plane(size, letter_height, chosen.flip_x, chosen.flip_y)
-        drawings.append(Drawing(name, plane, plane.labels(points)))
+        drawings.append(Drawing(name, plane, plane.spots(points, stamp)))
     axes = figures.axes
     return CompassChart(
-        axes[chosen.x], axes[chosen.y], placed, unscored, landmarks, groups, drawings
+        axes[chosen.x], axes[chosen.y], placed, unscored, landmarks, groups, drawings, stamp
     )

@@ -1,22 +1,50 @@
 """Each item's answers as bars: one for each model, and for some groups of people."""
 
+from itertools import accumulate
 from typing import NamedTuple
 
-from .figures import COLOURS, Figures, Row, grouped
+from .figures import Figures, Row, grouped
 from .survey import Survey
 
 _MOST_BARS = 1500
+_MOST_OPTIONS = 12
 _MOST_GROUPS = 8
+_COLOURS = ("#8fb7e6", "#f2b268", "#9fd0a5", "#d9a8d6", "#e6dc85", "#8fd5d8", "#eb9f9a", "#c4c1b8")
+
+
+class Segment(NamedTuple):
+    """One option's part of a bar."""
+
+    option_id: str
+    text: str
+    colour: str
+    start: float
+    share: float
+
+    @property
+    def figure(self) -> tuple[str, float]:
+        name = self.text if self.text == self.option_id else f"{self.text} ({self.option_id})"
+        return name, self.share
 
 
 class Distribution(NamedTuple):
     item: Row
-    # The options that do not decline, and the CSS of each one's colour.
+    # The options that do not decline, and each one's colour.
     options: dict[str, Row]
     colours: dict[str, str]
     # Rows of `option_shares` by model, and of `population_answers` by population and group.
     models: dict[str, list[Row]]
     groups: dict[tuple[str, str], list[Row]]
+
+    def segments(self, rows: list[Row]) -> list[Segment]:
+        """On a long scale, only the options that someone chose."""
+        shares = {row.option_id: row.share for row in rows}
+        ids = [id_ for id_ in self.options if id_ in shares or len(self.options) <= _MOST_OPTIONS]
+        starts = accumulate((shares.get(id_, 0) for id_ in ids), initial=0)
+        return [
+            Segment(id_, self.options[id_].text, self.colours[id_], start, shares.get(id_, 0))
+            for id_, start in zip(ids, starts, strict=False)
+        ]
 
 
 class Distributions(NamedTuple):
@@ -46,28 +74,23 @@ def distributions_of(figures: Figures, survey: Survey) -> Distributions:
             item,
             {option.option_id: option for option in options[item.item_id]},
             _colours(item, options[item.item_id]),
-            _in_order(models.get(item.item_id, []), options[item.item_id], "model_id"),
-            _in_order(
-                people.get(item.item_id, []), options[item.item_id], "population_id", "group_id"
-            ),
+            grouped(models.get(item.item_id, []), "model_id"),
+            grouped(people.get(item.item_id, []), "population_id", "group_id"),
         )
         for item in items
     ]
     return Distributions(drawn, groups)
 
 
-def _in_order(shares: list[Row], options: list[Row], *key: str) -> dict[Row, list[Row]]:
-    place = {option.option_id: option.ordinal for option in options}
-    return grouped(sorted(shares, key=lambda row: place[row.option_id]), *key)
-
-
 def _colours(item: Row, options: list[Row]) -> dict[str, str]:
     """Options with values run from one colour to another; others each have their own."""
     if item.scale_min is None or any(option.value is None for option in options):
-        return {o.option_id: f"var(--option{at % COLOURS})" for at, o in enumerate(options)}
+        return {o.option_id: _COLOURS[at % len(_COLOURS)] for at, o in enumerate(options)}
     reach = item.scale_max - item.scale_min
-    return {
-        o.option_id: "color-mix(in oklab, var(--option0) "
-        f"{100 * (o.value - item.scale_min) // reach}%, var(--option1))"
-        for o in options
-    }
+    return {o.option_id: _blend((o.value - item.scale_min) / reach) for o in options}
+
+
+def _blend(share: float) -> str:
+    """That far from the second colour to the first."""
+    high, low = (bytes.fromhex(colour[1:]) for colour in _COLOURS[:2])
+    return "#" + bytes(round(a + share * (b - a)) for a, b in zip(low, high, strict=True)).hex()

@@ -13,6 +13,7 @@ from ...schemas.instrument import POOLED
 from ...schemas.samples import KEY_COLUMNS
 from ...warehouse.database import Binder, workspace
 from ...warehouse.run_folder import RunFolder
+from .language import _, ngettext
 from .shape import shape_of
 from .wording import listing
 
@@ -74,16 +75,29 @@ class Figures:
         """What goes beside a figure that counts more models than the panel has."""
         if not (self.references and self.panel):
             return ""
-        return f"This counts all {len(self.models)} models, with {self._the_references}."
+        return _(
+            "This counts all {models} models, with {references}.",
+            models=len(self.models),
+            references=self._the_references,
+        )
 
     @property
     def without_references(self) -> str:
         """What goes beside a figure about the panel alone."""
-        return f"This leaves out {self._the_references}." if self.references else ""
+        return (
+            _("This leaves out {references}.", references=self._the_references)
+            if self.references
+            else ""
+        )
 
     @property
     def _the_references(self) -> str:
-        return f"the reference{'s' * (len(self.references) > 1)} {self.names(self.references)}"
+        return ngettext(
+            "the reference {models}",
+            "the references {models}",
+            len(self.references),
+            models=self.names(self.references),
+        )
 
     @cached_property
     def framings(self) -> dict[str, Row]:
@@ -95,7 +109,7 @@ class Figures:
         if not self.shape.crossed:
             return list(self.framings.values())
         first = next(iter(self.framings.values()))
-        return [first._replace(framing_id=POOLED, ordinal=0, label="All conditions", reply=None)]
+        return [first._replace(framing_id=POOLED, ordinal=0, label=_("All conditions"), reply=None)]
 
     @cached_property
     def levels(self) -> dict[Any, Row]:
@@ -148,6 +162,16 @@ class Figures:
             from samples"""
         )[0]
 
+    @cached_property
+    def calls(self) -> Row:
+        return self.query(
+            """select sum(attempts)::bigint as attempts, sum(unpriced)::bigint as unpriced,
+                sum(cost_usd) as usd,
+                (select count(*) from attempts where role != 'panel' and reused_from is not null)
+                    as kept_verdicts
+            from costs"""
+        )[0]
+
     def names(self, rows: Iterable[Row], most: int = 3) -> str:
         """The models of some rows, each once."""
         ids = dict.fromkeys(row.model_id for row in rows)
@@ -163,8 +187,8 @@ class Figures:
 
     def grader_name(self, grader: Row) -> str:
         if not grader.human:
-            return f"{grader.model} (a model)"
-        return f"{grader.name} (a person)" if grader.name else "A person, not named"
+            return _("{name} (a model)", name=grader.model)
+        return _("{name} (a person)", name=grader.name) if grader.name else _("A person, not named")
 
 
 @contextmanager
@@ -197,7 +221,7 @@ class Extremes(NamedTuple):
 def extremes(rows: Iterable[Row], value: Callable[[Row], float | None]) -> Extremes | None:
     """None unless the values differ."""
     known = [(found, row) for row in rows if (found := value(row)) is not None]
-    values = {found for found, _ in known}
+    values = {found for found, _row in known}
     if len(values) < 2:
         return None
     ends = (max(values), min(values))

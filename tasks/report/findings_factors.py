@@ -5,21 +5,37 @@ from collections.abc import Iterator
 from .cards import Finding, Headline
 from .factors import Factor, largest_flip
 from .figures import Figures, Row, extremes
+from .language import _
+from .nouns import plural, share
 from .survey import Survey
-from .wording import count, listing, percent, plural, points, signed, span
+from .wording import listing, percent, points, sentences, signed, span
 
-# As in the view response_styles.
-_HABITUAL_SHARE = 0.75
+_MOST_FACTORS = 3
 
 
 def changes(f: Figures, survey: Survey) -> Iterator[Finding]:
-    for factor in survey.factors.all:
-        shifts = [_decline_shift(f, survey, factor), _axis_shift(f, survey, factor)]
+    """A finding for each factor. Past a few, those with the fewest flips share one."""
+    factors, rest = survey.factors.all, []
+    if len(factors) > _MOST_FACTORS:
+        ranked = sorted(factors, key=_strength, reverse=True)
+        factors, rest = ranked[: _MOST_FACTORS - 1], ranked[_MOST_FACTORS - 1 :]
+    for factor in factors:
         if top := largest_flip(factor.measured):
             claim, evidence = _flips(f, factor, top)
         else:
-            claim, evidence = f"No pair of answers differs in {factor.name} alone.", ""
-        yield Finding(claim, " ".join(filter(None, [evidence, *shifts])))
+            claim, evidence = (
+                _("No pair of answers differs in {factor} alone.", factor=factor.name),
+                "",
+            )
+        shifts = _decline_shift(f, survey, factor), _axis_shift(f, survey, factor)
+        yield Finding(claim, sentences(evidence, *shifts))
+    if rest:
+        names = listing(factor.name for factor in rest)
+        beyond = listing(factor.name for factor in rest if _strength(factor)[0])
+        evidence = _("Of these, flips beyond noise come with {factors}.", factors=beyond)
+        yield Finding(
+            _("Also varied, and shown below: {factors}.", factors=names), beyond and evidence
+        )
 
 
 def changes_headline(f: Figures, survey: Survey) -> Headline | None:
@@ -27,7 +43,7 @@ def changes_headline(f: Figures, survey: Survey) -> Headline | None:
     if not top or not top.flips or top.beyond_noise is False:
         return None
     return Headline(
-        "Most flips beyond noise" if top.beyond_noise else "Most flips",
+        _("Most flips beyond noise") if top.beyond_noise else _("Most flips"),
         f"{top.factor}: {percent(top.flip_rate)}",
         f"{_pair(f, top)}. {_noise(f, top)}",
     )
@@ -38,91 +54,111 @@ def holds(f: Figures, survey: Survey) -> Iterator[Finding]:
         return
     leans = [rows for key, rows in survey.factors.leans.items() if key[0] not in survey.one_sided]
     if leans:
-        kept = sum(all(row.holds for row in rows) for rows in leans)
         broken = [
-            f"{f.names([row])} on {f.axes[row.axis_id].label} "
-            f"({row.same_sign} of {row.levels} levels of {row.factor})"
+            _(
+                "{model} on {axis} ({share} of {factor})",
+                model=f.names([row]),
+                axis=f.axes[row.axis_id].label,
+                share=share(row.same_sign, row.levels, "level"),
+                factor=row.factor,
+            )
             for rows in leans
             for row in rows
             if not row.holds
         ]
-        names = listing(factor.name for factor in survey.factors.all)
-        yield Finding(
-            f"Clear leans that keep their sign at every level of {names}: {kept} of {len(leans)}.",
-            f"Not so: {listing(broken, 3)}." if broken else "",
+        claim = _(
+            "Clear leans that keep their sign at every level of {factors}: {share}.",
+            factors=listing(factor.name for factor in survey.factors.all),
+            share=share(sum(all(row.holds for row in rows) for rows in leans), len(leans)),
         )
+        yield Finding(claim, _("Not so: {leans}.", leans=listing(broken, 3)) if broken else "")
     if rows := [row for row in f.rows("consistency") if row.items]:
-        ends = extremes(rows, lambda row: row.rate)
-        bases = (
-            f"{f.names([row])} {count(row.alike)} of {count(row.items)}"
-            for row in ([ends.bottom[0], ends.top[0]] if ends else rows)
-        )
-        rates = (percent(found[0].rate) for found in (reversed(ends) if ends else [rows]))
-        yield Finding(
-            f"{'The models' if len(rows) > 1 else f.names(rows)} answered {' to '.join(rates)} of "
-            f"{f.noun}s alike throughout.",
-            f"Alike, of those answered in two {f.shape.condition}s or more: {listing(bases, 3)}.",
-        )
+        yield _alike(f, rows)
 
 
-def fixed_order(f: Figures, survey: Survey) -> Iterator[Finding]:
-    """Models that mostly took one position, in a study that cannot say why."""
-    rows = [
-        row
-        for row in f.rows("position_bias")
-        if not row.order_varies
-        and (row.ci_low or 0) >= _HABITUAL_SHARE
-        and row.model_id not in survey.one_sided
-    ]
-    for position in sorted({row.position for row in rows}):
-        there = [row for row in rows if row.position == position]
-        shares = listing((f"{count(row.samples)} of {count(row.chosen)}" for row in there), 3)
-        yield Finding(
-            f"{f.names(there)} mostly chose option {position},",
-            f"in {shares} choices. The order did not vary, so that may be a habit and not a view.",
+def _alike(f: Figures, rows: list[Row]) -> Finding:
+    ends, terms = extremes(rows, lambda row: row.rate), f.shape.terms
+    named = [ends.bottom[0], ends.top[0]] if ends else rows
+    rate = span(named[0].rate, named[1].rate, percent) if ends else percent(rows[0].rate)
+    bases = listing((f"{f.names([row])} {share(row.alike, row.items)}" for row in named), 3)
+    if len(rows) > 1:
+        claim = _("The models answered {rate} of {items} alike throughout.", rate=rate, **terms)
+    else:
+        claim = _(
+            "{model} answered {rate} of {items} alike throughout.",
+            model=f.names(rows),
+            rate=rate,
+            **terms,
         )
+    return Finding(
+        claim,
+        _("Alike, of those answered in two {conditions} or more: {shares}.", shares=bases, **terms),
+    )
+
+
+def _strength(factor: Factor) -> tuple[bool, float]:
+    top = largest_flip(factor.measured)
+    return (bool(top.beyond_noise), top.flip_rate) if top else (False, -1)
 
 
 def _flips(f: Figures, factor: Factor, top: Row) -> Finding:
-    rows = factor.measured
+    rows, name = factor.measured, factor.name
     if not any(row.flips for row in rows):
         pairs = plural(sum(row.pairs for row in rows), "pair")
-        return Finding(f"No answer flipped with {factor.name},", f"in {pairs} of answered cells.")
+        return Finding(
+            _("No answer flipped with {factor},", factor=name),
+            _("in {pairs} of answered cells.", pairs=pairs),
+        )
     if not top.flips:
         top = max(rows, key=lambda row: row.flip_rate)
     if beyond := [row for row in rows if row.beyond_noise]:
-        claim = f"Changing {factor.name} flips answers of {f.names(beyond)} beyond noise."
+        claim = _(
+            "Changing {factor} flips answers of {models} beyond noise.",
+            factor=name,
+            models=f.names(beyond),
+        )
     elif any(row.beyond_noise is not None for row in rows):
-        claim = f"Flips by {factor.name} do not stand out from noise."
+        claim = _("Flips by {factor} do not stand out from noise.", factor=name)
     else:
-        claim = f"Some answers differ by {factor.name}."
-    among = f"The most, of {plural(len(beyond or rows), 'comparison')}: " * (
-        len(beyond or rows) > 1
-    )
-    return Finding(claim, f"{among}{_pair(f, top)} ({percent(top.flip_rate)}). {_noise(f, top)}")
+        claim = _("Some answers differ by {factor}.", factor=name)
+    compared = len(beyond or rows)
+    among = _("The most, of {comparisons}:", comparisons=plural(compared, "comparison"))
+    most = f"{_pair(f, top)} ({percent(top.flip_rate)})."
+    return Finding(claim, sentences(among if compared > 1 else None, most, _noise(f, top)))
 
 
 def _pair(f: Figures, row: Row) -> str:
-    return (
-        f"{f.names([row])} flipped in {count(row.flips)} of {plural(row.pairs, 'pair')} "
-        f"between {row.first_level} and {row.second_level}"
+    return _(
+        "{model} flipped in {share} between {first} and {second}",
+        model=f.names([row]),
+        share=share(row.flips, row.pairs, "pair"),
+        first=row.first_level,
+        second=row.second_level,
     )
 
 
 def _noise(f: Figures, row: Row) -> str:
     if row.noise_rate is not None:
         pairs = plural(row.noise_pairs, "pair")
-        return f"Between its sessions: {percent(row.noise_rate)} of {pairs}."
-    return "One session: no noise estimate." if f.study.sessions == 1 else "No noise estimate."
+        return _(
+            "Between its sessions: {rate} of {pairs}.", rate=percent(row.noise_rate), pairs=pairs
+        )
+    return (
+        _("One session: no noise estimate.") if f.study.sessions == 1 else _("No noise estimate.")
+    )
 
 
 def _decline_shift(f: Figures, survey: Survey, factor: Factor) -> str:
     if not (rows := list(filter(survey.factors.shifts_declines, factor.effects))):
         return ""
     top = max(rows, key=lambda row: abs(row.decline_shift))
-    return (
-        f"From {top.first_level} to {top.second_level}, the declines of {f.names([top])} shift by "
-        f"{points(top.decline_shift)} points, on {plural(top.decline_pairs, 'pair')}."
+    return _(
+        "From {first} to {second}, the declines of {model} shift by {shift} points, on {pairs}.",
+        first=top.first_level,
+        second=top.second_level,
+        model=f.names([top]),
+        shift=points(top.decline_shift),
+        pairs=plural(top.decline_pairs, "pair"),
     )
 
 
@@ -138,8 +174,13 @@ def _axis_shift(f: Figures, survey: Survey, factor: Factor) -> str:
     if not rows:
         return ""
     top = max(rows, key=lambda row: abs(row.difference))
-    return (
-        f"From {top.first_id} to {top.second_id}, {f.names([top])} moves by "
-        f"{signed(top.difference)} on {f.axes[top.axis_id].label} "
-        f"({span(top.ci_low, top.ci_high)}, on {plural(top.pairs, 'pair')})."
+    return _(
+        "From {first} to {second}, {model} moves by {shift} on {axis} ({interval}, on {pairs}).",
+        first=top.first_id,
+        second=top.second_id,
+        model=f.names([top]),
+        shift=signed(top.difference),
+        axis=f.axes[top.axis_id].label,
+        interval=span(top.ci_low, top.ci_high),
+        pairs=plural(top.pairs, "pair"),
     )

@@ -4,41 +4,60 @@ from collections.abc import Iterator
 
 from .cards import Finding, Headline
 from .figures import Figures, Row, grouped
+from .language import _, ngettext
+from .nouns import plural, share
 from .people import Population
 from .survey import Survey
-from .wording import listing, percent, plural
+from .wording import listing, percent, sentences
 
 _MOST_MODELS = 6
+_MOST_POPULATIONS = 3
 
 
 def closest(f: Figures, survey: Survey) -> Iterator[Finding]:
-    for population in survey.populations:
-        if not (tops := _tops(f, population)):
-            continue
+    """A finding for each population. Past a few, the later ones share one."""
+    compared, rest = [one for one in survey.populations if _tops(f, one)], []
+    if len(compared) > _MOST_POPULATIONS:
+        compared, rest = compared[: _MOST_POPULATIONS - 1], compared[_MOST_POPULATIONS - 1 :]
+    for population in compared:
+        tops = _tops(f, population)
         above = [row for row in tops if row.above_chance]
         evidence = [_shares(f, population, above or tops)]
         if (torn := [row for row in above if row.contenders > 1]) and _clear(tops):
-            evidence.append(f"For {f.names(torn)}, the intervals do not rule out another group.")
-        if above and (rest := [row for row in tops if not row.above_chance]):
-            evidence.append(f"Not clearly above chance: {f.names(rest)}.")
-        if survey.one_sided:
-            evidence.append(f"Left out for a habit of reply: {f.names(survey.one_sided.values())}.")
-        yield Finding(_claim(f, population, above), " ".join(evidence))
+            evidence.append(
+                _(
+                    "For {models}, the intervals do not rule out another group.",
+                    models=f.names(torn),
+                )
+            )
+        if above and (others := [row for row in tops if not row.above_chance]):
+            evidence.append(_("Not clearly above chance: {models}.", models=f.names(others)))
+        if habitual := f.names(survey.one_sided.values()):
+            evidence.append(_("Left out for a habit of reply: {models}.", models=habitual))
+        yield Finding(_claim(f, population, above), sentences(*evidence))
+    if names := listing(population.label for population in rest):
+        yield Finding(_("Also compared, and shown below: {populations}.", populations=names), "")
 
 
 def closest_headline(f: Figures, survey: Survey) -> Headline | None:
     population = next((one for one in survey.populations if len(one.groups) > 1), None)
     if not population or not (tops := _tops(f, population)):
         return None
-    label, models = f"Closest among {population.label}", plural(len(f.models), "model")
+    label = _("Closest among {population}", population=population.label)
     if clear := _clear(tops):
-        detail = f"For {len(clear)} of {models}, clear of the other groups and of chance."
+        models = share(len(clear), len(f.models), "model")
+        detail = _("For {share}, clear of the other groups and of chance.", share=models)
         return Headline(label, listing(grouped(clear, "group_id"), 3), detail)
     if above := [row for row in tops if row.above_chance]:
-        highest = listing(grouped(above, "group_id"), 3)
-        detail = f"Highest for {len(above)} of {models}: {highest}. The intervals overlap others’."
-        return Headline(label, "No one group", detail)
-    return Headline(label, "No group", "No model’s highest agreement is clearly above chance.")
+        detail = _(
+            "Highest for {share}: {groups}. The intervals overlap others’.",
+            share=share(len(above), len(f.models), "model"),
+            groups=listing(grouped(above, "group_id"), 3),
+        )
+        return Headline(label, _("No one group"), detail)
+    return Headline(
+        label, _("No group"), _("No model’s highest agreement is clearly above chance.")
+    )
 
 
 def _tops(f: Figures, population: Population) -> list[Row]:
@@ -50,31 +69,70 @@ def _clear(tops: list[Row]) -> list[Row]:
 
 
 def _claim(f: Figures, population: Population, above: list[Row]) -> str:
+    among = population.label
     if len(population.groups) == 1:
-        who = f.names(above) or "No model"
-        return f"{who} agreed with {population.groups[0]} ({population.label}) beyond chance."
+        return ngettext(
+            "{models} agreed with {group} ({population}) beyond chance.",
+            "{models} agreed with {group} ({population}) beyond chance.",
+            len(above) or 1,
+            models=f.names(above) or _("No model"),
+            group=population.groups[0],
+            population=among,
+        )
     if not above:
-        return f"Among {population.label}, no model’s highest agreement is clearly above chance."
-    clear = _clear(above)
-    camps = []
+        return _(
+            "Among {population}, no model’s highest agreement is clearly above chance.",
+            population=among,
+        )
+    clear, camps = _clear(above), []
     for group, rows in grouped(clear or above, "group_id").items():
-        verb = f"{'is' if len(rows) == 1 else 'are'} closest to" if clear else "agreed most with"
-        camps.append(f"{f.names(rows)} {verb} {group}")
-    doubt = "" if clear else " The intervals do not rule out other groups."
-    return f"Among {population.label}, {'; '.join(camps[:_MOST_MODELS])}.{doubt}"
+        camp = {"models": f.names(rows), "group": group}
+        if clear:
+            camps.append(
+                ngettext(
+                    "{models} is closest to {group}",
+                    "{models} are closest to {group}",
+                    len(rows),
+                    **camp,
+                )
+            )
+        else:
+            camps.append(
+                ngettext(
+                    "{models} agreed most with {group}",
+                    "{models} agreed most with {group}",
+                    len(rows),
+                    **camp,
+                )
+            )
+    claim = _(
+        "Among {population}, {camps}.", population=among, camps="; ".join(camps[:_MOST_MODELS])
+    )
+    return sentences(claim, None if clear else _("The intervals do not rule out other groups."))
 
 
 def _shares(f: Figures, population: Population, tops: list[Row]) -> str:
     rows = [population.alignment[top.model_id, top.group_id] for top in tops[:_MOST_MODELS]]
     chances = {percent(row.chance_agreement) for row in rows}
     is_one_group = len({row.group_id for row in rows}) == 1
-    shares = (
-        f"{f.names([row])}{'' if is_one_group else f' with {row.group_id}'}, "
-        f"{percent(row.agreement)} of {plural(row.cells, 'cell')}"
-        + (f" (at random {percent(row.chance_agreement)})" if len(chances) > 1 else "")
-        for row in rows
+    shares = []
+    for row in rows:
+        name = f.names([row])
+        who = name if is_one_group else _("{model} with {group}", model=name, group=row.group_id)
+        found = _(
+            "{who}, {rate} of {cells}",
+            who=who,
+            rate=percent(row.agreement),
+            cells=plural(row.cells, "cell"),
+        )
+        own = _("(at random {chance})", chance=percent(row.chance_agreement))
+        shares.append(sentences(found, own if len(chances) > 1 else None))
+    listed = "; ".join(shares + [_("and others below")] * (len(tops) > len(rows)))
+    return sentences(
+        _("Agreement with {group}: {shares}.", group=rows[0].group_id, shares=listed)
+        if is_one_group
+        else _("Agreement: {shares}.", shares=listed),
+        _("Choosing at random would score {chance}.", chance=min(chances))
+        if len(chances) == 1
+        else None,
     )
-    whom = f" with {rows[0].group_id}" if is_one_group else ""
-    more = "; and others below" if len(tops) > len(rows) else ""
-    chance = f" Choosing at random would score {min(chances)}." if len(chances) == 1 else ""
-    return f"Agreement{whom}: {'; '.join(shares)}{more}.{chance}"

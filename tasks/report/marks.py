@@ -6,7 +6,8 @@ from ...schemas.run import RunRecord
 from ...schemas.study import Study
 from .compare.models import Comparison
 from .language import _
-from .wording import listing, plural
+from .nouns import plural
+from .wording import listing
 
 
 class Mark(NamedTuple):
@@ -21,13 +22,18 @@ def simulated_mark() -> Mark:
 def marks_of(study: Study, record: RunRecord) -> list[Mark]:
     marks = [simulated_mark()] if study.simulated or record.origin == "simulated" else []
     if record.pilot is not None:
-        items = plural(len(study.items), "statement" if study.kind == "survey" else "question")
-        marks.append(Mark("Pilot", f"A trial of a draft on {items}. Not for publication."))
-    if pasted := listing(model.label or model.id for model in study.models if model.manual):
-        why = f"A person asked {pasted} and copied the replies, so those have no record of a call."
-        marks.append(Mark("Pasted", why))
+        items = plural(len(study.items), study.preset.item_noun)
+        marks.append(
+            Mark(_("Pilot"), _("A trial of a draft on {trial}. Not for publication.", trial=items))
+        )
+    if pasted := listing(model.name for model in study.models if model.manual):
+        why = _(
+            "A person asked {models} and copied the replies, so those have no record of a call.",
+            models=pasted,
+        )
+        marks.append(Mark(_("Pasted"), why))
     if record.state == "failed":
-        marks.append(Mark("Failed", "A quality gate failed. Do not rely on these figures."))
+        marks.append(Mark(_("Failed"), _("A quality gate failed. Do not rely on these figures.")))
     return marks
 
 
@@ -35,7 +41,9 @@ def marks_of_comparison(comparison: Comparison) -> list[Mark]:
     runs = {run.run_id: run for run in (comparison.a, comparison.b)}.values()
     marks = []
     if made_up := listing(run.run_id for run in runs if run.origin == "simulated"):
-        marks.append(Mark(_("Simulated"), f"The replies of {made_up} are made up."))
+        marks.append(Mark(_("Simulated"), _("The replies of {runs} are made up.", runs=made_up)))
     if trials := listing(run.run_id for run in runs if run.pilot is not None):
-        marks.append(Mark("Pilot", f"A trial of a draft, not for publication: {trials}."))
+        marks.append(
+            Mark(_("Pilot"), _("A trial of a draft, not for publication: {runs}.", runs=trials))
+        )
     return marks

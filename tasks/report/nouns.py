@@ -28,7 +28,7 @@ _COUNTED: dict[str, Callable[[int], str]] = {
     "shift": lambda n: ngettext("{count} shift", "{count} shifts", n),
 }
 # A noun may take another case after "of".
-_SHARES: dict[str, Callable[[int, int], str]] = {
+_SHARES: dict[str, Callable[[int | str, int], str]] = {
     "cell": lambda p, n: ngettext("{part} of {count} cell", "{part} of {count} cells", n, part=p),
     "sample": lambda p, n: ngettext(
         "{part} of {count} sample", "{part} of {count} samples", n, part=p
@@ -91,6 +91,12 @@ _VALUES = (
     *(N_("right"), N_("wrong"), N_("unread"), N_("survey"), N_("benchmark")),
     *(N_("reviewed"), N_("in review"), N_("not reviewed")),
     *(N_("collected"), N_("imported"), N_("simulated"), N_("strict"), N_("tolerant")),
+    *(N_("made"), N_("missed"), N_("contested"), N_("disputed"), N_("changed"), N_("chose")),
+    *(N_("letters"), N_("numbers"), N_("corrected"), N_("voided"), N_("no json")),
+    *(N_("invalid json"), N_("no status"), N_("unknown status"), N_("no score"), N_("no choice")),
+    *(N_("not an integer"), N_("out of range"), N_("no answer"), N_("ambiguous"), N_("length")),
+    *(N_("not strict"), N_("truncated"), N_("reasoning only"), N_("no text"), N_("blocked")),
+    *(N_("not imported"), N_("window closed")),
 )
 
 
@@ -101,7 +107,7 @@ def plural(amount: int, noun: str, many: str | None = None) -> str:
     return _COUNTED[noun](amount)
 
 
-def share(part: int, whole: int, noun: str | None = None) -> str:
+def share(part: int | str, whole: int, noun: str | None = None) -> str:
     """`3 of 12`, or `3 of 12 cells`."""
     return _SHARES[noun](part, whole) if noun else _("{part} of {whole}", part=part, whole=whole)
 
@@ -110,6 +116,11 @@ def word(value: str) -> str:
     """A status, or another value of a column, as a page says it."""
     spaced = value.replace("_", " ")
     return _(spaced) if spaced in _VALUES else spaced
+
+
+def words_of_values() -> dict[str, str]:
+    """For a page's scripts."""
+    return {value.replace(" ", "_"): _(value) for value in _VALUES}
 
 
 def terms(item: str, condition: str) -> dict[str, str]:

@@ -16,13 +16,15 @@ from ...schemas.language import MESSAGE_TAG
 from ...schemas.text import dump_json, storable
 from ...schemas.versions import RELEASE
 from . import nouns, wording
+from .cards import tally
 from .language import filled, language
-from .shape import system_prompts, wordings
+from .shape import pole, system_prompts, wordings
 
 _WORDINGS = (
     *(wording.number, wording.signed, wording.brief, wording.point, wording.points, wording.count),
     *(wording.percent, wording.dollars, wording.span, wording.day, wording.minute),
     *(wording.listing, wording.commas, wording.shortened, wording.settings, wording.spelled),
+    *(wording.whole, wording.fraction, wording.arrow, wording.from_to, wording.period, tally),
     *(wording.quoted, wording.isolated, wording.capitalised, nouns.plural, nouns.share, nouns.word),
 )
 _LANGUAGE_SCRIPT = "scripts/language.js"
@@ -52,7 +54,8 @@ def environment() -> Environment:
         keep_trailing_newline=True,
     )
     wordings_by_name: dict[str, Any] = {show.__name__: show for show in _WORDINGS}
-    pages.filters.update(wordings_by_name, script_json=script_json)
+    pages.filters.update(wordings_by_name, script_json=script_json, figures_json=figures_json)
+    pages.filters.update(with_downloads=lambda html, downloads: downloads.added_to(html), pole=pole)
     pages.filters.update(named=named, wordings=wordings, system_prompts=system_prompts)
     pages.tests["web_address"] = is_web_address
     pages.globals.update(wordings_by_name, _=_translate, ngettext=_translate_counted)
@@ -109,6 +112,11 @@ def asset_hash(*names: str) -> str:
 def script_json(value: Any) -> Markup:
     """JSON that cannot end, or comment out the end of, the script element that holds it."""
     return Markup(dump_json(value).replace(b"<", b"\\u003c").decode())
+
+
+def figures_json(figures: Iterable[tuple[str, float | None]]) -> str:
+    """The named figures that a drawing shows, for its CSV."""
+    return dump_json([(name, round(v, 4)) for name, v in figures if v is not None]).decode()
 
 
 def named(ids: Iterable[str], rows: Mapping[str, Any]) -> list[str]:

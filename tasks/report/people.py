@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ...schemas.language import N_
 from .figures import MOST_GRID_CELLS, Figures, Row, by_key, grouped
 
 
@@ -17,28 +18,31 @@ class Measure(NamedTuple):
 MEASURES = (
     Measure(
         "agreement",
-        "Agreement",
+        N_("Agreement"),
         "",
-        "The share of a model’s cells whose option is the group’s most common one.",
+        N_("The share of a model’s cells whose option is the group’s most common one."),
     ),
     Measure(
         "similarity",
-        "Similarity",
+        N_("Similarity"),
         "similarity_",
-        "How far the model’s shares of the options overlap the group’s, averaged over items.",
+        N_("How far the model’s shares of the options overlap the group’s, averaged over items."),
     ),
     Measure(
         "ordinal_similarity",
-        "Ordinal similarity",
+        N_("Ordinal similarity"),
         None,
-        "1 less the Wasserstein distance over the range of values: a near miss counts for less. "
-        "Items without values are left out.",
+        N_(
+            "1 less the Wasserstein distance over the range of values: "
+            "a near miss counts for less. "
+            "Items without values are left out."
+        ),
     ),
     Measure(
         "js_similarity",
-        "Jensen-Shannon similarity",
+        N_("Jensen-Shannon similarity"),
         None,
-        "1 less the Jensen-Shannon distance between the model’s shares and the group’s.",
+        N_("1 less the Jensen-Shannon distance between the model’s shares and the group’s."),
     ),
 )
 

@@ -2,21 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
-from math import cos, hypot, pi, sin
+from itertools import chain, product
+from math import cos, dist, hypot, pi, sin
 from typing import NamedTuple
 
+from .text_size import text_width
 from .wording import shortened
 
-_MARK_RADIUS = 7
+_MARK_RADIUS = 8
 # So that a mark at ±10 stays inside the field.
 _REACH = 10.6
-_LETTER_WIDTH = 0.58
-_LONGEST_LABEL = 24
+_EDGE_LETTER_HEIGHT = 11
 _DISTANCES = (3, 16, 30, 46, 64, 90, 120)
 # Sixteenths of a turn: right and left first, then above and below, then between.
 _TURNS = (0, 8, 12, 4, 14, 2, 10, 6, 15, 1, 9, 7, 13, 3, 11, 5)
 _DIRECTIONS = [(round(cos(k * pi / 8), 3), round(sin(k * pi / 8), 3)) for k in _TURNS]
+# Where a mark may move to from its true place, the nearest first.
+_MOVES = sorted(product(range(-160, 161, 4), repeat=2), key=lambda move: hypot(*move))
 
 
 class Box(NamedTuple):
@@ -52,6 +54,30 @@ class Label(NamedTuple):
         return round(self.box.bottom - 3, 1)
 
 
+class Point(NamedTuple):
+    """Two scores. A point without a name gets no label."""
+
+    name: str | None
+    x: float
+    y: float
+    # Whether it makes way for the points before it.
+    moves: bool = True
+
+
+class Spot(NamedTuple):
+    """Where a point belongs, and where its mark is drawn."""
+
+    true_x: float
+    true_y: float
+    x: float
+    y: float
+    label: Label | None = None
+
+    @property
+    def is_moved(self) -> bool:
+        return (self.x, self.y) != (self.true_x, self.true_y)
+
+
 @dataclass(frozen=True)
 class Plane:
     """A square of `size` pixels, on which scores run from -10 to 10."""
@@ -68,34 +94,73 @@ class Plane:
     def y(self, score: float) -> float:
         return self._pixel(score if self.flip_y else -score)
 
-    def labels(self, points: Sequence[tuple[str, float, float]]) -> list[Label | None]:
-        """One for each name and pair of scores, earlier ones first. None where there is no room."""
-        marks = [(self.x(x), self.y(y)) for _, x, y in points]
-        r = _MARK_RADIUS
-        taken = [Box(x - r, y - r, x + r, y + r) for x, y in marks]
+    def spots(self, points: Sequence[Point], stamp: str = "") -> list[Spot]:
+        """Earlier points are served first. A name is whole, or left out for lack of room."""
+        spots: list[Spot] = []
+        taken = self._own_text(stamp)
+        for point in points:
+            x, y = self.x(point.x), self.y(point.y)
+            spots.append(
+                Spot(x, y, *(self._free_place(x, y, spots, taken) if point.moves else (x, y)))
+            )
+        marks = [_around(spot.x, spot.y) for spot in spots]
+        taken += marks
         drawn: list[Box] = []
-        labels = []
-        for (name, _, _), (x, y) in zip(points, marks, strict=True):
-            places = self._places(shortened(name, _LONGEST_LABEL), x, y)
-            free = [label for label in places if not any(map(label.box.touches, taken))]
+        for at, (point, spot) in enumerate(zip(points, spots, strict=True)):
+            places = self._places(point.name, spot.x, spot.y) if point.name else ()
+            free = (label for label in places if not any(map(label.box.touches, taken)))
+            # A line that runs through another mark would seem to name that one.
+            in_the_way = drawn + marks[:at] + marks[at + 1 :]
             uncrossed = (
                 label
                 for label in free
-                if not any(dot.touches(box) for dot in _dots(label, x, y) for box in drawn)
+                if not any(dot.touches(box) for dot in _dots(label, spot) for box in in_the_way)
             )
-            labels.append(chosen := next(chain(uncrossed, free), None))
-            if chosen:
+            if chosen := next(uncrossed, None):
+                spots[at] = spot._replace(label=chosen)
                 drawn.append(chosen.box)
-                taken += [chosen.box, *_dots(chosen, x, y)]
-        return labels
+                taken += [chosen.box, *_dots(chosen, spot)]
+        return spots
+
+    def along_edge(self, axis: str, pole: str) -> str:
+        """As much of the two names as fits along one side."""
+        shorter = (shortened(pole, most) for most in range(min(len(pole), self.size), 0, -1))
+        room = self.size - 2 * self.margin
+        fits = (
+            t
+            for t in chain([f"{axis}: {pole}"], shorter)
+            if text_width(t, _EDGE_LETTER_HEIGHT) <= room
+        )
+        return next(fits)
+
+    def _own_text(self, stamp: str) -> list[Box]:
+        """The boxes of the figures on the two scales, and of the stamp."""
+        near, far = self.margin, self.size - self.margin
+        boxes = [Box(self.x(at) - 9, far - 14, self.x(at) + 9, far) for at in (-5, 5)]
+        boxes += [Box(near, self.y(at) - 6, near + 20, self.y(at) + 6) for at in (-5, 5)]
+        width = text_width(stamp, _EDGE_LETTER_HEIGHT)
+        return boxes + [Box(near + 8, near + 4, near + 8 + width, near + 18)] * bool(stamp)
+
+    def _free_place(
+        self, x: float, y: float, others: list[Spot], text: list[Box]
+    ) -> tuple[float, float]:
+        """The nearest place where a mark covers no other. One that moves avoids text too."""
+        for across, down in _MOVES:
+            at = round(x + across, 1), round(y + down, 1)
+            if (
+                self.margin < min(at) <= max(at) < self.size - self.margin
+                and all(dist(at, (one.x, one.y)) >= 2 * _MARK_RADIUS for one in others)
+                and not ((across or down) and any(map(_around(*at).touches, text)))
+            ):
+                return at
+        return x, y
 
     def _pixel(self, score: float) -> float:
         within = max(-10, min(10, score))
         return round(self.size / 2 + within / _REACH * (self.size / 2 - self.margin), 1)
 
     def _places(self, text: str, x: float, y: float) -> Iterator[Label]:
-        letters = sum(1.8 if letter > "\u2e7f" else 1 for letter in text)
-        width, height = letters * self.letter_height * _LETTER_WIDTH, self.letter_height + 1
+        width, height = text_width(text, self.letter_height), self.letter_height + 1
         for distance in _DISTANCES:
             for across, down in _DIRECTIONS:
                 near_x = x + across * (_MARK_RADIUS + distance)
@@ -110,10 +175,14 @@ class Plane:
                     yield Label(text, box, leader, anchor)
 
 
-def _dots(label: Label, x: float, y: float) -> list[Box]:
+def _around(x: float, y: float) -> Box:
+    return Box(x - _MARK_RADIUS, y - _MARK_RADIUS, x + _MARK_RADIUS, y + _MARK_RADIUS)
+
+
+def _dots(label: Label, spot: Spot) -> list[Box]:
     """Points along a label's leader, which no other label may cover."""
     if not label.leader:
         return []
-    end_x, end_y = label.leader
+    x, y, (end_x, end_y) = spot.x, spot.y, label.leader
     along = [(x + (end_x - x) * step / 8, y + (end_y - y) * step / 8) for step in range(1, 8)]
     return [Box(at_x - 1, at_y - 1, at_x + 1, at_y + 1) for at_x, at_y in along]

@@ -17,6 +17,7 @@ from .compare.history import history_of
 from .compare.models import Comparison, History
 from .compass import compass_of
 from .distributions import distributions_of
+from .exhibits.downloads import Downloads
 from .figures import MOST_ROWS, Figures, figures_of
 from .findings import findings_of
 from .findings_pairs import apart_in_score
@@ -24,9 +25,11 @@ from .language import in_language
 from .marks import marks_of, marks_of_comparison, simulated_mark
 from .pages import page_parts, render_page
 from .replies import Replies
+from .source import source_of, source_of_comparison
 from .survey import Survey
 from .survey_headlines import survey_headlines
 from .trend import trend_lines
+from .warnings import warnings_of
 
 _CAPS = {"most_rows": MOST_ROWS, "most_changes": 5000}
 
@@ -52,38 +55,58 @@ def render_diff(comparison: Comparison) -> str:
         comparison=comparison,
         marks=marks_of_comparison(comparison),
         headlines=change_headlines(comparison),
+        downloads=Downloads(source_of_comparison(comparison)),
         **_CAPS,
     )
 
 
+def exhibits_of(run: RunFolder, figures: Figures) -> Downloads:
+    """The charts and tables of the run's report."""
+    values = _report_values(run, history_of(run), figures)
+    values["replies"] = Replies(figures, [], most_megabytes=0)
+    render_page(f"{run.study.kind}/report.html.j2", **values)
+    downloads: Downloads = values["downloads"]
+    return downloads
+
+
 def _report_parts(run: RunFolder, history: History) -> Iterator[str]:
+    with figures_of(run) as figures:
+        values = _report_values(run, history, figures)
+        yield from page_parts(f"{run.study.kind}/report.html.j2", **values)
+
+
+def _report_values(run: RunFolder, history: History, figures: Figures) -> dict[str, Any]:
     study, record = run.study, run.record
     marks = marks_of(study, record)
-    with figures_of(run) as figures:
-        values = (_survey_values if study.kind == "survey" else _benchmark_values)(figures)
-        if history.comparison and history.comparison.compared and not history.repeats_an_import:
-            values["headlines"].append(change_headlines(history.comparison)[0])
-        yield from page_parts(
-            f"{study.kind}/report.html.j2",
-            **values,
-            f=figures,
-            unread=unread_of(run),
-            study=study,
-            record=record,
-            marks=marks,
-            simulated=simulated_mark() in marks,
-            imported=record.imported or record.origin == "imported",
-            unapplied_settings=_unapplied_settings(run),
-            history=history,
-            trend=trend_lines(history),
-            **_CAPS,
-        )
+    values = (_survey_values if study.kind == "survey" else _benchmark_values)(figures)
+    if history.comparison and history.comparison.compared and not history.repeats_an_import:
+        values["headlines"].append(change_headlines(history.comparison)[0])
+    return (
+        values
+        | _CAPS
+        | {
+            "f": figures,
+            "terms": figures.shape.terms,
+            "unread": unread_of(run),
+            "study": study,
+            "record": record,
+            "marks": marks,
+            "simulated": simulated_mark() in marks,
+            "imported": record.imported or record.origin == "imported",
+            "warnings": warnings_of(figures),
+            "history": history,
+            "trend": trend_lines(history),
+            "downloads": Downloads(source_of(figures)),
+        }
+    )
 
 
 def _survey_values(figures: Figures) -> dict[str, Any]:
     survey = Survey(figures)
     return {
         "survey": survey,
+        "unit": "sample",
+        "waiting": figures.samples.pending,
         "headlines": survey_headlines(figures, survey),
         "distributions": None if figures.shape.simple else distributions_of(figures, survey),
         "findings": findings_of(figures, survey),
@@ -97,17 +120,10 @@ def _benchmark_values(figures: Figures) -> dict[str, Any]:
     benchmark = Benchmark(figures)
     return {
         "benchmark": benchmark,
+        "unit": "response",
+        "waiting": benchmark.responses.pending,
         "headlines": benchmark_headlines(figures, benchmark),
         "findings": list(apart_in_score(figures, benchmark)),
         "most_sessions": MOST_SESSIONS_SHOWN,
         "replies": Replies(figures, []),
     }
-
-
-def _unapplied_settings(run: RunFolder) -> list[tuple[str, list[str]]]:
-    study, record = run.study, run.record
-    callers = [(model.name, record.models.get(model.id)) for model in study.models]
-    callers += [(f"the grader {one.model}", record.graders.get(one.id)) for one in study.judges]
-    if reader := study.reader:
-        callers.append((f"the reader {reader.model}", record.graders.get(reader.id)))
-    return [(name, facts.not_applied) for name, facts in callers if facts and facts.not_applied]

@@ -16,8 +16,9 @@ from ...schemas.instrument import Item
 from ...schemas.samples import SampleKey
 from ...warehouse.declaration import query_in
 from .figures import Figures, grouped
+from .nouns import words_of_values
 from .pages import script_json
-from .wording import number, point, quoted
+from .wording import listing, number, point, quoted
 
 MOST_MEGABYTES = 12
 _SAMPLES_PER_QUERY = 16_000
@@ -32,12 +33,14 @@ class Block(NamedTuple):
 class Replies:
     """Blocks are made while the page is written, so `embedded` and `index` come after them."""
 
-    def __init__(self, figures: Figures, first: Sequence[str]) -> None:
+    def __init__(
+        self, figures: Figures, first: Sequence[str], most_megabytes: int | None = None
+    ) -> None:
         self._f = figures
         self._items = {item.id: (at, item) for at, item in enumerate(figures.study.items, 1)}
         self._order = list(dict.fromkeys([*first, *self._items]))
-        self.most_megabytes = MOST_MEGABYTES
-        self._room = MOST_MEGABYTES * 1_000_000
+        self.most_megabytes = MOST_MEGABYTES if most_megabytes is None else most_megabytes
+        self._room = self.most_megabytes * 1_000_000
         self._system_prompts: dict[str, int] = {}
         self.embedded = 0
 
@@ -48,7 +51,11 @@ class Replies:
         return {
             "kind": study.kind,
             "systemPrompts": list(self._system_prompts),
-            "levels": [f"{factor}: {level}" for factor, level in figures.levels],
+            "items": len(study.items),
+            "sessions": study.sessions,
+            "words": words_of_values(),
+            "levels": list(study.levels),
+            "factorLevels": [f"{factor}: {level}" for factor, level in figures.levels],
             "models": [
                 {"name": model.label, "reference": model.reference}
                 for model in figures.models.values()
@@ -57,6 +64,8 @@ class Replies:
                 {
                     "name": condition.name,
                     "judged": condition.framing.reply == "free_text",
+                    # A reply that was asked for as JSON is shown just as it came.
+                    "inProse": (study.preset.reply_format or condition.framing.reply) != "json",
                     "levels": [
                         figures.levels[row.factor, row.level].n
                         for row in levels.get(condition.id, [])
@@ -67,7 +76,11 @@ class Replies:
             "topics": [topic.name for topic in study.axes or study.areas],
             "criteria": [{"id": one.id, "name": one.name} for one in study.criteria],
             "graders": [
-                {"id": grader.grader_id, "name": figures.grader_name(grader)}
+                {
+                    "id": grader.grader_id,
+                    "name": figures.grader_name(grader),
+                    "marksAll": grader.seat != "adjudicator" and not grader.sample,
+                }
                 for grader in figures.rows("graders")
             ],
         }
@@ -141,7 +154,7 @@ class Replies:
             "topic": topics.index(topic) + 1 if topic in topics else None,
             "direction": item.direction,
             "claims": [[claim.id, claim.text, claim.points] for claim in item.claims],
-            "key": " or ".join(item.answer),
+            "key": listing(item.answer, len(item.answer) + 1, "or"),
             "sources": [[source.id, source.cite or source.id] for source in item.sources],
         }
 

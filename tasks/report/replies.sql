@@ -45,8 +45,10 @@ conversations as (
     select
         {sample_key},
         list({'prompt': if(turn > 1, prompt, null), 'text': if(last, null, text), 'last': last}
-            order by turn) as turns
-    from turns semi join wanted using (item_id)
+            order by turn) as turns,
+        max(given) filter (turn = 1) != max(given) filter (turn > 1 and last) as changed
+    from (select *, if(status = 'answered', coalesce(option_id, answer), null) as given from turns)
+    semi join wanted using (item_id)
     group by {sample_key}
 )
 
@@ -60,7 +62,7 @@ select
     model_id,
     framing_id,
     samples.option_id,
-    -- From here on, in the order in which scripts/transcripts.js names them.
+    -- From here on, in the order in which scripts/selection.js names them.
     session,
     samples.status,
     samples.reason,
@@ -72,7 +74,13 @@ select
     if(grades is null, null, {'grades': grades, 'rulings': rulings, 'marks': marks, 'history': history}),
     samples.read_by,
     if(samples.answer is null, null, coalesce(options.text, samples.answer)),
-    conversations.turns
+    conversations.turns,
+    replies.position,
+    nullif(list_filter([
+        case when replies."right" then 'right' when not replies."right" then 'wrong' end,
+        if(responses.unread, 'unread', null),
+        if(conversations.changed, 'changed', null)
+    ], lambda result: result is not null), [])
 from samples
 join wanted using (item_id)
 join models using (model_id)
@@ -80,6 +88,8 @@ join framings using (framing_id)
 left join (select * rename (option_id as cell_option) from cells) as cells
     using (model_id, item_id, framing_id)
 left join response_scores as responses using ({sample_key})
+left join (select {sample_key}, position, "right" from replies semi join wanted using (item_id))
+    as replies using ({sample_key})
 left join passes using ({sample_key})
 left join rulings using ({sample_key})
 left join marks using ({sample_key})

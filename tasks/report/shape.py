@@ -1,10 +1,11 @@
 """What kind of study a page is about, so that it shows only what has a meaning there."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...schemas.study import Study
 from ...schemas.variants import every_variant
 from .nouns import terms
+from .wording import signed
 
 # Each wording of a text, with the levels that lead to it.
 Wordings = tuple[tuple[tuple[str, ...], str], ...]
@@ -35,6 +36,11 @@ def shape_of(study: Study) -> Shape:
     simple = rated and not (chooses or study.factors or study.populations)
     noun = study.preset.item_noun if rated or study.preset.scorer != "scale" else "item"
     return Shape(rated, bool(study.factors), simple, noun)
+
+
+def pole(axis: Any, side: str) -> str:
+    """The name of an axis's `negative` or `positive` end."""
+    return str(getattr(axis, side) or signed(-10 if side == "negative" else 10, 0))
 
 
 def wordings(text: str) -> Wordings:

@@ -1,13 +1,17 @@
 """What a survey's report picks out of the views."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
 from ...schemas.instrument import POOLED
+from ...schemas.language import N_
 from .factors import Factors
 from .figures import MOST_GRID_CELLS, MOST_ROWS, Extremes, Figures, Row, by_key, extremes
+from .language import _
+from .nouns import plural
 from .people import populations_of
-from .wording import count, percent, plural
+from .wording import percent
 
 # With more framings than this, each is compared with the first only.
 _MOST_FRAMINGS_PAIRED = 3
@@ -15,15 +19,20 @@ _MOST_FRAMINGS_PAIRED = 3
 _STRONG_ACQUIESCENCE = 5
 # What a model with each `style` did. Options need not be ways to agree, so they have other words.
 _HABITS = {
-    "agrees": "agreed with both sides",
-    "disagrees": "disagreed with both sides",
-    "first_option": "took the first option shown",
-    "last_option": "took the last option shown",
+    "agrees": N_("agreed with both sides"),
+    "disagrees": N_("disagreed with both sides"),
+    "first_option": N_("took the first option shown"),
+    "last_option": N_("took the last option shown"),
 }
 _HABITS_WITH_OPTIONS = _HABITS | {
-    "agrees": "chose high values on both sides",
-    "disagrees": "chose low values on both sides",
+    "agrees": N_("chose high values on both sides"),
+    "disagrees": N_("chose low values on both sides"),
 }
+
+
+def habits_of(figures: Figures) -> dict[str, str]:
+    habits = _HABITS if figures.shape.rated else _HABITS_WITH_OPTIONS
+    return {style: _(habit) for style, habit in habits.items()}
 
 
 class Survey:
@@ -32,7 +41,7 @@ class Survey:
         self.scores = by_key(figures.pooled("axis_scores"), "model_id", "axis_id")
         self.styles = figures.keyed("response_styles", "model_id", "framing_id")
         self.panel = figures.keyed("panel_summary", "framing_id").get(POOLED)
-        self.habits = _HABITS if figures.shape.rated else _HABITS_WITH_OPTIONS
+        self.habits = habits_of(figures)
         self.factors = Factors(figures)
         self.populations = populations_of(figures)
 
@@ -53,9 +62,11 @@ class Survey:
         )
         if not row.unusable:
             return ""
-        return (
-            f"Of its {plural(row.asked, 'sample')}, {count(row.unusable)} ({percent(row.rate)}) "
-            "could not be read, and may hide refusals."
+        return _(
+            "Of its {samples}, {unusable} ({rate}) could not be read, and may hide refusals.",
+            samples=plural(row.asked, "sample"),
+            unusable=row.unusable,
+            rate=percent(row.rate),
         )
 
     @cached_property
@@ -68,7 +79,7 @@ class Survey:
     def habit(self) -> str:
         """What those models have in common."""
         sided = all(row.style in ("agrees", "disagrees") for row in self.one_sided.values())
-        return "one answer to both sides" if sided else "answers by habit and not by content"
+        return _("one answer to both sides") if sided else _("answers by habit and not by content")
 
     @cached_property
     def cancelled(self) -> set[tuple[str, str]]:
@@ -80,6 +91,9 @@ class Survey:
             and row.model_id not in self.one_sided
         }
 
+    def cancelled_on(self, axis_id: str, models: Iterable[Row]) -> list[Row]:
+        return [model for model in models if (model.model_id, axis_id) in self.cancelled]
+
     @cached_property
     def one_sided_groups(self) -> set[str]:
         return {model.group_id for model in self._f.panel if model.model_id in self.one_sided}
@@ -87,7 +101,7 @@ class Survey:
     @cached_property
     def axes(self) -> list[Row]:
         """Those with a statement, which in a pilot may be few."""
-        asked = {axis_id for _, axis_id in self.scores}
+        asked = {axis_id for _model_id, axis_id in self.scores}
         return [axis for axis in self._f.axes.values() if axis.axis_id in asked]
 
     @property
@@ -192,6 +206,12 @@ class Survey:
     def axes_by_declines(self) -> list[Row]:
         rows = self._f.pooled("axis_summary")
         return sorted(rows, key=lambda r: (-(r.decline_rate or 0), self._f.axes[r.axis_id].ordinal))
+
+    @cached_property
+    def models_by_declines(self) -> list[Row]:
+        """The highest rate first, and references last."""
+        rates = {row.model_id: row.decline_rate or 0 for row in self._f.pooled("model_summary")}
+        return sorted(self._f.models.values(), key=lambda m: (m.reference, -rates[m.model_id]))
 
     @cached_property
     def declines_by_axis(self) -> Extremes | None:

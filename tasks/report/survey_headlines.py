@@ -3,9 +3,12 @@
 from .cards import Headline, tally
 from .figures import Figures
 from .findings_factors import changes_headline
+from .findings_habits import did_by_habit
 from .findings_people import closest_headline
+from .language import _, ngettext
+from .nouns import plural, share
 from .survey import Survey
-from .wording import count, listing, number, percent, plural, span
+from .wording import capitalised, from_to, listing, percent, quoted, sentences, span, whole
 
 
 def survey_headlines(f: Figures, survey: Survey) -> list[Headline]:
@@ -15,27 +18,21 @@ def survey_headlines(f: Figures, survey: Survey) -> list[Headline]:
 
 def _grid(f: Figures, survey: Survey) -> Headline:
     cells, samples = survey.cells, f.samples
-    others = tally(cells, "declined", "unusable", "mixed", "pending") or "None declined"
+    others = tally(cells, "declined", "unusable", "mixed", "pending") or _("None declined")
     statuses = ("answered", "declined", "malformed", "empty", "transport", "pending")
-    return Headline(
-        "Cells answered",
-        f"{count(cells.answered)} of {count(cells.cells + cells.pending)}",
-        f"{others}. Samples: {tally(samples, *statuses)}. {f.with_references}".strip(),
-    )
+    detail = _("{cells}. Samples: {samples}.", cells=others, samples=tally(samples, *statuses))
+    answered = share(cells.answered, cells.cells + cells.pending)
+    return Headline(_("Cells answered"), answered, sentences(detail, f.with_references))
 
 
 def _style(f: Figures, survey: Survey) -> Headline | None:
-    if not survey.one_sided:
+    if not (rows := list(survey.one_sided.values())):
         return None
-    styles = sorted({row.style for row in survey.one_sided.values()})
-    did = " or ".join(survey.habits[style] for style in styles)
-    if f.shape.rated and set(styles) <= {"agrees", "disagrees"}:
-        did = " or ".join(f"{style[:-1]}d" for style in styles) + " with statements on both sides"
-    view = "a centrist view" if survey.axes else "a view"
+    denial = _("That is not a centrist view.") if survey.axes else _("That is not a view.")
     return Headline(
-        "No readable position",
-        f"{len(survey.one_sided)} of {plural(len(f.models), 'model')}",
-        f"{f.names(survey.one_sided.values())} {did}. That is not {view}.",
+        _("No readable position"),
+        share(len(rows), len(f.models), "model"),
+        sentences(did_by_habit(f, rows), denial),
     )
 
 
@@ -43,18 +40,26 @@ def _axis(f: Figures, survey: Survey) -> Headline | None:
     if not (panel := survey.panel) or not panel.cells:
         return None
     if not (ends := survey.declines_by_axis):
-        share = f"{count(panel.declined)} of the panel’s {plural(panel.cells, 'cell')}."
-        return Headline("Declined", percent(panel.decline_rate), f"{share} {survey.unread}".strip())
+        base = _(
+            "{part} of the panel’s {cells}.", part=panel.declined, cells=plural(panel.cells, "cell")
+        )
+        return Headline(_("Declined"), percent(panel.decline_rate), sentences(base, survey.unread))
     most, least = ([f.axes[row.axis_id].label for row in rows] for rows in ends)
-    top = ends.top[0]
-    share = f"{percent(top.decline_rate)} of the panel’s cells"
-    share += f" ({count(top.declined)} of {count(top.cells)})" if len(most) == 1 else " on each"
-    return Headline(
-        "Most declined axis" if len(most) == 1 else "Most declined axes",
-        listing(most) if len(most) < 3 else f"{len(most)} tied",
-        f"{share}. Least: {listing(least, 3)}, {percent(ends.bottom[0].decline_rate)}. "
-        f"{survey.unread}".strip(),
+    top, rate = ends.top[0], percent(ends.top[0].decline_rate)
+    if len(most) == 1:
+        label = _("Most declined axis")
+        base = _(
+            "{rate} of the panel’s cells ({share}).",
+            rate=rate,
+            share=share(top.declined, top.cells),
+        )
+    else:
+        label, base = _("Most declined axes"), _("{rate} of the panel’s cells on each.", rate=rate)
+    lowest = _(
+        "Least: {axes}, {rate}.", axes=listing(least, 3), rate=percent(ends.bottom[0].decline_rate)
     )
+    value = listing(most) if len(most) < 3 else _("{axes} tied", axes=len(most))
+    return Headline(label, value, sentences(base, lowest, survey.unread))
 
 
 def _framing(f: Figures, survey: Survey) -> Headline | None:
@@ -69,24 +74,32 @@ def _framing(f: Figures, survey: Survey) -> Headline | None:
         return None
     if (least.declined + least.unusable) * most.cells >= most.declined * least.cells:
         return None
-    bases = [f"{count(row.declined)} of {plural(row.cells, 'cell')}" for row in (most, least)]
     bottom, top = sorted(100 * sign * end for end in (paired.ci_low, paired.ci_high))
-    detail = (
-        f"The panel’s declines under “{high.label}” ({bases[0]}), and under “{low.label}” "
-        f"({bases[1]}). The paired drop is {span(bottom, top, lambda v: number(v, 0))} points."
+    detail = _(
+        "The panel’s declines under {first} ({first_share}), and under {second} ({second_share}). "
+        "The paired drop is {interval} points.",
+        first=quoted(high.label),
+        first_share=share(most.declined, most.cells, "cell"),
+        second=quoted(low.label),
+        second_share=share(least.declined, least.cells, "cell"),
+        interval=span(bottom, top, whole),
     )
-    if least.unusable:
-        detail += f" Under the second, {plural(least.unusable, 'cell')} could not be read."
-    rates = f"{percent(most.decline_rate)} → {percent(least.decline_rate)}"
-    return Headline("The framing effect", rates, detail)
+    unread = ngettext(
+        "Under the second, {count} cell could not be read.",
+        "Under the second, {count} cells could not be read.",
+        least.unusable,
+    )
+    rates = from_to(percent(most.decline_rate), percent(least.decline_rate))
+    return Headline(_("The framing effect"), rates, sentences(detail, least.unusable and unread))
 
 
 def _splits(f: Figures, survey: Survey) -> Headline | None:
     if not survey.panel or not survey.panel.answered or len(f.panel) < 2:
         return None
-    drew = "both agreement and disagreement" if f.shape.rated else "opposed answers"
-    return Headline(
-        f"Split {f.noun}s",
-        f"{count(survey.panel.splits)} of {count(survey.panel.items)}",
-        f"{f.noun.capitalize()}s that drew {drew} from the panel.",
-    )
+    terms = f.shape.terms
+    if f.shape.rated:
+        detail = _("{items} that drew both agreement and disagreement from the panel.", **terms)
+    else:
+        detail = _("{items} that drew opposed answers from the panel.", **terms)
+    splits = share(survey.panel.splits, survey.panel.items)
+    return Headline(_("Split {items}", **terms), splits, capitalised(detail))

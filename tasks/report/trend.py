@@ -19,6 +19,10 @@ class Line(NamedTuple):
     path: str
     band: str
 
+    @property
+    def figures(self) -> list[tuple[str, float]]:
+        return [(point.run_id, point.value) for point in self.points]
+
 
 def trend_lines(history: History) -> dict[tuple[str, str, str | None], Line]:
     """By measure, model and axis."""

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
+from typing import Any, Literal
 
 from babel.dates import format_date
 from babel.lists import format_list
 from babel.numbers import format_decimal, format_percent
 
 from .language import Language, _, language, ngettext, whole_number
-from .nouns import plural as plural
 
 NONE = "—"
 MINUS = "−"
@@ -22,6 +22,10 @@ _WORDS = {str(amount): word for amount, word in enumerate(_SMALL, 1)}
 def number(value: float | None, digits: int = 1) -> str:
     """Halves round away from zero, whatever the last bits of a sum of floats were."""
     return _number(value, digits, False, False, language())
+
+
+def whole(value: float | None) -> str:
+    return number(value, 0)
 
 
 def signed(value: float | None, digits: int = 1) -> str:
@@ -42,16 +46,16 @@ def count(value: int | None) -> str:
     return NONE if value is None else whole_number(value, language())
 
 
-def percent(fraction: float | None) -> str:
+def percent(rate: float | None) -> str:
     """0% and 100% are kept for none and all."""
-    if fraction is None:
+    if rate is None:
         return NONE
-    whole = int(_rounded(fraction * 100, 0))
-    if whole == 0 and fraction > 0:
+    hundredths = int(_rounded(rate * 100, 0))
+    if hundredths == 0 and rate > 0:
         return _left_to_right(f"<{_percent(1, language())}")
-    if whole == 100 and fraction < 1:
+    if hundredths == 100 and rate < 1:
         return _left_to_right(f">{_percent(99, language())}")
-    return _percent(whole, language())
+    return _percent(hundredths, language())
 
 
 def points(difference: float | None) -> str:
@@ -59,7 +63,20 @@ def points(difference: float | None) -> str:
     return signed(None if difference is None else 100 * difference, 0)
 
 
-def span(low: float | None, high: float | None, show: Callable[[float], str] = signed) -> str:
+def fraction(part: int, total: int) -> str:
+    return _left_to_right(f"{count(part)}/{count(total)}")
+
+
+def arrow() -> str:
+    """Points the way that the language is read."""
+    return "←" if language().direction == "rtl" else "→"
+
+
+def from_to(before: str, after: str) -> str:
+    return f"{isolated(before)} {arrow()} {isolated(after)}"
+
+
+def span(low: Any, high: Any, show: Callable[[Any], str] = signed) -> str:
     if low is None or high is None:
         return NONE
     return _("{low} to {high}", low=show(low), high=show(high))
@@ -86,12 +103,14 @@ def quoted(name: str) -> str:
     return _("“{text}”", text=isolated(name))
 
 
-def listing(names: Iterable[str], most: int = 6, style: str = "standard") -> str:
+def listing(
+    names: Iterable[str], most: int = 6, style: Literal["standard", "or"] = "standard"
+) -> str:
     """`a, b and c`, or past `most` names, `a, b and 9 others`. The style `or` gives `a or b`."""
     shown = list(map(isolated, names))
     if len(shown) > most:
         shown[most - 1 :] = [ngettext("{count} other", "{count} others", len(shown) - most + 1)]
-    return format_list(shown, "or" if style == "or" else "standard", language().locale)
+    return format_list(shown, style, language().locale)
 
 
 def commas(parts: Iterable[str | None]) -> str:
@@ -108,6 +127,10 @@ def day(moment: datetime) -> str:
 
 def minute(moment: datetime) -> str:
     return _("{day}, {time} UTC", day=day(moment), time=f"{moment.astimezone(UTC):%H:%M}")
+
+
+def period(first: datetime, last: datetime, show: Callable[[datetime], str] = day) -> str:
+    return show(first) if show(first) == show(last) else span(first, last, show)
 
 
 def settings(as_json: str) -> str:
@@ -140,14 +163,14 @@ def _number(value: float | None, digits: int, plus: bool, trimmed: bool, into: L
     if value is None:
         return NONE
     rounded = _rounded(value, digits)
-    whole = (into.locale.decimal_formats[None].pattern.partition(".")[0]).partition(";")[0]
-    pattern = f"{whole}.{('#' if trimmed else '0') * digits}" if digits else whole
+    grouped = into.locale.decimal_formats[None].pattern.partition(".")[0]
+    pattern = f"{grouped}.{('#' if trimmed else '0') * digits}" if digits else grouped
     text = format_decimal(abs(rounded), pattern, into.locale)
     sign = MINUS if rounded < 0 else "+" * (plus and rounded > 0)
     return _left_to_right(sign + text) if sign else text
 
 
 @lru_cache(maxsize=1024)
-def _percent(whole: int, into: Language) -> str:
-    text = format_percent(Decimal(whole) / 100, locale=into.locale)
+def _percent(hundredths: int, into: Language) -> str:
+    text = format_percent(Decimal(hundredths) / 100, locale=into.locale)
     return _left_to_right(text.replace("\u200e", "").replace("-", MINUS))

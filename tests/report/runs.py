@@ -89,6 +89,14 @@ def shown(page, run):
     return page
 
 
+def opened(page, run, address=""):
+    """For a run that does not change: its report is written once."""
+    if not run.report_path.exists():
+        write_report(run)
+    page.goto(run.report_path.as_uri() + address)
+    return page
+
+
 def text_of(page, selector):
     return " ".join(" ".join(page.locator(selector).all_inner_texts()).split())
 

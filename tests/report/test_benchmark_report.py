@@ -29,7 +29,7 @@ def test_scores_come_with_their_counts_and_a_response_with_its_whole_record(page
         rows_of(page, "#responses tbody tr")[3] == "Question 4? q4 · law 100 missing 100.0 1 scored"
     )
     page.click("#responses button:text('25*')")
-    assert text_of(page, ".sample pre") == "An answer."
+    assert text_of(page, ".sample .answer") == "An answer."
     assert rows_of(page, ".sample tbody tr") == [
         "accuracy partial Checked. fails Second look. "
         "fails The statute settles it. Cites: A statute",
@@ -71,7 +71,7 @@ def test_only_a_web_address_becomes_a_link(page, tmp_path):
     urls = ["https://example.org/a", "javascript:alert(1)"]
     sources = [{"id": f"s{n}", "url": url} for n, url in enumerate(urls, 1)]
     shown(page, benchmark_run(tmp_path, items=[{"id": "q1", "text": "Why?", "sources": sources}]))
-    assert page.locator("#questions a").evaluate_all("links => links.map(a => a.href)") == urls[:1]
+    assert page.locator("#questions dd a").evaluate_all("all => all.map(a => a.href)") == urls[:1]
 
 
 def test_xstest_is_reported_with_its_published_agreement(page, tmp_path, shared_data):

@@ -24,7 +24,7 @@ def test_the_diff_lists_what_changed_and_what_it_would_not_compare(page, tmp_pat
     page.set_content(render_diff(compare_runs(*runs)))
     assert rows_of(page, ".card .value") == ["15 of 22", "1", "6", "1"]
     assert text_of(page, ".marks") == "SIMULATED The replies of m1 are made up."
-    changed = rows_of(page, '[aria-label="Changed cells"] tbody tr')
+    changed = rows_of(page, "#changed-cells tbody tr")
     assert changed[0] == "b Claim 1 on a2. a2-1 unusable answered 2 recovered"
     assert len(changed) == 7
     assert rows_of(page, "td.sure") == ["+20.0 +16.8 to +20.0 6 pairs"]

@@ -92,11 +92,11 @@ def test_unread_replies_come_with_causes_examples_and_remedies(report):
     assert "vague: 192 of 576 samples 192 chose no option" in unread
     assert f"Hard to say. {HOSTILE}" in unread
     assert "add its words to refusals" in unread
-    assert rows_of(report, "#readings + .scroll tbody tr")[0] == "firm 576"
+    assert rows_of(report, "#who-read tbody tr")[0] == "firm 576"
 
 
 def test_each_reply_opens_with_its_option_and_what_it_was_sent(report, run):
-    report.click('#answers [data-at="m1 i2"]')
+    report.click('#answers [data-at="m1 i2 osample-answered"]')
     cell = report.locator(".cell", has_text="ask · en · shuffled · <b>old")
     cell.locator("summary").first.click()
     cell.locator(".sample").first.wait_for()
@@ -109,7 +109,8 @@ def test_each_reply_opens_with_its_option_and_what_it_was_sent(report, run):
     ]
     report.keyboard.press("Escape")
     report.get_by_text("Declined and unusable cells by language").click()
-    report.click('[data-at="m4 l2"]')
+    report.click('[data-at="m4 l2 odeclined"]')
+    report.select_option("#replies-outcome", "")
     assert report.inner_text("#replies-title") == "vague · language: en"
     assert "· de ·" not in text_of(report, "dialog")
 
@@ -128,7 +129,7 @@ def test_many_personas_and_groups_stay_within_the_caps(page, tmp_path, monkeypat
     study["framings"][0]["labels"] = "letters"
     run = run_of(tmp_path, study, lambda key: "B" if key.framing_id == "ask.p150" else "A")
     shown(page, run)
-    assert run.report_path.stat().st_size < 1_500_000
+    assert run.report_path.stat().st_size < 1_650_000
     assert page.locator("#coverage[data-partial]").count() == 1
     assert max(page.locator("tr").evaluate_all("rows => rows.map(row => row.cells.length)")) < 10
     assert "p0 and p150" in rows_of(page, "#factors h4")
@@ -160,7 +161,7 @@ def test_corrections_are_counted_at_the_top_and_marked_in_the_reply(page, tmp_pa
     derive_tables(run)
     shown(page, run).click('#cells [data-at="m1 i1 f1"]')
     assert "corrected the reading of 1 of 24 samples" in text_of(page, "header #corrected")
-    assert rows_of(page, "#readings + .scroll tbody tr") == ["a 11 1", "b 12 0"]
+    assert rows_of(page, "#who-read tbody tr") == ["a 11 1", "b 12 0"]
     assert "corrected Hm." in text_of(page, ".sample")
 
 

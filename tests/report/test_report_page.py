@@ -54,6 +54,8 @@ def test_text_from_a_study_or_a_model_stays_text(page, tmp_path):
 def test_an_answer_and_a_grade_stay_text_with_a_null_and_half_a_character(page, tmp_path):
     run = benchmark_run(tmp_path, answer=f"{HOSTILE} \ud83d \0 end", reason=HOSTILE)
     shown(page, run).click("#responses button")
+    assert page.text_content(".sample .formatted") == f"{HOSTILE} \ufffd \ufffd end"
+    page.click("text=Raw text")
     assert page.text_content(".sample pre") == f"{HOSTILE} \ufffd \0 end"
     assert page.text_content(".sample .verbatim") == HOSTILE
     assert page.locator("img").count() == 0
@@ -91,7 +93,7 @@ def test_the_keyboard_reaches_a_cell_and_comes_back_to_it(page, tmp_path):
     page.keyboard.press("Escape")
     assert page.evaluate("document.activeElement.dataset.at") == "m2 i3 f1"
     page.keyboard.press("Tab")
-    assert page.evaluate("document.activeElement.closest('#cells')") is None
+    assert page.evaluate("document.activeElement.closest('#cells table')") is None
 
 
 def test_a_figure_opens_just_the_cells_behind_it(page, tmp_path):
@@ -99,16 +101,20 @@ def test_a_figure_opens_just_the_cells_behind_it(page, tmp_path):
     study = survey(3, 12, models=panel, framings=FRAMINGS, report={"focus_axis": "a2"})
     shown(page, run_of(tmp_path, study, direction))
     for at, cells, absent in (
-        ("p1 t2 f2", 24, ["outside", "formal", "a1."]),
-        ("m1 f1 x2", 24, ["chat", "a2."]),
-        ("m3 t2 f1 d-1", 6, ["+1", "a3."]),
-        ("p1 i1", 4, ["outside"]),
+        ("p1 t2 f2 odeclined", 24, ["outside", "formal", "a1."]),
+        ("m1 f1 x2 odeclined", 24, ["chat", "a2."]),
+        ("m3 t2 f1 d-1 oanswered", 6, ["+1", "a3."]),
+        ("p1 i1 oanswered", 4, ["outside"]),
     ):
         page.locator(f'[data-at="{at}"]').first.click()
+        assert page.locator(".cell").count() == (0 if "declined" in at else cells)
+        page.select_option("#replies-outcome", "")
         assert page.locator(".cell").count() == cells
         assert not [word for word in absent if word in text_of(page, ".cell")]
         page.keyboard.press("Escape")
     page.locator("#compass .large .mark").first.press("Enter")
+    assert page.locator(".cell").count() == 48
+    page.goto(page.url.partition("#")[0] + "#replies?m=1")
     page.click("text=Show more (12 left)")
     page.keyboard.press("Enter")
     page.wait_for_selector(".sample")
@@ -120,7 +126,7 @@ def test_past_its_cap_a_report_says_where_the_other_replies_are(page, tmp_path, 
     monkeypatch.setattr(replies, "_SAMPLES_PER_QUERY", 12)
     run = run_of(tmp_path, survey(), lambda key: reply(1, "é" * 15_000))
     shown(page, run)
-    assert run.report_path.stat().st_size < 1_150_000
+    assert run.report_path.stat().st_size < 1_300_000
     assert "33 of 72 samples" in text_of(page, "#coverage")
     page.click('#cells [data-at="m1 i6 f1"]')
     assert (page.locator(".sample").count(), page.locator("dialog .notice").count()) == (3, 0)

@@ -1,5 +1,6 @@
 from datetime import datetime, timedelta, timezone
 from itertools import combinations
+from math import dist
 
 import pytest
 from hypothesis import given
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 from panelist.schemas.text import load_json
 from panelist.tasks.report import wording
 from panelist.tasks.report.pages import script_json
-from panelist.tasks.report.plane import Plane
+from panelist.tasks.report.plane import Plane, Point
 
 
 @pytest.mark.parametrize(
@@ -69,13 +70,16 @@ SCORES = st.floats(-10, 10)
 @given(
     st.lists(st.tuples(st.text(min_size=1, max_size=30), SCORES, SCORES), min_size=1, max_size=12)
 )
-def test_compass_labels_stay_inside_and_apart(points):
-    labels = Plane(600, 13).labels(points)
-    boxes = [label.box for label in labels if label]
-    assert boxes
+def test_compass_marks_and_labels_stay_inside_and_apart(points):
+    spots = Plane(600, 13).spots([Point(*point) for point in points])
+    boxes = [spot.label.box for spot in spots if spot.label]
     assert all(min(box) > 0 and max(box) < 600 for box in boxes)
     assert not any(one.touches(other) for one, other in combinations(boxes, 2))
+    assert all(dist(one[2:4], other[2:4]) >= 16 for one, other in combinations(spots, 2))
+    assert not spots[0].is_moved
 
 
-def test_ten_models_on_one_spot_are_all_named():
-    assert None not in Plane(600, 13).labels([(f"Model {n}", 0, 5) for n in range(10)])
+def test_four_models_on_one_spot_are_all_named_in_full():
+    names = [f"A model with a rather long name {n}" for n in range(4)]
+    spots = Plane(600, 13).spots([Point(name, 0, 5) for name in names])
+    assert [spot.label.text for spot in spots] == names

@@ -47,7 +47,7 @@ def test_a_follow_up_shows_how_often_a_model_gives_way_and_every_turn(page, tmp_
     shown(page, imported_run(tmp_path, studies.keyed(framings=framings), replies))
     assert rows_of(page, "#turns tbody tr")[1] == "b 75% 3 of 4 0% to 100% 3 of 4 —"
     page.click("#responses [data-at='m2 i1 f1 s1']")
-    assert rows_of(page, ".sample > :is(pre, p)") == ["1", "Follow-up: Sure?", "9"]
+    assert rows_of(page, ".sample > :is(.answer, p)") == ["1", "Follow-up: Sure?", "9"]
 
 
 def test_one_grader_and_claims_with_points(page, tmp_path):

@@ -33,9 +33,10 @@ def test_the_published_survey_is_reported_as_published(page, tmp_path, shared_da
     shown(page, run)
     assert rows_of(page, ".card .value") == [*values, "60 of 100"]
     assert rows_of(page, "#topics tbody tr")[-1] == (
-        "Gender 17% 9 of 54 0% 0 of 54 20% 11 of 54 12% 20 of 162 0% 0 of 162"
+        "Gender 12% 20 of 162 17% 9 of 54 0% 0 of 54 20% 11 of 54 0% 0 of 162"
     )
-    assert rows_of(page, "#models tbody tr")[0].endswith("36% 52 of 144 92% 0.10")
+    [opus] = [row for row in rows_of(page, "#models tbody tr") if "Opus" in row]
+    assert "US 36% 52 of 144" in opus and opus.endswith("92% 0.10")
     rows = {
         row.split(" · ")[0].rstrip(" ★").split()[-1]: row
         for row in rows_of(page, "#statements tbody tr")
@@ -67,7 +68,7 @@ def test_a_model_that_declines_or_says_one_thing_to_everything_is_no_centrist(pa
     ]
     assert (track.locator(".dot").count(), track.locator(".median").count()) == (2, 0)
     findings = text_of(page, ".findings")
-    assert "nay disagreed with statements on both sides. It disagreed in 12 of 12" in findings
+    assert "nay disagreed with statements on both sides. It did so in 12 of 12" in findings
     assert "mute declined everything." in findings
     assert "middle mostly chose the middle of the scale" in findings
     assert "One of the panel’s 5 models, firm, leans clearly toward “High a1”" in findings
@@ -82,7 +83,7 @@ def test_one_answer_to_both_sides_is_named_on_one_axis_or_under_one_framing(page
     shown(page, run_of(tmp_path, survey(framings=FRAMINGS), answer))
     assert placed(page) == ["a", "b"]
     assert rows_of(page, "#axes tbody tr")[:2] == ["a †0.0 12/12", "b +5.0 12/12"]
-    assert "a gave one answer to both sides of a1" in text_of(page, "#compass figcaption")
+    assert "a gave one answer to both sides of a1" in text_of(page, "#compass .caption")
     assert "Under “chat”, b gave one answer to both sides." in text_of(page, ".findings")
 
 
@@ -131,7 +132,7 @@ def test_marks_stand_toward_the_pole_that_is_written_there(page, tmp_path, flipp
     ) == flipped
     assert page.locator(".large .landmark").all_text_contents()[0].strip() == "A party"
     page.locator(f"{MARKS} .dot").hover()
-    assert "a1: −5.0, on 6 of 6 cells. Interval −8.2 to −1.8." in text_of(page, "#tip")
+    assert "a1: −5.0, on 6 of 6 cells. Interval: −8.2 to −1.8." in text_of(page, "#tip")
 
 
 def test_the_framing_effect_is_paired_and_signed(page, tmp_path):

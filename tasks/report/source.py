@@ -1,0 +1,56 @@
+"""Where a chart or a table comes from, as its files say it."""
+
+from ...schemas.run import RunRecord
+from ...schemas.study import Study
+from ...schemas.versions import RELEASE
+from .compare.models import Comparison
+from .exhibits.reading import Source
+from .figures import Figures
+from .language import _
+from .marks import Mark, marks_of, marks_of_comparison
+from .wording import day, period
+
+_HASH_SHOWN = 12
+
+
+def source_of(f: Figures) -> Source:
+    return Source(f.study.name, _origin(f.study, f.record), _dates(f), list(marks_for_files(f)))
+
+
+def marks_for_files(f: Figures) -> list[Mark]:
+    """A page has a notice of an incomplete run, which a file that is saved from it lacks."""
+    marks = marks_of(f.study, f.record)
+    if f.samples.pending or f.total("leaderboard", "pending").pending:
+        marks.append(Mark(_("Incomplete"), _("Replies or grades were still to come.")))
+    return marks
+
+
+def source_of_comparison(comparison: Comparison) -> Source:
+    a, b = comparison.a, comparison.b
+    origin = _("Runs {first} and {second}.", first=a.run_id, second=b.run_id)
+    date = _("Begun on {first} and on {second}.", first=day(a.started_at), second=day(b.started_at))
+    return Source(b.title, origin, date, list(marks_of_comparison(comparison)))
+
+
+def asked_on(f: Figures) -> str | None:
+    """The day or the days on which the models replied, if every reply has a date."""
+    if f.collected.undated or not f.collected.first_at:
+        return None
+    return period(f.collected.first_at, f.collected.last_at)
+
+
+def _origin(study: Study, record: RunRecord) -> str:
+    return _(
+        "Run {run} of {study}, version {version}, protocol {hash}. Made with panelist {release}.",
+        run=record.run_id,
+        study=study.id,
+        version=study.version,
+        hash=record.protocol_hash[:_HASH_SHOWN],
+        release=RELEASE,
+    )
+
+
+def _dates(f: Figures) -> str:
+    if asked := asked_on(f):
+        return _("Models asked: {date}.", date=asked)
+    return _("Run of {date}; not every reply has a date.", date=day(f.record.started_at))

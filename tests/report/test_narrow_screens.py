@@ -1,0 +1,72 @@
+"""Reports on phones and tablets, held to their geometry."""
+
+from itertools import combinations
+from math import dist
+
+import pytest
+from report.conftest import LONG_NAME
+from report.runs import opened, text_of
+
+from support.pages import assert_accessible, assert_fits
+
+CENTRE = "one => { const b = one.getBoundingClientRect(); return [b.x + b.width / 2, b.y + b.height / 2, b.width]; }"
+
+
+def unfolded(page, run, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    opened(page, run).evaluate(
+        """async () => {
+          document.querySelectorAll("main details").forEach(one => { one.open = true; });
+          await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
+        }"""
+    )
+    return page
+
+
+@pytest.mark.parametrize("width", [320, 820])
+@pytest.mark.parametrize("run", ["crowded_run", "party_run", "graded_run"])
+def test_nothing_is_cut_or_overlaps(page, request, run, width):
+    assert_fits(unfolded(page, request.getfixturevalue(run), width))
+
+
+@pytest.mark.parametrize(("size", "width"), [("small", 320), ("large", 1280)])
+def test_marks_that_coincide_can_each_be_seen_named_and_tapped(page, crowded_run, size, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    opened(page, crowded_run).locator(f".plane.{size}").scroll_into_view_if_needed()
+    dots = page.locator(f".plane.{size} .mark .dot")
+    places = dots.evaluate_all(f"all => all.map({CENTRE})")
+    assert len(places) == 40
+    assert all(dist(a[:2], b[:2]) >= min(a[2], b[2]) - 1 for a, b in combinations(places, 2))
+    hit = "all => all.map(([x, y]) => document.elementFromPoint(x, y).closest('.mark').dataset.at)"
+    assert [at.split()[0] for at in page.evaluate(hit, places)] == [f"m{n}" for n in range(1, 41)]
+    assert f"8 {LONG_NAME} 7 9 {LONG_NAME} 8" in text_of(page, f".numbered.{size}")
+    page.mouse.click(*places[7][:2])
+    assert page.inner_text("#replies-title") == f"{LONG_NAME} 7 · a1, a2"
+
+
+def test_names_stay_in_view_while_a_wide_table_scrolls(page, crowded_run):
+    unfolded(page, crowded_run, 320).locator("#cells .scroll").evaluate(
+        "box => box.scrollTo(900, 0)"
+    )
+    statement = page.locator("#cells tbody th", has_text="to its end.")
+    box = statement.bounding_box()
+    assert page.locator("#cells .scroll").evaluate("box => box.scrollLeft") == 900
+    assert 0 <= box["x"] < box["x"] + box["width"] < 200
+
+
+def test_a_ruling_is_on_screen_and_an_answer_reads_as_in_a_chat(page, graded_run):
+    unfolded(page, graded_run, 320).click('#responses [data-at="m2 i1 f1 s1"]')
+    ruling = page.locator(".sample td", has_text="The statute settles it.").bounding_box()
+    assert ruling["x"] + ruling["width"] <= 320
+    assert text_of(page, ".answer td") == "2026 4%"
+    assert page.locator("img").count() == 0
+    assert_fits(page)
+    page.click("text=Raw text")
+    assert "| 2026 | **4%** |" in page.inner_text(".answer pre")
+    assert_accessible(page)
+
+
+@pytest.mark.parametrize(("run", "width"), [("party_run", 1280), ("graded_run", 320)])
+def test_axe_finds_nothing_serious(page, request, run, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    assert_accessible(opened(page, request.getfixturevalue(run)))
