@@ -133,7 +133,8 @@ def _reading(f: Figures) -> list[str | None]:
         if study.graded_framings and study.adjudicator
         else None,
         _(
-            "The second graded a random sample, by which the scores were corrected (prediction-powered inference)."
+            "The second graded a random sample, by which the scores were corrected "
+            "(prediction-powered inference)."
         )
         if any(row.corrected_score is not None for row in f.rows("leaderboard"))
         else _("The second was to grade a random sample only.")

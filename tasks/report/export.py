@@ -16,7 +16,8 @@ from .figures import figures_of
 from .language import in_language
 from .render import exhibits_of
 
-_PREAMBLE = rf"""% pdflatex sets Latin letters only. For others, use lualatex and name a font with \setmainfont.
+_PREAMBLE = rf"""% pdflatex sets Latin letters only.
+% For others, use lualatex and name a font with \setmainfont.
 \documentclass{{article}}
 \usepackage{{iftex}}
 \ifPDFTeX\usepackage[T1]{{fontenc}}\else\usepackage{{fontspec}}\fi

@@ -30,12 +30,16 @@ MessageId = str | tuple[str, ...]
 def sources() -> Iterator[tuple[str, Path]]:
     """The files that pages are made from, by their names in the repository."""
     for name in _FOLDERS:
-        folder = Path(import_module(f"{__name__.partition('.')[0]}.{name}").__path__[0])
+        folder = _folder(name)
         for path in sorted(folder.rglob("*")):
             inner = path.relative_to(folder)
             # The grading page is for the study's own graders, and stays English.
             if path.suffix in _EXTRACTORS and inner.parts[0] not in ("vendor", "grading"):
                 yield f"{name.replace('.', '/')}/{inner.as_posix()}", path
+
+
+def _folder(package: str) -> Path:
+    return Path(import_module(f"panelist.{package}").__path__[0])
 
 
 @cache
@@ -85,6 +89,5 @@ def script_messages(scripts: list[str]) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    for _code in SHIPPED_LANGUAGES:
-        _folder = Path(import_module("panelist.report_templates").__path__[0])
-        (_folder / f"locales/{_code}.po").write_bytes(catalogue_for(_code))
+    for code in SHIPPED_LANGUAGES:
+        (_folder("report_templates") / f"locales/{code}.po").write_bytes(catalogue_for(code))

@@ -9,7 +9,10 @@ from report.runs import opened, text_of
 
 from support.pages import assert_accessible, assert_fits
 
-CENTRE = "one => { const b = one.getBoundingClientRect(); return [b.x + b.width / 2, b.y + b.height / 2, b.width]; }"
+CENTRE = """one => {
+  const box = one.getBoundingClientRect();
+  return [box.x + box.width / 2, box.y + box.height / 2, box.width];
+}"""
 
 
 def unfolded(page, run, width):
