@@ -25,7 +25,8 @@ function followAddress() {
   for (const option of form.querySelectorAll("option.unknown")) option.remove();
   for (const [name, control] of controls) {
     const value = wanted.get(name) ?? "";
-    control.value = value;
+    // Setting what it holds would break off a word that an input method is composing.
+    if (control.value !== value) control.value = value;
     if (control.selectedIndex < 0) {
       control.append(Object.assign(new Option(value, value, false, true), { className: "unknown" }));
       const filter = control.parentElement.firstChild.textContent;
