@@ -260,7 +260,7 @@ def test_both_pages_fit_phones_and_tablets_and_are_accessible(page, tmp_path):
             page.emulate_media(color_scheme="dark" if grader_id == "third" else "light")
             assert_accessible(page)
             session.grade_all(lambda answer: "meets")
-            page.click("#look-back")
-            session.settle()
-            assert_fits(page)
-            assert_accessible(page)
+    with served(run, "third") as link:
+        GradingPage(page, link).press("l")
+        assert_fits(page)
+        assert_accessible(page)

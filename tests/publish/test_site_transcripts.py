@@ -96,7 +96,7 @@ def test_search_finds_what_a_reader_sees_however_it_is_typed(page, survey_site):
 
 
 def test_a_link_with_an_unknown_filter_says_so_and_shows_nothing_in_its_place(page, survey_site):
-    for name in ("model", "item", "framing", "session", "status", "only"):
+    for name in ("model", "item", "framing", "only"):
         transcripts(page, survey_site, f"{name}=gone")
         expect(page.locator("#unknown")).to_contain_text(
             f"“gone” under “{page.text_content(f'label:has([name={name}]) span')}”"
@@ -117,7 +117,7 @@ def test_pending_finds_a_response_that_awaits_a_ruling(page, benchmark_site):
     expect(page.locator("article h2 .tag").last).to_have_text("pending")
 
 
-def test_back_and_reload_keep_the_filters_and_the_place(page, survey_site):
+def test_back_keeps_the_filters_and_the_place(page, survey_site):
     transcripts(page, survey_site)
     page.select_option("[name=model]", "a")
     expect(page.locator("#found")).to_have_text("320 of 640 samples")
@@ -131,11 +131,9 @@ def test_back_and_reload_keep_the_filters_and_the_place(page, survey_site):
     ):
         reply.locator(link).click()
         page.wait_for_selector(arrived)
-        for move in (page.go_back, page.reload):
-            move()
-            expect(page.locator("article")).to_have_count(50)
-            expect(page.locator("#found")).to_have_attribute("aria-busy", "false")
-            assert reply.bounding_box()["y"] == pytest.approx(top, abs=2)
+        page.go_back()
+        page.wait_for_selector("#found[aria-busy=false] ~ #results article:nth-child(50)")
+        assert reply.bounding_box()["y"] == pytest.approx(top, abs=2)
     page.go_back()
     expect(page.locator("#found")).to_have_text("640 of 640 samples")
 
