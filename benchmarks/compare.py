@@ -84,7 +84,7 @@ def _rounds(
     return rounds
 
 
-def measure(command: list[str], folder: Path) -> dict[str, float]:
+def measure(command: list[str], folder: Path, every: float = 0.05) -> dict[str, float]:
     """CPU and memory include child processes, such as the embedded Prefect server."""
     with (folder / "log").open("w+") as log:
         began, peak = time.monotonic(), 0
@@ -93,7 +93,7 @@ def measure(command: list[str], folder: Path) -> dict[str, float]:
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(member.memory_info().rss for member in family))
-            time.sleep(0.05)
+            time.sleep(every)
         wall, (_, status, usage) = time.monotonic() - began, ended
         if status:
             log.seek(0)

@@ -16,9 +16,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import duckdb
-from compare import measure
 from shape_studies import survey, write_study
-from shapes import COLUMNS, provider, show
+from shapes import COLUMNS, measure, provider, show
 
 HUB, *WORKERS = (f"panelist-{os.getpid()}-{name}" for name in ("hub", "w1", "w2"))
 ADDRESS = "10.77.0.1"

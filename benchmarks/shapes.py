@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+import compare
 import duckdb
-from compare import HERE, measure
 from shape_studies import Study, graded, survey, write_ratings, write_study
 
 SHAPES: dict[str, Callable[[], Study]] = {
@@ -29,6 +29,10 @@ SHAPES: dict[str, Callable[[], Study]] = {
 PUBLISHED = ("long-2000",)
 RATIOS = (("long-12000", "long-1200"), ("import-7200000", "import-720000"))
 COLUMNS = ("wall_s", "cpu_s", "peak_mib")
+
+
+# Looking at the memory more often would slow a long run.
+measure = partial(compare.measure, every=0.25)
 
 
 def main() -> None:
@@ -57,7 +61,7 @@ def show(name: str, figures: dict[str, float]) -> None:
 
 @contextmanager
 def provider(host: str = "127.0.0.1", delay: float = 0, *before: str) -> Iterator[str]:
-    command = [*before, sys.executable, str(HERE / "shape_server.py"), host, str(delay)]
+    command = [*before, sys.executable, str(compare.HERE / "shape_server.py"), host, str(delay)]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
         try:
             assert server.stdout

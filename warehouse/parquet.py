@@ -1,6 +1,6 @@
 """Writing a run's tables with their declared types, a batch at a time."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,7 @@ Row = Mapping[str, Any]
 
 _BATCH_ROWS = 8192
 _READ_ROWS = 2048
-# Keys of rows whose text may be of any length.
+# Columns whose text may be of any length.
 _LONG_TEXTS = {"text", "rationale", "answer", "reason", "prompt", "request", "response"}
 _ARROW_TYPES = {
     "varchar": pa.string(),
@@ -46,8 +46,9 @@ def table_writer(run: RunFolder, table: Table) -> Iterator[Callable[[Row], None]
 
     A time may be a datetime or seconds since 1970.
     """
-    schema = arrow_schema(table)
-    rows: list[Row] = []
+    schema, names = arrow_schema(table), table.column_names[1:]
+    long_texts = [name for name in names if name in _LONG_TEXTS]
+    rows: list[list[Any]] = []
     size = 0
     with (
         replacing(table_path(run, table)) as draft,
@@ -55,16 +56,17 @@ def table_writer(run: RunFolder, table: Table) -> Iterator[Callable[[Row], None]
     ):
 
         def flush() -> None:
-            columns = [pa.array([run.record.run_id] * len(rows), pa.string())]
-            columns += [_array([row.get(f.name) for row in rows], f.type) for f in list(schema)[1:]]
-            writer.write_batch(pa.record_batch(columns, schema=schema))
+            columns = [(run.record.run_id,) * len(rows), *zip(*rows, strict=True)]
+            writer.write_batch(
+                pa.record_batch(list(map(_array, columns, schema.types)), schema=schema)
+            )
             rows.clear()
 
         def add(row: Row) -> None:
             nonlocal size
-            rows.append(row)
-            for name in row.keys() & _LONG_TEXTS:
-                size += len(row[name] or "")
+            rows.append(list(map(row.get, names)))
+            for name in long_texts:
+                size += len(row.get(name) or "")
             if len(rows) >= _BATCH_ROWS or size >= limits.BATCH_BYTES:
                 flush()
                 size = 0
@@ -121,7 +123,9 @@ def row_sizes(batch: pa.RecordBatch) -> list[int]:
     return list(sizes.to_pylist())
 
 
-def _array(values: list[Any], arrow_type: pa.DataType) -> pa.Array:
+def _array(values: Sequence[Any], arrow_type: pa.DataType) -> pa.Array:
+    if values[0] is None and values.count(None) == len(values):
+        return pa.nulls(len(values), arrow_type)
     if pa.types.is_timestamp(arrow_type):
         values = [round(v * 1e6) if isinstance(v, int | float) else v for v in values]
     try:
