@@ -45,6 +45,8 @@ def archive_replies(path: Path) -> Iterator[LoggedReply]:
                 yield from _replies(header["eval"]["model"], json.loads(archive.read(name)))
     except InputError:
         raise
+    except MemoryError:
+        raise
     except Exception as error:  # each decompressor has errors of its own
         raise InputError.at(path, "", f"is a damaged Inspect log ({error!r})") from None
 

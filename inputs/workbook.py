@@ -37,6 +37,8 @@ def sheet_rows(path: Path, expected: Collection[str], name: str | None) -> Itera
             yield from islice(enumerate(_rows(path, sheet), 1), header_at, None)
     except InputError:
         raise
+    except MemoryError:
+        raise
     except Exception as error:  # openpyxl lets through whatever its zip and XML readers raise
         cause = f"is not a readable XLSX workbook ({error}). Save it again as .xlsx or CSV"
         raise InputError.at(path, "", cause) from None

@@ -10,6 +10,9 @@ from ..schemas.panel import Price
 from ..schemas.samples import SampleKey
 from .pricing import cost_of, price_of
 from .run_folder import RunFolder
+from .spool import Spool
+
+_MOST_CONVERSATIONS_HELD = 256
 
 
 class Ledger:
@@ -22,8 +25,10 @@ class Ledger:
         self._replied = bytearray(study.planned_samples)
         self._last_failure: dict[SampleKey, tuple[int, str | None]] = {}
         self._gave_up: dict[SampleKey, tuple[int, str]] = {}
-        # The replies so far, by turn, of the conversations that have not ended.
-        self._unfinished: dict[SampleKey, dict[int, Attempt | ImportedReply]] = {}
+        # The replies so far, by turn, of the conversations that have not ended. While
+        # there are many, as after a batch job, a reply is kept as its number in the spool.
+        self._unfinished: dict[SampleKey, dict[int, Attempt | ImportedReply | int]] = {}
+        self._spool = Spool()
         self._costs: dict[str, float] = {}
         self.replied_at_unknown_cost: set[str] = set()
         self.window_closed = False
@@ -56,7 +61,9 @@ class Ledger:
             if at is None or self._replied[at]:
                 return None
             if record.get("continues"):
-                self._unfinished.setdefault(key, {}).setdefault(record.get("turn", 1), record)
+                is_crowded = len(self._unfinished) >= _MOST_CONVERSATIONS_HELD
+                kept = self._spool.add(record) if is_crowded else record
+                self._unfinished.setdefault(key, {}).setdefault(record.get("turn", 1), kept)
                 return None
             self._unfinished.pop(key, None)
             self._replied[at] = 1
@@ -84,7 +91,8 @@ class Ledger:
     def turns_so_far(self, key: SampleKey) -> list[Attempt | ImportedReply]:
         """The replies of a conversation that has not ended, up to the first turn that lacks one."""
         by_turn = self._unfinished.get(key, {})
-        return [by_turn[turn] for turn in takewhile(by_turn.__contains__, count(1))]
+        kept = (by_turn[turn] for turn in takewhile(by_turn.__contains__, count(1)))
+        return [self._spool[one] if isinstance(one, int) else one for one in kept]
 
     def attempts(self, key: SampleKey) -> int:
         """The number of the latest exchange about a sample that has not ended."""

@@ -1,15 +1,17 @@
-"""Texts kept in a temporary file, for those that would together fill the memory."""
+"""Values kept in a temporary file, for those that would together fill the memory."""
 
 import tempfile
 import threading
 import weakref
 from array import array
+from typing import Any
 
 from ..schemas import limits
+from ..schemas.text import dump_json, load_json
 
 
 class Spool:
-    """A list of texts that can only be added to. A short one stays in memory."""
+    """A list of JSON values that can only be added to. A short one stays in memory."""
 
     def __init__(self) -> None:
         self._file = tempfile.SpooledTemporaryFile(limits.BATCH_BYTES)  # noqa: SIM115
@@ -17,16 +19,16 @@ class Spool:
         self._ends = array("Q", [0])
         self._lock = threading.Lock()
 
-    def add(self, text: str) -> int:
-        """Returns the text's number."""
+    def add(self, value: Any) -> int:
+        """Returns the value's number."""
         with self._lock:
             self._file.seek(self._ends[-1])
-            written = self._file.write(text.encode(errors="surrogatepass"))
+            written = self._file.write(dump_json(value))
             self._ends.append(self._ends[-1] + written)
             return len(self._ends) - 2
 
-    def __getitem__(self, number: int) -> str:
+    def __getitem__(self, number: int) -> Any:
         start, end = self._ends[number : number + 2]
         with self._lock:
             self._file.seek(start)
-            return self._file.read(end - start).decode(errors="surrogatepass")
+            return load_json(self._file.read(end - start))

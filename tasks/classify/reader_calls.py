@@ -1,6 +1,6 @@
 """Asks the reader about the replies that the rules leave malformed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ...prompts.masking import Masker
 from ...prompts.reader_prompt import reader_prompt
@@ -9,13 +9,14 @@ from ...providers.endpoint import judge_endpoints
 from ...providers.markers import without_reasoning
 from ...providers.outcome import Observer, StageOutcome
 from ...providers.wire import completion_of
-from ...schemas.journal import Attempt, Call, key_of, single_turn
+from ...schemas.journal import Attempt, Call, ImportedReply, key_of, single_turn
 from ...schemas.options import BatchMode
 from ...schemas.samples import SampleKey
 from ...warehouse.batch_jobs import open_jobs
 from ...warehouse.ledger import Ledger
 from ...warehouse.pricing import price_of
 from ...warehouse.run_folder import RunFolder
+from ...warehouse.spool import Spool
 from ..collect.reuse import match_of, reuse_verdicts
 from .corrections import corrections_of
 from .parsing import Parsed, parse
@@ -30,44 +31,47 @@ def ask_reader(
     if study.reader is None or so_far.interrupted:
         return so_far
     verdicts = ReaderVerdicts(run)
-    unread = {parsed.key: parsed for parsed in _awaited(run, verdicts)}
+    replies = Spool()
+    unread = {key_of(reply): replies.add(reply) for reply in _awaited(run, verdicts)}
+
+    def parsed(key: SampleKey) -> Parsed:
+        return parse(run, replies[unread[key]])
 
     def is_readable(attempt: Attempt) -> bool:
         return (
             read_verdict(
-                study, unread[key_of(attempt)], completion_of(attempt, run.record.method_version)
+                study, parsed(key_of(attempt)), completion_of(attempt, run.record.method_version)
             )
             is not None
         )
 
     if unread and (match := match_of(run)):
-        calls = _calls(run, unread, verdicts)
+        calls = _calls(run, map(parsed, unread), verdicts)
         for key in reuse_verdicts(match, run, study.reader, "reader", calls, is_readable):
             del unread[key]
     if not unread and not open_jobs(run, "reader"):
         return so_far
     (endpoint,) = (one for one in judge_endpoints(study) if one.role == "reader")
-    calls = _calls(run, unread, verdicts)
+    calls = _calls(run, map(parsed, unread), verdicts)
     owed = Owed(endpoint, price_of(run, study.reader), len(unread), calls, is_readable)
     return so_far | ask_for_verdicts(
         run, [owed], observer, batches, stage="classify", journal="reader"
     )
 
 
-def _awaited(run: RunFolder, verdicts: ReaderVerdicts) -> Iterator[Parsed]:
+def _awaited(run: RunFolder, verdicts: ReaderVerdicts) -> Iterator[Attempt | ImportedReply]:
     ledger, corrected = Ledger(run), corrections_of(run)
     for reply in filter(None, map(ledger.note, run.journal("panel*"))):
         parsed = parse(run, reply)
         is_open = is_for_reader(run.study, parsed) and parsed.key not in corrected
         if is_open and verdicts.reading(parsed) is AWAITED:
-            yield parsed
+            yield reply
 
 
-def _calls(
-    run: RunFolder, unread: dict[SampleKey, Parsed], verdicts: ReaderVerdicts
-) -> Iterator[Call]:
+def _calls(run: RunFolder, unread: Iterable[Parsed], verdicts: ReaderVerdicts) -> Iterator[Call]:
     masker = Masker(run.study)
-    for key, parsed in unread.items():
+    for parsed in unread:
+        key = parsed.key
         reply = without_reasoning(parsed.completion.text, parsed.asked.method)
         prompt = reader_prompt(run.study, masker, key, reply)
         yield Call(key, single_turn(prompt), verdicts.attempts.get(key, 0))

@@ -7,7 +7,6 @@ from ...providers.markers import without_reasoning
 from ...providers.wire import completion_of
 from ...schemas.journal import key_of
 from ...schemas.samples import SampleKey
-from ...schemas.text import dump_json, load_json
 from ...warehouse.parquet import Row, read_rows, write_table
 from ...warehouse.record_tables import TURN_REPLIES
 from ...warehouse.run_folder import RunFolder
@@ -28,9 +27,9 @@ def as_conversations(
     for row in read_rows(
         run, TURN_REPLIES, [*SampleKey._fields, "turn", "continues", "prompt", "text"]
     ):
-        numbers[SampleKey.of(row)].append(rows.add(dump_json(row).decode()))
+        numbers[SampleKey.of(row)].append(rows.add(row))
     for key, last in last_replies:
-        yield key, _transcript([load_json(rows[number]) for number in numbers.pop(key, ())], last)
+        yield key, _transcript([rows[number] for number in numbers.pop(key, ())], last)
 
 
 def _transcript(turns: list[Row], last_reply: str) -> str:

@@ -58,7 +58,7 @@ class Readings:
         return known
 
     def answer(self, key: SampleKey) -> str:
-        return self._texts[self.numbers[key]]
+        return str(self._texts[self.numbers[key]])
 
     def verdict_in(self, attempt: Attempt) -> Verdict | None:
         key = key_of(attempt)

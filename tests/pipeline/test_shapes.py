@@ -12,6 +12,7 @@ import pytest
 from panelist.flows.cluster import _watcher, can_reach_prefect
 from panelist.flows.stages import derived_copy
 from panelist.schemas import limits
+from panelist.schemas.journal import key_of
 from panelist.schemas.study import Study
 from panelist.suites import frames
 from panelist.suites.gate import run_suite
@@ -19,6 +20,7 @@ from panelist.tasks.judge import readings
 from panelist.tasks.judge.calls import awaited
 from panelist.warehouse import memory
 from panelist.warehouse.database import workspace
+from panelist.warehouse.ledger import Ledger
 from panelist.warehouse.parquet import read_batches, table_path
 from panelist.warehouse.record_tables import REPLIES
 from panelist.warehouse.run_folder import RunFolder
@@ -112,6 +114,15 @@ def test_each_verdict_is_read_once_and_a_new_one_is_seen(tmp_path, monkeypatch):
     assert (awaited(run), read) == ({"second": 8}, [])
     let_model_grade(run, "second", verdict("Two.", accuracy="meets", scope="meets"))
     assert (awaited(run), awaited(run), len(read)) == ({}, {}, 8)
+
+
+def test_unfinished_conversations_come_back_whole_from_the_disk(run, monkeypatch):
+    monkeypatch.setattr("panelist.warehouse.ledger._MOST_CONVERSATIONS_HELD", 2)
+    monkeypatch.setattr(limits, "BATCH_BYTES", 100)
+    ledger = Ledger(run)
+    records = [one | {"continues": True, "response": "é\ud800"} for one in run.journal("panel*")]
+    assert list(map(ledger.note, records)) == [None] * 24
+    assert [ledger.turns_so_far(key_of(one)) for one in records] == [[one] for one in records]
 
 
 def no_room_to_spill():
