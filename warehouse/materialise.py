@@ -7,7 +7,7 @@ from functools import partial
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from .catalog import VIEWS, scopes_of
+from .catalog import VIEWS, View, scopes_of
 from .database import Binder, literal, workspace
 from .declaration import Table
 from .files import replacing
@@ -17,6 +17,8 @@ from .run_folder import RunFolder
 
 # A group of rows is held in memory until it is written, and replies can be long.
 _ROWS_PER_GROUP = 8192
+# This step has a row for each item and pair before it adds them up, and so is made in parts.
+_IN_PARTS, _ROWS_PER_PART = "_differences", 1_000_000
 
 
 def materialise(run: RunFolder) -> None:
@@ -28,7 +30,7 @@ def materialise(run: RunFolder) -> None:
         for view in VIEWS:
             if view.table is None:
                 if view.name in needed:
-                    binder.ready_for(view.sql).execute(f"create view {view.name} as {view.sql}")
+                    with_enough_memory(partial(_define, binder.ready_for(view.sql), run, view))
                 continue
             if view.scope in scopes:
                 with_enough_memory(
@@ -37,6 +39,23 @@ def materialise(run: RunFolder) -> None:
             else:
                 write_table(run, view.table, [])
             binder.forget(view.table)
+
+
+def _define(connection: DuckDBPyConnection, run: RunFolder, step: View) -> None:
+    parts = _parts(connection, run) if step.name == _IN_PARTS else 1
+    connection.execute(f"{memory_setting()}; set variable parts = {parts}; set variable part = 0")
+    kind = "view" if parts == 1 else "table"
+    connection.execute(f"create or replace {kind} {step.name} as {step.sql}")
+    for part in range(1, parts):
+        connection.execute(f"set variable part = {part}; insert into {step.name} {step.sql}")
+
+
+def _parts(connection: DuckDBPyConnection, run: RunFolder) -> int:
+    models, conditions = len(run.study.models), len(run.study.design.conditions)
+    query = "select count(distinct (factor, first_no, second_no)) from _condition_pairs"
+    [(pairs,)] = connection.execute(query).fetchall()
+    rows = len(run.study.items) * (models * (models - 1) // 2 + (models + 1) * pairs)
+    return min(int(rows) // _ROWS_PER_PART + 1, max(models, conditions))
 
 
 def _steps_for(scopes: set[str]) -> set[str]:

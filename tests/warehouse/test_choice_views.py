@@ -1,5 +1,7 @@
 """The views of options, factors and populations, with figures worked out by hand."""
 
+import zlib
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -8,7 +10,8 @@ from scipy.spatial.distance import jensenshannon
 from scipy.stats import wasserstein_distance
 
 from panelist.schemas.study import Study
-from support.aggregated import picked, row_of, rows_of
+from panelist.warehouse.materialise import materialise
+from support.aggregated import aggregated, picked, row_of, rows_of
 from support.imported import imported_run
 from support.publishable import rated
 from support.studies import choices, survey
@@ -167,6 +170,17 @@ def test_past_six_framings_method_2_compares_each_with_the_first(home, method, p
     assert (
         len(rows_of(run, "from contrasts where model_id = 'a' and measure = 'axis_score'")) == pairs
     )
+
+
+def test_contrasts_are_the_same_when_made_in_parts(home, monkeypatch):
+    framings = [{"id": name, "prompt": "{{ item.text }}"} for name in "wxyz"]
+    study = survey(sessions=1, framings=framings)
+    run = aggregated(home, study, lambda key: zlib.crc32(repr(key).encode()) % 5 - 2)
+    whole = rows_of(run, "contrasts")
+    monkeypatch.setattr("panelist.warehouse.materialise._ROWS_PER_PART", 1)
+    materialise(run)
+    assert len(whole) == 2 * (1 + 3 * 6)
+    assert rows_of(run, "contrasts") == [pytest.approx(row) for row in whole]
 
 
 def test_each_items_own_range_maps_onto_the_axis_for_models_and_people(home):

@@ -22,6 +22,7 @@ select
     factor,
     a.level as first_level, b.level as second_level,
     a.level_ordinal as first_no, b.level_ordinal as second_no,
+    a.level_ordinal = 1 or a.level_count <= 6 as is_usual,
     a.framing_id as first_id, b.framing_id as second_id
 from firsts as a
 join described as b using (factor, others)

@@ -1,4 +1,5 @@
 -- Per item, the totals of two models or two levels over the cells in which both have a value.
+-- It has one part of the pairs at a time: see `materialise.py`.
 with measured as (
     select _measured.*, models.ordinal as model_no, models.reference
     from _measured
@@ -17,6 +18,7 @@ level_pairs as (
     join measured as b
         on b.framing_id = second_id
         and b.measure = a.measure and b.model_id = a.model_id and b.item_id = a.item_id
+    where second_no % getvariable('parts') = getvariable('part')
 )
 
 select
@@ -25,7 +27,7 @@ select
     count(*) as n, sum(a.value) as first_total, sum(b.value) as second_total
 from measured as a
 join measured as b using (measure, item_id, framing_id)
-where a.model_no < b.model_no
+where a.model_no < b.model_no and b.model_no % getvariable('parts') = getvariable('part')
 group by measure, a.axis_id, a.model_id, b.model_id, item_id
 union all
 select

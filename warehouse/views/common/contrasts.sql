@@ -18,28 +18,11 @@
 -- p_value double: Two-sided, Holm-corrected among rows that share the four columns before the ids.
 -- separated boolean: Whether `p_value` is below 0.05.
 -- factor varchar: The factor, which is `framing` between framings; null between models.
-with estimates as (
-    select
-        measure, compared, axis_id, model_id, first_id, second_id,
-        item_mean(first_total, n) as first_value,
-        item_mean(second_total, n) as second_value,
-        item_mean(second_total - first_total, n) as difference,
-        sum(n) as pairs,
-        count(*) as items,
-        if(measure = 'decline_rate', 1, any_value(highest - lowest_value)) as widest,
-        standard_error(
-            second_total - first_total, n, if(measure = 'decline_rate', 1, any_value(step))
-        ) as error
-    from _paired_items
-    cross join _scale
-    group by measure, compared, axis_id, model_id, first_id, second_id
-),
-
-tested as (
+with tested as (
     select
         *, (measure, compared, axis_id, model_id) as family,
         two_sided_p(difference / error, items - 1) as raw_p
-    from estimates
+    from _differences
 )
 
 select

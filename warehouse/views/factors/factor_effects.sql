@@ -30,6 +30,8 @@ with paired as (
     join _answers as a on a.framing_id = first_id
     join _answers as b
         on b.framing_id = second_id and b.model_id = a.model_id and b.item_id = a.item_id
+    -- Only `contrasts` had all pairs in method 1.
+    where is_usual
 ),
 
 by_item as (
