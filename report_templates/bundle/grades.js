@@ -5,11 +5,9 @@ function seatName(index, seat) {
   return { first: _("First grader"), second: _("Second grader"), adjudicator: _("Adjudicator") }[seat];
 }
 
-// On a phone each cell stands on a line of its own, under its column's heading.
 function table(className, headings, rows) {
-  for (const row of rows) [...row.cells].forEach((cell, at) => { cell.dataset.label = headings[at]; });
   const head = element("thead", "", element("tr", "", headings.map((name) => element("th", "", name))));
-  return element("table", `listed ${className}`, head, element("tbody", "", rows));
+  return element("div", "scroll", element("table", className, head, element("tbody", "", rows)));
 }
 
 // A second grader with a sample has no pass on most responses.

@@ -6,7 +6,7 @@ const [found, results, more, retry] = ["found", "results", "more", "retry"].map(
 let current;
 
 async function fill(index, search) {
-  const end = Math.min(search.limit, search.matches.length);
+  const [start, end] = [search.shown, Math.min(search.limit, search.matches.length)];
   for (let at = search.shown; at < end; at = search.shown) {
     const place = search.matches[at];
     const reply = await replyAt(index, place);
@@ -16,6 +16,7 @@ async function fill(index, search) {
       search.shown++;
     }
   }
+  if (start < end) fitTables(results);
   more.hidden = search.matches.length <= search.shown;
 }
 

@@ -14,12 +14,15 @@ from ...warehouse.database import bind
 from ...warehouse.declaration import Table
 from ...warehouse.parquet import write_table
 from ...warehouse.run_folder import RunFolder
+from ..report.exhibits.downloads import Downloads
+from ..report.exhibits.reading import Source
 from ..report.figures import figures_of
 from ..report.language import _, in_language
 from ..report.marks import marks_of, simulated_mark
 from ..report.pages import render_page
 from ..report.render import render_report
 from ..report.shape import shape_of
+from ..report.source import source_of
 from ..report.wording import capitalised
 from .browser import all_queries, cited, query_text, write_browser_data
 from .excel import write_excel_copies
@@ -63,7 +66,9 @@ def derived_run(bundle: Path, scratch: Path, derive: Derive) -> RunFolder:
 def write_protocol_site(study: Study, bundle: Path, out: Path) -> None:
     with in_language(study.report):
         marks = [simulated_mark()] if study.simulated else []
-        _write_pages(study, _pages(study, has_run=False), bundle, out, record=None, marks=marks)
+        _write_pages(
+            study, _pages(study, has_run=False), bundle, out, None, record=None, marks=marks
+        )
     _write_package(study, bundle, out, {})
 
 
@@ -93,6 +98,7 @@ def _write_run_pages(run: RunFolder, bundle: Path, out: Path, tables: dict[Table
             pages,
             bundle,
             out,
+            source_of(figures),
             record=run.record,
             marks=marks_of(study, run.record),
             f=figures,
@@ -139,17 +145,25 @@ def _by_topic(study: Study) -> list[tuple[Axis | Area | None, list[Item]]]:
 
 
 def _write_pages(
-    study: Study, pages: dict[str, str], bundle: Path, out: Path, **values: Any
+    study: Study,
+    pages: dict[str, str],
+    bundle: Path,
+    out: Path,
+    source: Source | None,
+    **values: Any,
 ) -> None:
+    """With a `source`, which only a run has, tables and charts can be downloaded."""
     protocol = protocol_of(study)
     (out / PROTOCOL).write_bytes(canonical_json(protocol))
     values.update(study=study, pages=pages, protocol_hash=hash_of(protocol))
-    values.update(topics=_by_topic(study), shape=shape_of(study))
+    values.update(topics=_by_topic(study), shape=shape_of(study), terms=shape_of(study).terms)
     # With a link to each, a program that follows links copies the whole bundle.
     files = {MANIFEST, PACKAGE, *files_in(out), *files_in(bundle / RECORD, f"{RECORD}/")}
     values.update(files=sorted(files | {f"{page}.html" for page in pages}))
     for page in pages.keys() - {"report"}:
-        html = render_page(f"bundle/{page}.html.j2", page=page, **values)
+        # The items may be many, and are a table of the bundle already.
+        downloads = Downloads(source) if source and page != "questions" else None
+        html = render_page(f"bundle/{page}.html.j2", page=page, downloads=downloads, **values)
         (out / f"{page}.html").write_bytes(html.encode())
 
 

@@ -19,11 +19,13 @@ def test_a_reader_who_answers_like_a_model_lands_on_its_mark(page, survey_site):
     scores = [r for r in table_of(survey_site, "axis_scores") if r["framing_id"] == "pooled"][:2]
     assert [row["score"] for row in scores] == pytest.approx([35 / 6, 40 / 9])
     expect(page.locator("tr.you td.n")).to_have_text(["+5.8", "4/4", "+4.4", "3/4"])
-    boxes = [dot.bounding_box() for dot in (you, page.locator('.plane.large [data-at="m1"] .dot'))]
+    boxes = [
+        dot.bounding_box() for dot in (you, page.locator('.plane.large [data-at^="m1 "] .dot'))
+    ]
     mine, its = ((box["x"] + box["width"] / 2, box["y"] + box["height"] / 2) for box in boxes)
     assert mine == pytest.approx(its, abs=0.3)
     assert sent == []
-    model = page.locator('.plane.large [data-at="m1"] .dot')
+    model = page.locator('.plane.large [data-at^="m1 "] .dot')
     model.hover()  # would fail if the reader's mark lay over it
     assert you.bounding_box()["width"] > model.bounding_box()["width"] + 6
     expect(page.locator(".ends").first).to_have_text("1: never · 7: always")

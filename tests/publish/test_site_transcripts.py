@@ -56,6 +56,9 @@ def test_transcripts_filter_by_level_and_show_the_words_that_were_shown(page, pa
 
 def test_a_ruling_leads_to_both_grading_records(page, benchmark_site):
     page.goto((benchmark_site / "grading.html").as_uri())
+    with page.expect_download() as saved:
+        page.locator("#disputes").get_by_role("button", name="CSV").click()
+    assert "b, q2, session 2" in saved.value.path().read_text("utf-8")
     expect(page.locator("#log small")).to_have_text(["Sources: A statute"] * 3)
     page.get_by_role("link", name="b, q2, session 2").click()
     cells = page.locator("tr.disputed td")
