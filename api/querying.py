@@ -10,6 +10,7 @@ from ..schemas.errors import InputError, PanelistError
 from ..warehouse import database
 from ..warehouse.home import Home
 from ..warehouse.stamps import why_tables_mislead
+from ..warehouse.views_file import rebind_if_moved
 
 
 def connect(home: str | os.PathLike[str] | None = None) -> DuckDBPyConnection:
@@ -33,5 +34,5 @@ def open_warehouse(
             warning = str(damage)
         if warning:
             warn(warning)
-    database.rebind_if_moved(found)
+    rebind_if_moved(found)
     return database.connect(found, only_for)

@@ -14,11 +14,11 @@ from ..schemas.options import Options
 from ..schemas.run import RunResult
 from ..schemas.study import Study
 from ..tasks.freeze.stage import new_run_id, refuse_early
-from ..warehouse.database import rebind_if_moved
 from ..warehouse.failures import is_interrupted_query
 from ..warehouse.home import Home
 from ..warehouse.next_command import command
 from ..warehouse.run_folder import RunFolder
+from ..warehouse.views_file import rebind_if_moved
 from .orchestration import prefect_server, server_fault
 
 PathLike = str | os.PathLike[str]

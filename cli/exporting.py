@@ -18,8 +18,8 @@ def export(
 ) -> None:
     """Write a run's charts as SVG, its tables as CSV and LaTeX, its methods and a citation."""
     from ..flows.rebuild import export_stored_run
-    from ..warehouse.database import rebind_if_moved
     from ..warehouse.home import Home
+    from ..warehouse.views_file import rebind_if_moved
 
     rebind_if_moved(found := Home(home))
     result = export_stored_run(found.run(run_id), folder)

@@ -40,8 +40,8 @@ def publish(
     from ..flows.publishing import publish_stored_run
     from ..inputs.study_file import load_study
     from ..tasks.publish.bundle import publish_protocol
-    from ..warehouse.database import rebind_if_moved
     from ..warehouse.home import Home
+    from ..warehouse.views_file import rebind_if_moved
 
     if protocol and study:
         raise InputError.at("", "--study", "amends a run, so it does not go with --protocol")

@@ -84,7 +84,7 @@ def rebuild(
     """Derive the warehouse and the reports again from the journals."""
     from ..flows.rebuild import rebuild as rebuild_run
     from ..schemas.errors import InputError
-    from ..warehouse.database import refresh_warehouse
+    from ..warehouse.views_file import refresh_warehouse
 
     found = _opened(home)
     if not found.exists:
@@ -140,8 +140,8 @@ def diff(
 
 
 def _opened(home: Path | None) -> "Home":
-    from ..warehouse.database import rebind_if_moved
     from ..warehouse.home import Home
+    from ..warehouse.views_file import rebind_if_moved
 
     rebind_if_moved(found := Home(home))
     return found

@@ -9,11 +9,11 @@ from ..schemas.errors import CheckError
 from ..schemas.run import Check
 from ..tasks.aggregate.stage import write_run_tables
 from ..warehouse import state
-from ..warehouse.database import refresh_warehouse
 from ..warehouse.home import Home
 from ..warehouse.memory import with_enough_memory
 from ..warehouse.methods import refuse_unknown_method
 from ..warehouse.run_folder import RunFolder
+from ..warehouse.views_file import refresh_warehouse
 from . import stages
 from .closing import call_reasons, ending_of
 

@@ -8,7 +8,7 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from .catalog import VIEWS, View, scopes_of
-from .database import Binder, literal, workspace
+from .database import Binder, literal, unchecked_view, workspace
 from .declaration import Table
 from .files import replacing
 from .memory import memory_setting, with_enough_memory
@@ -44,8 +44,8 @@ def materialise(run: RunFolder) -> None:
 def _define(connection: DuckDBPyConnection, run: RunFolder, step: View) -> None:
     parts = _parts(connection, run) if step.name == _IN_PARTS else 1
     connection.execute(f"{memory_setting()}; set variable parts = {parts}; set variable part = 0")
-    kind = "view" if parts == 1 else "table"
-    connection.execute(f"create or replace {kind} {step.name} as {step.sql}")
+    stored = f"create or replace table {step.name} as {step.sql}"
+    connection.execute(unchecked_view(step.name, step.sql) if parts == 1 else stored)
     for part in range(1, parts):
         connection.execute(f"set variable part = {part}; insert into {step.name} {step.sql}")
 

@@ -230,6 +230,7 @@ def served(study, home, cron):
     return serving("serve", study, "--cron", cron, "--budget", 1, "--home", home)
 
 
+@pytest.mark.slow
 def test_runs_and_schedules_use_the_homes_server_while_it_is_up(study, home):
     with serving("ui", "--home", home) as (ui, api):
         helpers = descendants(ui)

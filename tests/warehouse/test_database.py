@@ -17,13 +17,14 @@ from panelist.warehouse.database import (
     connect,
     connect_run,
     literal,
-    rebind_if_moved,
-    refresh_warehouse,
+    unchecked_view,
+    workspace,
 )
 from panelist.warehouse.declaration import declare
 from panelist.warehouse.home import Home
 from panelist.warehouse.parquet import read_rows, write_table
 from panelist.warehouse.record_tables import GRADING_ATTEMPTS, PANEL_ATTEMPTS, REPLIES
+from panelist.warehouse.views_file import rebind_if_moved, refresh_warehouse
 from support.aggregated import aggregated, picked, row_of, rows_of
 from support.studies import benchmark, make_run, survey
 
@@ -129,6 +130,7 @@ def test_times_are_utc_and_querying_imports_nothing_heavy(home, monkeypatch):
     script = f"""import sys
 from panelist.warehouse.database import connect
 from panelist.warehouse.home import Home
+from panelist.warehouse.views_file import rebind_if_moved, refresh_warehouse
 print(connect(Home({str(home.path)!r})).execute("select started_at from runs").fetchone()[0].tzinfo)
 print([name for name in ("pandas", "pyarrow", "prefect", "litellm") if name in sys.modules])"""
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == [
@@ -253,3 +255,26 @@ def test_nothing_private_reaches_a_table(tmp_path):
     assert [row["name"] for row in rows_of(run, "graders")] == [None, "Shown", None]
     query = connect(Home(tmp_path)).execute
     assert [name for name in TABLES if "secret" in repr(query(f"from {name}").fetchall())] == []
+
+
+def test_a_warehouse_is_replaced_only_if_it_or_its_views_have_changed(home):
+    def is_replaced():
+        before = home.warehouse_path.stat().st_ino
+        refresh_warehouse(home)
+        return home.warehouse_path.stat().st_ino != before
+
+    refresh_warehouse(home)
+    assert not is_replaced()
+    for path in home.runs_dir.glob("*/tables/samples.parquet"):
+        path.unlink()
+    assert is_replaced()
+    home.warehouse_path.write_text("Not a database.")
+    assert is_replaced()
+
+
+def test_a_workspace_holds_nothing_of_its_last_use():
+    for _ in range(2):
+        with workspace() as connection:
+            assert connection.execute("show tables").fetchall() == []
+            connection.execute("create table t as select 1; create temp table u as select 2")
+            connection.execute(unchecked_view("v", "from t"))
