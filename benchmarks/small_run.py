@@ -1,12 +1,14 @@
 """A repeated study of 48 calls: `plan` and `run` beside an older release and Inspect AI.
 
-Each command is a whole process, and is run once before it is timed. Memory is the peak of the sum
-of all its processes' resident sets. `run, ui up` does not count the server of `panelist ui`.
+Each command is a whole process on a terminal. Memory is the peak of the sum of all its processes'
+resident sets. `run, ui up` does not count the server of `panelist ui`.
 """
 
 import argparse
 import json
 import os
+import pty
+import select
 import shutil
 import signal
 import statistics
@@ -28,6 +30,7 @@ CALLS = len(MODELS) * ITEMS * SESSIONS
 COLUMNS = ("wall_s", "cpu_s", "peak_mib", "first_output_s")
 RATIOS = [
     ("plan", "older plan"),
+    ("first run", "first older run"),
     ("run", "older run"),
     ("run, ui up", "older run"),
     ("run, ui up", "inspect"),
@@ -52,7 +55,10 @@ def main() -> None:
     print(f"Load before: {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
     with _provider() as address, tempfile.TemporaryDirectory() as scratch:
         _write_study(folder := Path(scratch), f"{address}/v1")
-        rounds = _rounds(commands, options.repeats, folder, address)
+        # These leave the bytecode, the home's cache and a run to compare with.
+        firsts = {f"first {name}": words for name, words in commands.items() if "plan" not in name}
+        rounds = _rounds(firsts, 1, folder, address)
+        rounds |= _rounds(commands, options.repeats, folder, address)
         with _ui(folder):
             rounds |= _rounds({"run, ui up": commands["run"]}, options.repeats, folder, address)
     _print(rounds)
@@ -61,9 +67,9 @@ def main() -> None:
 def _rounds(
     commands: dict[str, list[str]], repeats: int, folder: Path, address: str
 ) -> dict[str, list[Figures]]:
-    """Takes the commands in turn. The first round of each comes first in its list."""
+    """Takes the commands in turn."""
     rounds: dict[str, list[Figures]] = {name: [] for name in commands}
-    for _ in range(1 + repeats):
+    for _ in range(repeats):
         for name, command in commands.items():
             shutil.rmtree(folder / "out", ignore_errors=True)  # or Inspect would only resume
             rounds[name].append(_measure(command, folder))
@@ -77,14 +83,14 @@ def _rounds(
 def _print(rounds: dict[str, list[Figures]]) -> None:
     medians = {
         name: {column: statistics.median(one[column] for one in timed) for column in COLUMNS}
-        for name, (_, *timed) in rounds.items()
+        for name, timed in rounds.items()
     }
-    print("command", *COLUMNS, "wall_range", "first_round_wall_s", sep="\t")
-    for name, (first, *timed) in rounds.items():
+    print("command", *COLUMNS, "wall_range", sep="\t")
+    for name, timed in rounds.items():
         walls = [one["wall_s"] for one in timed]
         shown = (f"{medians[name][column]:.2f}" for column in COLUMNS)
         spread = f"{min(walls):.1f}-{max(walls):.1f}"
-        print(name, *shown, spread, f"{first['wall_s']:.1f}", sep="\t")
+        print(name, *shown, spread, sep="\t")
     print("\nratio", "wall", "cpu", "memory", sep="\t")
     for ours, theirs in RATIOS:
         if theirs in medians:
@@ -93,20 +99,22 @@ def _print(rounds: dict[str, list[Figures]]) -> None:
 
 
 def _measure(command: list[str], folder: Path) -> Figures:
-    with (folder / "log").open("w+") as log:
-        began, peak, silent = time.monotonic(), 0, 0.0
-        process = psutil.Popen(command, cwd=folder, stdout=log, stderr=log)
-        while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
-            with suppress(psutil.Error):
-                family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(member.memory_info().rss for member in family))
-            time.sleep(0.03)
-            if not os.fstat(log.fileno()).st_size:
-                silent = time.monotonic() - began
-        wall, (_, status, usage) = time.monotonic() - began, ended
-        if status:
-            log.seek(0)
-            sys.exit(f"{' '.join(command)} failed:\n{log.read()}")
+    """Runs the command on a terminal of its own."""
+    screen, terminal = pty.openpty()
+    began, peak, silent, shown = time.monotonic(), 0, 0.0, b""
+    process = psutil.Popen(command, cwd=folder, stdout=terminal, stderr=terminal)
+    while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+        with suppress(psutil.Error):
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(member.memory_info().rss for member in family))
+        ready, _, _ = select.select([screen], [], [], 0.05)
+        silent = silent if shown else time.monotonic() - began
+        shown += os.read(screen, 1 << 16) if ready else b""
+    wall, (_, status, usage) = time.monotonic() - began, ended
+    os.close(screen)
+    os.close(terminal)
+    if status:
+        sys.exit(f"{' '.join(command)} failed:\n{shown.decode(errors='replace')}")
     figures = (wall, usage.ru_utime + usage.ru_stime, peak / 2**20, silent)
     return dict(zip(COLUMNS, figures, strict=True))
 

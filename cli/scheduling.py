@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from .options import BudgetOption, HomeOption, StudyArgument
-from .output import say
+from .output import say, say_if_watched
 
 CronOption = Annotated[
     str, typer.Option("--cron", metavar="EXPR", help='When to run, such as "0 6 * * 1".')
@@ -38,6 +38,7 @@ def serve(
     home: HomeOption = None,
 ) -> None:
     """Run a study on a schedule, as a Prefect deployment. The budget is for each firing."""
+    say_if_watched("Starting...")
     from ..api.serving import Schedule, serve_study
 
     serve_study(study, Schedule(cron, timezone), home, budget=budget, port=port, announce=say)
@@ -45,6 +46,7 @@ def serve(
 
 def ui(port: UiPortOption = 0, home: HomeOption = None) -> None:
     """Serve Prefect's UI for the home, behind a password. Runs show in it while it is up."""
+    say_if_watched("Starting...")
     from ..api.ui import serve_ui
 
     serve_ui(home, port, say)

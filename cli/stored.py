@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from .options import AmendOption, HomeOption, JsonOption, RunArgument
-from .output import say, show
+from .output import say, say_if_watched, show
 from .tables import as_table, dollars
 
 if TYPE_CHECKING:
@@ -82,6 +82,7 @@ def rebuild(
     reclassify: ReclassifyOption = False, home: HomeOption = None, as_json: JsonOption = False
 ) -> None:
     """Derive the warehouse and the reports again from the journals."""
+    say_if_watched("Rebuilding...")
     from ..flows.rebuild import rebuild as rebuild_run
     from ..schemas.errors import InputError
     from ..warehouse.views_file import refresh_warehouse
