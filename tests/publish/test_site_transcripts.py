@@ -56,6 +56,7 @@ def test_transcripts_filter_by_level_and_show_the_words_that_were_shown(page, pa
 
 def test_a_ruling_leads_to_both_grading_records(page, benchmark_site):
     page.goto((benchmark_site / "grading.html").as_uri())
+    assert page.locator("[data-at]").count() == 0  # nothing here could open it
     with page.expect_download() as saved:
         page.locator("#disputes").get_by_role("button", name="CSV").click()
     assert "b, q2, session 2" in saved.value.path().read_text("utf-8")
