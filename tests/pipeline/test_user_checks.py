@@ -2,10 +2,11 @@
 
 import json
 
+import pandas as pd
 import pytest
 
 from panelist.inputs.study_file import load_study
-from panelist.runtime.validation import gx
+from panelist.runtime.validation import error_in, gx, validate
 from panelist.schemas.errors import InputError
 from panelist.schemas.protocol import hash_of, protocol_of
 from panelist.schemas.study import Study
@@ -160,3 +161,16 @@ def test_a_failed_suite_stops_the_run_until_it_is_amended(tmp_path, home, provid
     assert panelist("publish", "r", tmp_path / "site", "--home", home).code == 0
     assert panelist("verify", tmp_path / "site", "--strict").code == 0
     assert load_study(tmp_path / "site/record/study.json").checks[0].suite["name"] == "mine"
+
+
+def test_an_expectation_that_needs_a_deferred_library_is_evaluated():
+    even = {"values": ["a", "b"], "weights": [0.5, 0.5]}
+    close = gx.expectations.ExpectColumnKLDivergenceToBeLessThan(
+        column="x", partition_object=even, threshold=0.1
+    )
+    frames = (pd.DataFrame({"x": list(values)}) for values in ("abab", "aaaaaaab"))
+    results = [validate(frame, [close])[0] for frame in frames]
+    assert [(result.success, error_in(result)) for result in results] == [
+        (True, None),
+        (False, None),
+    ]
