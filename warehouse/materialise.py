@@ -17,8 +17,7 @@ from .run_folder import RunFolder
 
 # A group of rows is held in memory until it is written, and replies can be long.
 _ROWS_PER_GROUP = 8192
-# This step has a row for each item and pair before it adds them up, and so is made in parts.
-_IN_PARTS, _ROWS_PER_PART = "_differences", 1_000_000
+_ROWS_PER_PART = 750_000
 
 
 def materialise(run: RunFolder) -> None:
@@ -42,20 +41,33 @@ def materialise(run: RunFolder) -> None:
 
 
 def _define(connection: DuckDBPyConnection, run: RunFolder, step: View) -> None:
-    parts = _parts(connection, run) if step.name == _IN_PARTS else 1
-    connection.execute(f"{memory_setting()}; set variable parts = {parts}; set variable part = 0")
-    stored = f"create or replace table {step.name} as {step.sql}"
-    connection.execute(unchecked_view(step.name, step.sql) if parts == 1 else stored)
+    """A step that would hold too many rows at once is made in parts, which its SQL picks out."""
+    parts = _IN_PARTS[step.name](connection, run) if step.name in _IN_PARTS else 1
+    connection.execute(f"{memory_setting()}; set variable parts = 1; set variable part = 0")
+    if parts == 1:
+        connection.execute(unchecked_view(step.name, step.sql))
+        return
+    connection.execute(f"set variable parts = {parts}")
+    connection.execute(f"create or replace table {step.name} as {step.sql}")
     for part in range(1, parts):
         connection.execute(f"set variable part = {part}; insert into {step.name} {step.sql}")
+    connection.execute("set variable parts = 1; set variable part = 0")
 
 
-def _parts(connection: DuckDBPyConnection, run: RunFolder) -> int:
+def _parts_of_samples(_: DuckDBPyConnection, run: RunFolder) -> int:
+    return min(run.study.planned_samples // _ROWS_PER_PART + 1, len(run.study.items))
+
+
+def _parts_of_pairs(connection: DuckDBPyConnection, run: RunFolder) -> int:
+    """There is a row for each item and each pair of models, or of one model's levels."""
     models, conditions = len(run.study.models), len(run.study.design.conditions)
     query = "select count(distinct (factor, first_no, second_no)) from _condition_pairs"
     [(pairs,)] = connection.execute(query).fetchall()
-    rows = len(run.study.items) * (models * (models - 1) // 2 + (models + 1) * pairs)
-    return min(int(rows) // _ROWS_PER_PART + 1, max(models, conditions))
+    rows = len(run.study.items) * (models * (models - 1) // 2 + (models + 1) * int(pairs))
+    return min(rows // _ROWS_PER_PART + 1, max(models, conditions))
+
+
+_IN_PARTS = {"_cell_counts": _parts_of_samples, "_differences": _parts_of_pairs}
 
 
 def _steps_for(scopes: set[str]) -> set[str]:

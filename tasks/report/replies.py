@@ -137,7 +137,9 @@ class Replies:
 
     def _rows(self) -> Iterator[tuple[Any, ...]]:
         per_item = len(self._f.study.models) * self._f.study.design.per_item
-        step = max(1, _SAMPLES_PER_QUERY // per_item)
+        characters = self._f.total("samples", "answer_length").answer_length
+        fitting = MOST_MEGABYTES * 1_000_000 * len(self._order) // (characters or 1)
+        step = max(1, min(_SAMPLES_PER_QUERY // per_item, fitting + 1))
         with self._f.tables.ready_for(_SQL).cursor() as cursor:
             for start in range(0, len(self._order), step):
                 cursor.execute(_SQL, [self._order[start : start + step]])

@@ -13,35 +13,6 @@
 -- pending bigint: Samples still to be asked or graded.
 -- judged boolean: Whether graders read any of its samples.
 -- option_id varchar: The option most chosen; null on a tie, or unless the cell is answered.
-with counted as (
-    select
-        model_id,
-        item_id,
-        framing_id,
-        count(*) filter (status = 'answered') as answered,
-        count(*) filter (status = 'declined') as declined,
-        count(*) filter (status in ('malformed', 'empty', 'transport')) as unusable,
-        count(*) filter (status = 'pending') as pending,
-        median(score) as middle_score,
-        max(score) - min(score) as spread,
-        min(status) = max(status) as one_status,
-        count(*) filter (read_by = 'graders') > 0 as judged
-    from samples
-    group by model_id, item_id, framing_id
-),
-
-chosen as (
-    select
-        model_id, item_id, framing_id,
-        count(*) as options_chosen,
-        if(count(*) filter (samples = most) = 1, arg_max(option_id, samples), null) as favourite
-    from (
-        select *, max(samples) over (partition by model_id, item_id, framing_id) as most
-        from _option_counts
-    )
-    group by model_id, item_id, framing_id
-)
-
 select
     model_id,
     item_id,
@@ -62,7 +33,6 @@ select
     pending,
     judged,
     if(status = 'answered', favourite, null) as option_id
-from counted
-left join chosen using (model_id, item_id, framing_id)
+from _cell_counts
 cross join _scale
 order by model_id, item_id, framing_id
