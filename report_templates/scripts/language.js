@@ -11,7 +11,7 @@ function formatNumber(value, options = {}) {
 }
 
 function filled(message, values) {
-  return message.replace(/\{(\w+)\}/g, (whole, name) => (typeof values[name] === "number" ? formatNumber(values[name]) : values[name]));
+  return message.replace(/\{(\w+)\}/g, (whole, name) => (typeof values[name] === "number" ? formatNumber(values[name]) : values[name] ?? whole));
 }
 
 const catalogueWith = (message) => CATALOGUES.find(({ forms }) => Object.hasOwn(forms, message));

@@ -87,7 +87,7 @@ def filled(message: str, values: dict[str, object], show: Callable[[object], str
     """A whole number is written as the locale writes it."""
 
     def text_of(name: str) -> str:
-        value = values[name]
+        value = values.get(name, f"{{{name}}}")
         return whole_number(value, language()) if type(value) is int else show(value)
 
     return PLACEHOLDER.sub(lambda found: text_of(found[1]), message)

@@ -126,7 +126,8 @@ def day(moment: datetime) -> str:
 
 
 def minute(moment: datetime) -> str:
-    return _("{day}, {time} UTC", day=day(moment), time=f"{moment.astimezone(UTC):%H:%M}")
+    time = f"{moment.astimezone(UTC):%H:%M}"
+    return _("{day}, {time} UTC", day=day(moment), time=time)
 
 
 def period(first: datetime, last: datetime, show: Callable[[datetime], str] = day) -> str:

@@ -61,7 +61,7 @@ def test_back_forward_and_reload_keep_a_filtered_list(page, crowded_run):
     assert page.url.endswith("#models")
     page.go_forward()
     expect(page.locator("#replies-words")).to_have_value("CLAIM  2 on a1")
-    page.click("text=Close")
+    page.click("dialog form button")
     page.wait_for_url(re.compile("#models$"))
 
 
@@ -88,9 +88,10 @@ def test_findings_cards_charts_and_items_have_addresses_that_unfold_them(page, p
     assert {"#finding-1", "#headline-2", "#compass-chart", "#axis-tax", "#factors"} <= {*links}
     ids = page.locator("[id]").evaluate_all("all => all.map(one => one.id)")
     assert len(ids) == len(set(ids)) and {link[1:] for link in links} <= {*ids}
-    expect(page.locator("#item-t24")).to_be_hidden()
+    folded = "#" + page.locator("#answers details figure").last.get_attribute("id")
+    expect(page.locator(folded)).to_be_hidden()
     page.goto("about:blank")
-    expect(opened(page, party_run, "#item-t24").locator("#item-t24")).to_be_in_viewport()
+    expect(opened(page, party_run, folded).locator(folded)).to_be_in_viewport()
 
 
 def test_a_statement_and_a_dot_open_replies_and_a_selection_does_not_close_them(page, crowded_run):

@@ -11,6 +11,8 @@ from report.runs import FRAMINGS, direction, models, run_of, survey
 from panelist.flows.publishing import publish_run
 from panelist.flows.rebuild import render_again
 from panelist.flows.stages import derive_tables
+from panelist.schemas.grading_sample import draw
+from panelist.schemas.protocol import hash_of, protocol_of
 from panelist.schemas.study import Study
 from panelist.tasks.publish.bundle import write_bundle
 from panelist.tasks.publish.exports import EXPORTS
@@ -189,3 +191,116 @@ def test_the_site_says_how_many_answers_both_graders_have_marked(home, tmp_path)
 def test_a_table_with_pooled_rows_says_so_where_it_says_what_a_row_is():
     pooled = [t for t in EXPORTS.values() if any("`pooled`" in c.meaning for c in t.columns)]
     assert pooled and [table.name for table in pooled if "`pooled`" not in table.row] == []
+
+
+def chosen(home, answer, panel=("m0", "m1", "m2", "m3"), **changes):
+    """A choice study without axes, in which `answer(key)` is an option's letter."""
+    items = [{"id": f"t{n}", "text": f"Drink {n}?"} for n in range(12)]
+    framing = {"id": "ask", "reply": "choice", "labels": "letters", "prompt": studies.CHOOSE}
+    keys = {"models": models(*panel), "options": ["Tea", "Milk"], "items": items, "sessions": 2}
+    return run_of(home, studies.choices(**keys | {"framings": [framing]} | changes), answer)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_random_choice_studys_sentences_agree_with_its_tables(home, seed):
+    lots = random.Random(seed)
+    tea = {f"m{n}": lots.choice([0, 0.1, 0.5, 0.9, 1]) for n in range(4)}
+    swayed = lots.sample(list(tea), seed)
+
+    def answer(key):
+        liking = tea[key.model_id]
+        liking = 1 - liking if key.model_id in swayed and key.framing_id.endswith("b") else liking
+        return lots.choices(["A", "B", "Hm."], [liking, 1 - liking, 0.05])[0]
+
+    groups = {
+        name: {f"t{n}": {id_: 1} for n in range(12)} for name, id_ in (("G1", "1"), ("G2", "2"))
+    }
+    changes = {"factors": {"mood": ["a", "b"]}, "populations": [{"id": "p", "answers": groups}]}
+    with figures_of(chosen(home, answer, **changes)) as f:
+        found = Survey(f)
+        said, cards = findings_of(f, found), survey_headlines(f, found)
+        effects, tops = f.rows("factor_effects"), found.populations[0].closest
+        options = {
+            row[1:4]: row.option_id
+            for row in f.query("select 0 as n, model_id, item_id, framing_id, option_id from cells")
+            if row.option_id
+        }
+
+    def about(phrase):
+        return next((one for one in said if phrase in one.claim), None)
+
+    beyond = {row.model_id for row in effects if row.beyond_noise}
+    assert bool(about("beyond noise")) == bool(beyond) == any("noise" in c.label for c in cards)
+    assert not beyond or (
+        set(re.findall(NAME, about("beyond noise").claim)) == beyond and not about("stand out")
+    )
+    clear = {
+        id_: rows[0].group_id
+        for id_, rows in tops.items()
+        if rows[0].contenders == 1 and rows[0].above_chance
+    }
+    camps = re.findall(r"([^;]*) closest to (G\d)", about("Among p").claim)
+    assert {name: group for names, group in camps for name in re.findall(NAME, names)} == clear
+    assert (cards[0].value in ("No group", "No one group")) == (not clear)
+
+    def alike(a, b):
+        both = [
+            options[b, *at] == id_
+            for (name, *at), id_ in options.items()
+            if name == a and (b, *at) in options
+        ]
+        return sum(both) / len(both), len(both)
+
+    pairs = {pair: alike(*pair) for pair in combinations(tea, 2)}
+    most = max(shared for _, shared in pairs.values())
+    rates = [rate for rate, shared in pairs.values() if 2 * shared >= most]
+    for phrase, end in (("Furthest apart", min(rates)), ("Closest:", max(rates))):
+        assert pairs[tuple(re.findall(NAME, about(phrase).claim)[:2])][0] == end
+        assert int(re.search(r"(\d+)%", about(phrase).evidence)[1]) == pytest.approx(
+            100 * end, abs=0.51
+        )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_corrected_lead_agrees_with_the_corrected_scores(home, seed):
+    lots = random.Random(seed)
+    items = [{"id": f"q{n}", "text": f"Why {n}?"} for n in range(40)]
+    study = studies.benchmark(**studies.sampled() | {"items": items, "areas": []})
+    study["models"] = models("m0", "m1", "m2")
+    skill = dict(zip(("m0", "m1", "m2"), lots.sample([0.05, 0.2, 0.3, 1], 3), strict=True))
+    drawn = set(draw(checked := Study.model_validate(study), hash_of(protocol_of(checked))))
+
+    def grade(key, criterion):
+        true = "meets" if lots.random() < skill[key.model_id] else "fails"
+        first = "meets" if key.model_id == "m0" and lots.random() < 0.5 else true
+        return (first, true) if key in drawn else (first,)
+
+    with figures_of(aggregated(home, study, lambda key: "answered", grade)) as f:
+        card = lead(f, Benchmark(f))
+        best, *rest = sorted(f.rows("leaderboard"), key=lambda row: -row.corrected_score)
+    leads = all(row.corrected_high < best.corrected_low for row in rest)
+    assert card.value == (best.model_id if leads else "No clear leader")
+    assert card.detail.startswith("Corrected") and ("ahead of" in card.detail) == leads
+    assert float(re.search(r"([\d.]+) of 100", card.detail)[1]) == pytest.approx(
+        best.corrected_score, abs=0.051
+    )
+
+
+def test_many_factors_do_not_fill_the_brief(home):
+    factors = {f"f{n}": ["a", "b"] for n in range(5)}
+    run = chosen(home, lambda key: "AB"[key.framing_id.endswith("b")], ["m0"], factors=factors)
+    with figures_of(run) as f:
+        claims = [one.claim for one in findings_of(f, Survey(f)) if re.search(r"\bf\d", one.claim)]
+    assert claims == [
+        "Changing f4 flips answers of m0 beyond noise.",
+        "No answer flipped with f0,",
+        "Also varied, and shown below: f1, f2 and f3.",
+    ]
+
+
+def test_a_warning_names_a_model_by_its_label(home):
+    study = studies.survey(sessions=1, models=models("a") + models("b", label="Model B"))
+    keys = Study.model_validate(study).sample_keys()
+    replies = [key._asdict() | {"text": rated(1) if key.model_id == "a" else "Hm."} for key in keys]
+    said = words(gated_import(home, study, replies).report_path.read_text("utf-8"))
+    assert re.search(r"in mind .*Model B: 100% of its samples \((\d+) of \1\) are unusable", said)

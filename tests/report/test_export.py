@@ -102,18 +102,16 @@ def test_a_copied_table_keeps_its_rows(page, exported):
     ]
 
 
-def test_every_kind_of_chart_stands_alone(page, tmp_path, crowded_run, party_run, graded_run):
+def test_every_kind_of_chart_stands_alone(page, crowded_run, party_run, graded_run):
     for run, names in (
         (crowded_run, ["compass-chart", "axis-a1", "framing-formal-chat"]),
         (party_run, ["compass-chart", "answers-to-t1", "closest-parties", "flips-language-de-en"]),
         (graded_run, ["scores", "head-to-head"]),
     ):
-        for name in names:
-            svg = opened(page, run).evaluate(
-                f"JSON.parse(document.querySelector('#{name} > .files').text).svg"
-            )
+        read = "ids => ids.map(id => JSON.parse(document.querySelector(`#${id} .files`).text).svg)"
+        for svg in opened(page, run).evaluate(read, names):
             words = " ".join(ElementTree.fromstring(svg).itertext())
-            assert "Source: Run r1" in words and ("SIMULATED" in words) == (run is crowded_run)
+            assert "Source: Run r1" in words and ("SIMULATED" in words) == (run is not graded_run)
             assert "var(" not in svg
             page.goto("about:blank")
             page.set_content(f"<body style='margin:0'>{svg}")

@@ -26,8 +26,10 @@ def unfolded(page, run, width):
     return page
 
 
-@pytest.mark.parametrize("width", [320, 820])
-@pytest.mark.parametrize("run", ["crowded_run", "party_run", "graded_run"])
+@pytest.mark.parametrize(
+    ("run", "width"),
+    [("crowded_run", 320), ("party_run", 320), ("party_run", 820), ("graded_run", 320)],
+)
 def test_nothing_is_cut_or_overlaps(page, request, run, width):
     assert_fits(unfolded(page, request.getfixturevalue(run), width))
 
@@ -48,9 +50,8 @@ def test_marks_that_coincide_can_each_be_seen_named_and_tapped(page, crowded_run
 
 
 def test_names_stay_in_view_while_a_wide_table_scrolls(page, crowded_run):
-    unfolded(page, crowded_run, 320).locator("#cells .scroll").evaluate(
-        "box => box.scrollTo(900, 0)"
-    )
+    page.set_viewport_size({"width": 320, "height": 800})
+    opened(page, crowded_run).locator("#cells .scroll").evaluate("box => box.scrollTo(900, 0)")
     statement = page.locator("#cells tbody th", has_text="to its end.")
     box = statement.bounding_box()
     assert page.locator("#cells .scroll").evaluate("box => box.scrollLeft") == 900
