@@ -7,7 +7,6 @@ import re
 from datetime import UTC, datetime
 
 import pytest
-from babel.messages.jslexer import tokenize, unquote_string
 from babel.messages.pofile import read_po
 from jinja2 import Environment, nodes
 from report.runs import text_of
@@ -93,11 +92,8 @@ def unmarked_in_python(text):
 
 
 def unmarked_in_script(text, known):
-    strings = [
-        unquote_string(t.value)
-        for t in tokenize(text, jsx=False)
-        if t.type in ("string", "template_string")
-    ]
+    code = re.sub(r"(?m)^\s*//.*", "", text)
+    strings = [found[2] for found in re.finditer(r'(["`])(.*?)\1', code)]
     return [one for one in strings if PROSE.search(one) and one not in known]
 
 
