@@ -11,7 +11,7 @@ from ..inputs.study_file import load_study
 from ..schemas.run import RunResult
 from ..warehouse.home import Home
 from .orchestration import prefect_server
-from .running import PathLike, load_libraries, run
+from .running import PathLike, preparations, run
 
 _EXAMPLES = {"demo-survey": "survey", "demo-benchmark": "annuity", "demo-choices": "choices"}
 
@@ -21,7 +21,7 @@ def run_demo(home: PathLike | None) -> list[RunResult]:
     studies = [load_study(shipped / name / "study.yaml") for name in _EXAMPLES.values()]
     results = []
     with (
-        prefect_server(found, meanwhile=load_libraries),
+        prefect_server(found, meanwhile=preparations("survey")),
         simulated_panel(studies) as api_base,
         tempfile.TemporaryDirectory(prefix="panelist-demo-") as scratch,
     ):

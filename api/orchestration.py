@@ -3,7 +3,7 @@
 import os
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -19,10 +19,11 @@ _EMBEDDED_SETTINGS = {"PREFECT_UI_ENABLED": "false"}
 
 
 @contextmanager
-def prefect_server(
-    home: Home | None = None, *, meanwhile: Callable[[], object] = lambda: None
-) -> Iterator[None]:
-    """Points Prefect at a server for one run. Calls `meanwhile` while an embedded one starts."""
+def prefect_server(home: Home | None = None, *, meanwhile: Iterable[object] = ()) -> Iterator[None]:
+    """Points Prefect at a server for one run.
+
+    While an embedded one starts, it takes the steps of `meanwhile`, for as long as there is time.
+    """
     with borrowed_process(), ExitStack() as stack:
         with ExitStack() as head_start:
             server = head_start.enter_context(joined_server(home)) if home else None
@@ -39,7 +40,9 @@ def prefect_server(
             else:
                 server, ready = stack.enter_context(_embedded_server())
                 stack.enter_context(connection.connected_to_embedded(server))
-                meanwhile()
+                for _ in meanwhile:
+                    if ready.done():
+                        break
                 ready.result()
         yield
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from .. import report_templates
 from ..flows.closing import result_of
 from ..inputs.study_file import load_study
 from ..runtime.libraries import large_imports
@@ -22,6 +23,7 @@ from ..warehouse.views_file import rebind_if_moved
 from .orchestration import prefect_server, server_fault
 
 PathLike = str | os.PathLike[str]
+_TEMPLATES = Path(report_templates.__file__).parent
 
 
 def run(
@@ -101,12 +103,17 @@ def import_flows() -> dict[str, Any]:
     return {flow.fn.__name__: flow for flow in flows}
 
 
-def load_libraries() -> None:
-    """Imports what every flow needs, which is best done while a server starts."""
+def preparations(flow: str) -> Iterator[object]:
+    """Steps that a flow would take anyway, and that can be taken while its server starts."""
     with large_imports():
         import_flows()
         from ..providers import dispatch  # noqa: F401
         from ..suites import gate  # noqa: F401
+        from ..tasks.report.pages import environment
+    yield None
+    for folder in filter(Path.is_dir, (_TEMPLATES / "report", _TEMPLATES / flow)):
+        for path in folder.glob("*.j2"):
+            yield environment().get_template(f"{folder.name}/{path.name}")
 
 
 def _planned(
@@ -124,7 +131,7 @@ def _in_flow(name: str, folder: RunFolder, given: dict[str, Any]) -> RunResult:
     if folder.exists:
         with folder.locked():  # refuses a second process without a wait for the server
             pass
-    with _cut_short(folder), prefect_server(home, meanwhile=load_libraries):
+    with _cut_short(folder), prefect_server(home, meanwhile=preparations(name)):
         flow = import_flows()[name]
         state = flow(**given, home=str(home.path), run_id=folder.id, return_state=True)
         if state.name not in ("Completed", "Incomplete", "GateFailed"):
