@@ -31,6 +31,7 @@ def catalogue(
         str, typer.Argument(metavar="LANGUAGE", help="A code such as fr or pt-BR.")
     ],
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A new .po file.")],
+    home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Write the messages of the report and the site as a gettext catalogue, to translate."""

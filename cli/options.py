@@ -21,7 +21,7 @@ AmendOption = Annotated[
     typer.Option(
         "--study",
         metavar="FILE",
-        help="Take titles, labels, prices and providers from this study file.",
+        help="Take the keys outside the protocol, such as language and prices, from this file.",
     ),
 ]
 BudgetOption = Annotated[

@@ -142,7 +142,7 @@ def import_replies(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Run the chain on replies that were collected elsewhere."""
+    """Make a run of replies that were collected elsewhere."""
     named = _mapping(columns or [])
     with _in_terminal():
         from ..api import running

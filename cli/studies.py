@@ -34,7 +34,7 @@ class Kind(StrEnum):
 
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write the study.")],
-    kind: Annotated[Kind, typer.Option("--kind", help="The kind of study.")] = Kind.survey,
+    kind: Annotated[Kind, typer.Option("--kind", help="Default: survey.")] = Kind.survey,
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:

@@ -14,6 +14,12 @@ def test_the_command_reference_is_current():
     assert page == with_reference(page)
 
 
+def test_every_command_takes_the_home():
+    usages = re.findall(r"^    panelist .+", with_reference(""), re.MULTILINE)
+    assert usages
+    assert [usage for usage in usages if "[--home DIR]" not in usage] == []
+
+
 @pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
