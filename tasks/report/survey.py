@@ -15,6 +15,8 @@ from .wording import percent
 
 # With more framings than this, each is compared with the first only.
 _MOST_FRAMINGS_PAIRED = 3
+# Method 1 has a contrast for every pair of framings, and with more they would fill the memory.
+_MOST_FRAMINGS_LOADED = 50
 # As in the view response_styles.
 _STRONG_ACQUIESCENCE = 5
 # What a model with each `style` did. Options need not be ways to agree, so they have other words.
@@ -168,7 +170,12 @@ class Survey:
 
     @cached_property
     def framing_contrasts(self) -> dict[Any, Row]:
-        rows = self._f.query("from contrasts where compared = 'framings'")
+        first = next(iter(self._f.framings))
+        rows = self._f.query(
+            "from contrasts where compared = 'framings' and (? or first_id = ?)",
+            len(self._f.framings) <= _MOST_FRAMINGS_LOADED,
+            first,
+        )
         return by_key(rows, "axis_id", "model_id", "first_id", "second_id")
 
     @cached_property
@@ -193,8 +200,17 @@ class Survey:
         return [(a, b) for a in firsts for b in framings if a.ordinal < b.ordinal]
 
     @cached_property
+    def drawn_framing_pairs(self) -> list[tuple[Row, Row]]:
+        cells = len(self._f.models) * (len(self._f.axes) + 1)
+        return self.framing_pairs[: max(_MOST_FRAMINGS_PAIRED, MOST_GRID_CELLS // cells)]
+
+    @property
+    def compares_with_first_framing(self) -> bool:
+        return len(self._f.framings) > _MOST_FRAMINGS_PAIRED
+
+    @cached_property
     def position_shifts(self) -> list[Row]:
-        """Each model's axis scores, compared between the pairs of framings that are shown."""
+        """Each model's axis scores, compared between the pairs of `framing_pairs`."""
         shown = {(a.framing_id, b.framing_id) for a, b in self.framing_pairs}
         return [
             row

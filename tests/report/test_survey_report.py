@@ -6,8 +6,9 @@ from report.runs import FRAMINGS, direction, graded, models, rows_of, run_of, sh
 
 from panelist.schemas.run import Check, EndpointFacts
 from panelist.tasks.report.headlines import headlines
+from panelist.tasks.report.render import render_report
 from support import studies
-from support.aggregated import row_of
+from support.aggregated import aggregated, row_of
 from support.graded_runs import verdict
 from support.imported import published_run
 
@@ -238,3 +239,12 @@ def test_the_framing_effect_warns_that_unreadable_replies_are_no_declines(page, 
     study = survey(framings=framings)
     shown(page, run_of(tmp_path, study, lambda key: None if key.framing_id == "one" else "No."))
     assert "24 unusable cells count as not declined" in text_of(page, "#framing")
+
+
+def test_many_framings_are_compared_with_the_first_and_not_all_drawn(tmp_path, monkeypatch):
+    monkeypatch.setattr("panelist.tasks.report.survey.MOST_GRID_CELLS", 1)
+    framings = [{"id": name, "prompt": "{{ item.text }}"} for name in "tuvwxyz"]
+    run = aggregated(tmp_path, studies.survey(framings=framings), lambda key: 1)
+    report = render_report(run, None)
+    assert "each is compared here with the first" in report
+    assert "This shows 3 of 6 pairs" in report

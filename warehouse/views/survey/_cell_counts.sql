@@ -25,7 +25,6 @@ chosen as (
     from (
         select *, max(samples) over (partition by model_id, item_id, framing_id) as most
         from _option_counts
-        where hash(item_id) % getvariable('parts') = getvariable('part')
     )
     group by model_id, item_id, framing_id
 )
