@@ -79,6 +79,7 @@ function followAddress() {
   const title = known ? titleOf(at, cells) : _("Not in this file");
   listed = { at, cells, known, hasLongTitle: title.length > 200 };
   document.getElementById("replies-title").textContent = listed.hasLongTitle ? `${title.slice(0, 199)}…` : title;
+  document.getElementById("replies-filter").hidden = samplesIn(cells).length < 2 && !at.o && !at.q;
   offerOutcomes(listed);
   showList(listed);
   if (!dialog.open) dialog.showModal();

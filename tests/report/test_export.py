@@ -2,7 +2,6 @@
 
 import csv
 import io
-import os
 import shutil
 import subprocess
 from xml.etree import ElementTree
@@ -127,8 +126,7 @@ def test_the_tables_the_methods_and_the_citation_compile(exported, tmp_path):
     (folder / "all.tex").write_text(text, "utf-8")
     latex = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "all"]
     for command in (latex, ["bibtex", "all"], latex):
-        env = os.environ | {"TEXMFVAR": str(tmp_path / "fonts")}
-        done = subprocess.run(command, cwd=folder, env=env, capture_output=True, errors="replace")
+        done = subprocess.run(command, cwd=folder, capture_output=True, errors="replace")
         assert done.returncode == 0, done.stdout[-1500:]
     assert run.record.protocol_hash in (folder / "all.bbl").read_text("utf-8")
     assert r"\begin{longtable}" in (folder / "tables/every-cell.tex").read_text("utf-8")

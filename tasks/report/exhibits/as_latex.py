@@ -92,4 +92,4 @@ def _latex(cell: Cell | None) -> str:
     text = escaped(cell.text[:_LONGEST_CELL] + "…" * (len(cell.text) > _LONGEST_CELL))
     lines = [rf"\textbf{{{text}}}" if cell.is_bold and text else text]
     lines += (rf"{{\scriptsize {escaped(note[:_LONGEST_CELL])}}}" for note in cell.notes)
-    return r"\newline ".join(filter(None, lines))
+    return r"\par ".join(filter(None, lines))
