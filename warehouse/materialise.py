@@ -67,7 +67,11 @@ def _parts_of_pairs(connection: DuckDBPyConnection, run: RunFolder) -> int:
     return min(rows // _ROWS_PER_PART + 1, max(models, conditions))
 
 
-_IN_PARTS = {"_cell_counts": _parts_of_samples, "_differences": _parts_of_pairs}
+_IN_PARTS = {
+    "_cell_counts": _parts_of_samples,
+    "_option_shares": _parts_of_samples,
+    "_differences": _parts_of_pairs,
+}
 
 
 def _steps_for(scopes: set[str]) -> set[str]:

@@ -172,14 +172,15 @@ def test_past_six_framings_method_2_compares_each_with_the_first(home, method, p
     )
 
 
-def test_cells_and_contrasts_are_the_same_when_made_in_parts(home, monkeypatch):
+def test_cells_shares_and_contrasts_are_the_same_when_made_in_parts(home, monkeypatch):
     framings = [{"id": name, "prompt": "{{ item.text }}"} for name in "wxyz"]
     study = survey(sessions=1, framings=framings)
     run = aggregated(home, study, lambda key: zlib.crc32(repr(key).encode()) % 5 - 2)
     cells, whole = rows_of(run, "cells"), rows_of(run, "contrasts")
+    shares = rows_of(run, "option_shares")
     monkeypatch.setattr("panelist.warehouse.materialise._ROWS_PER_PART", 1)
     materialise(run)
-    assert rows_of(run, "cells") == cells
+    assert (rows_of(run, "cells"), rows_of(run, "option_shares")) == (cells, shares)
     assert len(whole) == 2 * (1 + 3 * 6)
     assert rows_of(run, "contrasts") == [pytest.approx(row) for row in whole]
 

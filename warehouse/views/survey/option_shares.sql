@@ -9,26 +9,6 @@
 -- samples bigint: Answered samples that chose it.
 -- answered bigint: The item's answered samples.
 -- share double: `samples` over `answered`.
-with counted as (
-    select model_id, item_id, framing_id, option_id, sum(samples) as samples
-    from (select * replace (unnest([framing_id, 'pooled']) as framing_id) from _option_counts)
-    group by model_id, item_id, framing_id, option_id
-),
-
-totals as (
-    select model_id, item_id, framing_id, sum(samples) as answered
-    from counted
-    group by model_id, item_id, framing_id
-)
-
-select
-    model_id, item_id, framing_id, option_id,
-    coalesce(counted.samples, 0) as samples,
-    answered,
-    coalesce(counted.samples, 0) / answered as share
-from totals
-join items using (item_id)
-join options using (item_id)
-left join counted using (model_id, item_id, framing_id, option_id)
-where not declines and (counted.samples > 0 or has_options or scale_max - scale_min < 11)
-order by model_id, item_id, framing_id, options.ordinal
+select * exclude (option_no)
+from _option_shares
+order by model_id, item_id, framing_id, option_no
