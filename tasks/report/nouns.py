@@ -100,10 +100,8 @@ _VALUES = (
 )
 
 
-def plural(amount: int, noun: str, many: str | None = None) -> str:
+def plural(amount: int, noun: str) -> str:
     """`3 cells`."""
-    if noun not in _COUNTED:
-        return f"{amount:,} {noun if amount == 1 else many or noun + 's'}"
     return _COUNTED[noun](amount)
 
 

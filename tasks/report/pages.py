@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -56,10 +56,10 @@ def environment() -> Environment:
     wordings_by_name: dict[str, Any] = {show.__name__: show for show in _WORDINGS}
     pages.filters.update(wordings_by_name, script_json=script_json, figures_json=figures_json)
     pages.filters.update(with_downloads=lambda html, downloads: downloads.added_to(html), pole=pole)
-    pages.filters.update(named=named, wordings=wordings, system_prompts=system_prompts)
+    pages.filters.update(wordings=wordings, system_prompts=system_prompts)
     pages.tests["web_address"] = is_web_address
     pages.globals.update(wordings_by_name, _=_translate, ngettext=_translate_counted)
-    pages.globals.update(asset=asset, asset_hash=asset_hash, along=along, language=language)
+    pages.globals.update(asset=asset, along=along, language=language)
     pages.globals.update(script_tags=script_tags, script_hash=script_hash)
     pages.globals.update(NONE=wording.NONE, RELEASE=RELEASE)
     return pages
@@ -96,17 +96,13 @@ def script_tags(*names: str) -> Markup:
 
 def script_hash(*names: str) -> str:
     """How a Content-Security-Policy names the script of `script_tags`."""
-    return asset_hash(_LANGUAGE_SCRIPT, *names)
+    script = asset(_LANGUAGE_SCRIPT, *names).encode()
+    return "sha256-" + base64.b64encode(hashlib.sha256(script).digest()).decode()
 
 
 def asset(*names: str) -> Markup:
     """Our own style sheets or scripts, to go inside a page."""
     return Markup("".join(map(_source, names)))
-
-
-def asset_hash(*names: str) -> str:
-    """How a Content-Security-Policy names that inline script."""
-    return "sha256-" + base64.b64encode(hashlib.sha256(asset(*names).encode()).digest()).decode()
 
 
 def script_json(value: Any) -> Markup:
@@ -117,10 +113,6 @@ def script_json(value: Any) -> Markup:
 def figures_json(figures: Iterable[tuple[str, float | None]]) -> str:
     """The named figures that a drawing shows, for its CSV."""
     return dump_json([(name, round(v, 4)) for name, v in figures if v is not None]).decode()
-
-
-def named(ids: Iterable[str], rows: Mapping[str, Any]) -> list[str]:
-    return [rows[id_].label for id_ in ids]
 
 
 def along(value: float, ends: tuple[float, float]) -> str:
