@@ -40,8 +40,7 @@ def read_catalogue(document: Document, raw: Raw) -> None:
         return  # the schema names that problem
     if isinstance(given, str):
         try:
-            path = document.path.parent / given.replace("\\", "/")
-            report["catalogue"] = _translations(path, language)
+            report["catalogue"] = _translations(*_text_of(given, document.path), language)
         except InputError as error:
             document.problems += error.problems
     elif base_language(language) not in (SOURCE_LANGUAGE, *SHIPPED_LANGUAGES):
@@ -53,15 +52,25 @@ def read_catalogue(document: Document, raw: Raw) -> None:
         document.problems.append(document.problem(("report", "language"), cause))
 
 
-def _translations(path: Path, language: str) -> str:
+def _text_of(given: str, study: Path) -> tuple[str, str]:
+    """Where a catalogue stands, and its text. A bundle's study.json holds the text itself."""
+    if "\n" in given.strip():
+        return f"{study}, report.catalogue", given
+    path = study.parent / given.strip().replace("\\", "/")
+    check_file(path, limits.STUDY_FILE_BYTES)
+    with open_text(path) as file:
+        return str(path), file.read()
+
+
+def _translations(path: str, given: str, language: str) -> str:
     """A catalogue of the finished translations alone, with no comment and no translator's name."""
     from babel.messages import Catalog
     from babel.messages.pofile import write_po
 
-    read = _parsed(path, language)
+    read = _parsed(path, given, language)
     done = [one for one in read if one.id and any(_forms(one.string)) and not one.fuzzy]
     problems = [
-        Problem(str(path), f"line {one.lineno}", cause)
+        Problem(path, f"line {one.lineno}", cause)
         for one in done
         for cause in _faults(one, read.num_plurals)
     ]
@@ -77,12 +86,10 @@ def _translations(path: Path, language: str) -> str:
     return f'msgid ""\nmsgstr "Plural-Forms: {read.plural_forms}\\n"\n\n{text.getvalue().decode()}'
 
 
-def _parsed(path: Path, language: str) -> "Catalog":
+def _parsed(path: str, text: str, language: str) -> "Catalog":
     from babel.messages.pofile import PoFileError, read_po
 
-    check_file(path, limits.STUDY_FILE_BYTES)
-    with open_text(path) as file:
-        lines = re.split(r"\r\n|\r|\n", file.read())
+    lines = re.split(r"\r\n|\r|\n", text)
     try:
         read = read_po(lines, locale=language.replace("-", "_"), abort_invalid=True)
         form_of = gettext.c2py(read.plural_expr)

@@ -210,6 +210,7 @@ def test_a_studys_own_catalogue_stays_text_and_goes_with_its_bundle(tmp_path):
     assert "Method and limits" in report and "A model translated" not in report
     assert "translator@" not in (site / "record/study.json").read_text("utf-8")
     assert verify(str(site)).checked.pages
+    assert load_study(site / "record/study.json").report == study.report
 
 
 def test_a_site_in_arabic_runs_right_to_left_with_no_english_of_ours(page, tmp_path):
