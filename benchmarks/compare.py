@@ -67,7 +67,7 @@ def _rounds(
     scenario: Scenario, commands: dict[str, list[str]], repeats: int
 ) -> dict[str, list[dict[str, float]]]:
     rounds: dict[str, list[dict[str, float]]] = {client: [] for client in commands}
-    with _server(scenario.delay) as address, tempfile.TemporaryDirectory() as scratch:
+    with provider(scenario.delay) as address, tempfile.TemporaryDirectory() as scratch:
         write_workload(folder := Path(scratch), scenario.samples, f"{address}/v1", IN_FLIGHT)
         if "import" in commands:
             write_replies(folder)
@@ -102,14 +102,20 @@ def measure(command: list[str], folder: Path, every: float = 0.05) -> dict[str, 
 
 
 @contextmanager
-def _server(delay: float) -> Iterator[str]:
-    command = [sys.executable, str(HERE / "server.py"), str(delay)]
+def serving(*command: str) -> Iterator[int]:
+    """Runs a server for the block, and yields the port that it prints."""
     with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
         try:
             assert server.stdout
-            yield f"http://127.0.0.1:{int(server.stdout.readline())}"
+            yield int(server.stdout.readline())
         finally:
             server.kill()
+
+
+@contextmanager
+def provider(delay: float) -> Iterator[str]:
+    with serving(sys.executable, str(HERE / "server.py"), str(delay)) as port:
+        yield f"http://127.0.0.1:{port}"
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Takes studies of awkward shapes from command to report, and prints time, CPU and peak memory."""
 
 import argparse
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -62,12 +61,8 @@ def show(name: str, figures: dict[str, float]) -> None:
 @contextmanager
 def provider(host: str = "127.0.0.1", delay: float = 0, *before: str) -> Iterator[str]:
     command = [*before, sys.executable, str(compare.HERE / "shape_server.py"), host, str(delay)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
-        try:
-            assert server.stdout
-            yield f"http://{host}:{int(server.stdout.readline())}/v1"
-        finally:
-            server.kill()
+    with compare.serving(*command) as port:
+        yield f"http://{host}:{port}/v1"
 
 
 def _run(panelist: list[str], study: Study, folder: Path) -> dict[str, float]:

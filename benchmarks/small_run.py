@@ -22,8 +22,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
+from compare import HERE, provider
 
-HERE = Path(__file__).resolve().parent
 PANELIST = str(Path(sys.executable).with_name("panelist"))
 MODELS, ITEMS, SESSIONS = ["a", "b"], 8, 3
 CALLS = len(MODELS) * ITEMS * SESSIONS
@@ -53,7 +53,7 @@ def main() -> None:
     if options.inspect:
         commands["inspect"] = [options.inspect, str(HERE / "inspect_client.py")]
     print(f"Load before: {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
-    with _provider() as address, tempfile.TemporaryDirectory() as scratch:
+    with provider(0) as address, tempfile.TemporaryDirectory() as scratch:
         _write_study(folder := Path(scratch), f"{address}/v1")
         # These leave the bytecode, the home's cache and a run to compare with.
         firsts = {f"first {name}": words for name, words in commands.items() if "plan" not in name}
@@ -140,17 +140,6 @@ def _write_study(folder: Path, api_base: str) -> None:
     calls |= {"settings": settings, "prompts": [ask + text for text in statements]}
     (folder / "study.yaml").write_text(json.dumps(study), encoding="utf-8")
     (folder / "calls.json").write_text(json.dumps(calls), encoding="utf-8")
-
-
-@contextmanager
-def _provider() -> Iterator[str]:
-    command = [sys.executable, str(HERE / "server.py"), "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
-        try:
-            assert server.stdout
-            yield f"http://127.0.0.1:{int(server.stdout.readline())}"
-        finally:
-            server.kill()
 
 
 @contextmanager
