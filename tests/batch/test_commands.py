@@ -10,6 +10,8 @@ from support.graded_runs import verdict
 from support.provider import FORMATS
 from support.studies import benchmark, write_study
 
+pytestmark = pytest.mark.slow
+
 
 def test_panel_and_graders_in_rounds_to_a_bundle(tmp_path, home, provider, prefect):
     def script(line):

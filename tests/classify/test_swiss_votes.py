@@ -11,6 +11,8 @@ from support.aggregated import rows_of
 from support.command_line import panelist
 from support.imported import gated_import
 
+pytestmark = pytest.mark.slow
+
 
 def write_corrections(folder, run, path):
     """The authors' `none` stands for a refusal and for an unread reply alike."""

@@ -16,6 +16,8 @@ from support.provider import Provider
 from support.publishable import table_of
 from support.release_data import columns_of, interface, key_paths, rows_of, simulated
 
+pytestmark = pytest.mark.slow
+
 HOME = "panelist-data"
 UNFINISHED = ("budget", "people")
 # Which statuses and kinds these count is data, and a new run is read by the newest method.

@@ -22,6 +22,8 @@ from support.provider import ANSWER, completion, error
 from support.publishable import collected_run
 from support.studies import survey, write_study
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def in_a_folder(tmp_path, home, monkeypatch, prefect):

@@ -16,6 +16,8 @@ from support.processes import assert_all_end, descendants
 from support.provider import ANSWER
 from support.studies import write_study
 
+pytestmark = pytest.mark.slow
+
 IN_FLIGHT, SAMPLES = 8, 200
 
 
@@ -73,9 +75,7 @@ def test_a_kill_repeats_only_the_calls_in_flight(command, home, provider, gate, 
     assert journal.with_suffix(".torn").exists()
 
 
-@pytest.mark.parametrize(
-    "number", [signal.SIGINT, pytest.param(signal.SIGTERM, marks=pytest.mark.slow)]
-)
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interruption_lets_calls_in_flight_finish(
     command, home, provider, gate, prefect, number
 ):
@@ -97,7 +97,6 @@ def test_an_interruption_lets_calls_in_flight_finish(
     assert len(provider.hits) == SAMPLES
 
 
-@pytest.mark.slow
 def test_a_second_ctrl_c_abandons_them(command, home, provider, gate, prefect):
     process = start(*command, "r", env=prefect)
     provider.wait_for_hits(50 + IN_FLIGHT)
@@ -110,7 +109,6 @@ def test_a_second_ctrl_c_abandons_them(command, home, provider, gate, prefect):
     assert "Traceback" not in outcome.err
 
 
-@pytest.mark.slow
 def test_a_lost_terminal_stores_the_calls_in_flight(command, home, provider, gate, prefect):
     process = start(*command, "r", env=prefect, preexec_fn=_heed_hang_ups)
     provider.wait_for_hits(50 + IN_FLIGHT)
@@ -146,7 +144,6 @@ def test_a_full_disk_stops_the_calls_and_loses_nothing_stored(
     assert_resume_finishes(home)
 
 
-@pytest.mark.slow
 def test_two_runs_share_a_home_while_an_analyst_holds_the_warehouse(command, home, provider):
     home.mkdir()
     analyst = duckdb.connect(home / "warehouse.duckdb")

@@ -19,6 +19,8 @@ from support.processes import assert_all_end, descendants, free_port
 from support.provider import ANSWER, error
 from support.studies import write_study
 
+pytestmark = pytest.mark.slow
+
 IN_FLIGHT, SAMPLES = 6, 480
 OF_ONE_RUN = {"run_id", "started_at", "finished_at", "collected_at", "first_at", "last_at"}
 
@@ -84,7 +86,6 @@ def tables(home, run_id):
     return found
 
 
-@pytest.mark.slow
 def test_two_workers_give_one_processs_tables_even_if_one_is_killed(
     study, tmp_path, home, provider, prefect
 ):
@@ -126,7 +127,6 @@ def test_the_budget_and_rpm_hold_across_local_workers(study, home, provider, pre
     assert min(later - first for first, later in zip(starts, starts[24:], strict=False)) > 1
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_local_workers_end_with_the_run(study, home, provider, prefect, number):
     provider.script, provider.delay = lambda hit: ANSWER, 0.2

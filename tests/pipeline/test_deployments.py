@@ -27,6 +27,8 @@ from support.processes import assert_all_end, descendants, free_port, wait_until
 from support.provider import ANSWER, error
 from support.studies import write_study
 
+pytestmark = pytest.mark.slow
+
 PROJECT = Path(__file__).parents[2]
 PREFECT = str(Path(sys.executable).with_name("prefect"))
 STAGES = ["freeze", "collect", "classify", "judge", "adjudicate", "aggregate", "report"]
@@ -152,7 +154,6 @@ def test_each_deployment_names_a_flow_and_a_study_of_its_kind():
         assert all(schedule["active"] is False for schedule in deployment.get("schedules", ()))
 
 
-@pytest.mark.slow
 def test_a_schedule_fires_and_the_ui_starts_and_retries_a_run(
     deployed, study, home, provider, page, tmp_path
 ):
@@ -230,7 +231,6 @@ def served(study, home, cron):
     return serving("serve", study, "--cron", cron, "--budget", 1, "--home", home)
 
 
-@pytest.mark.slow
 def test_runs_and_schedules_use_the_homes_server_while_it_is_up(study, home):
     with serving("ui", "--home", home) as (ui, api):
         helpers = descendants(ui)
@@ -269,7 +269,6 @@ def test_ui_names_a_port_that_is_taken(home, provider):
     assert (outcome.code, f"port {provider.port}" in outcome.err) == (2, True)
 
 
-@pytest.mark.slow
 def test_serve_fires_new_runs_that_never_overlap_and_shows_them_behind_its_password(
     study, home, page
 ):

@@ -12,6 +12,8 @@ from support.grading_page import GradingPage, grade_command
 from support.provider import error
 from support.studies import survey, write_study
 
+pytestmark = pytest.mark.slow
+
 ANNUITY = Path(__file__).parents[2] / "examples/annuity/study.yaml"
 
 

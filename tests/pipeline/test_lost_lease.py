@@ -10,6 +10,8 @@ from prefect.concurrency._leases import maintain_concurrency_lease
 from support.calling import collected, survey_on
 from support.provider import ANSWER
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_resume_finishes_it_and_repeats_only_the_call_in_flight(tmp_path, provider, prefect):
     study = survey_on(provider, items=200, limits={"concurrency": 1})

@@ -28,6 +28,8 @@ from support.graded_runs import let_model_grade, verdict
 from support.publishable import collected_run, edit, frozen_run, rated
 from support.studies import benchmark, survey, write_study
 
+pytestmark = pytest.mark.slow
+
 ARCHIVE = Path(__file__).parents[1] / "formats/release-0.1.0.zip"
 
 

@@ -26,6 +26,8 @@ from support.provider import Provider
 from support.release_data import simulated
 from support.studies import benchmark, write_study
 
+pytestmark = pytest.mark.slow
+
 STAGES = [stage.name for stage in stages.STAGES]
 BOUNDARIES = [f"{side} the {stage} gate" for stage in STAGES for side in ("before", "after")]
 COMMANDS = ("run", "resume", "rebuild")

@@ -15,6 +15,8 @@ from support.calling import survey_on
 from support.command_line import panelist
 from support.studies import write_study
 
+pytestmark = pytest.mark.slow
+
 CALLER = """
 import gc, json, logging, os, signal, sys, psutil
 
@@ -43,7 +45,6 @@ print(json.dumps([before, state(), states, loaded]))
 """
 
 
-@pytest.mark.slow
 def test_a_callers_process_is_left_as_it_was(tmp_path, home, provider):
     kept = write_study(tmp_path, survey_on(provider, items=1))
     new = write_study(tmp_path, survey_on(provider, items=1, id="new"), "new.yaml")

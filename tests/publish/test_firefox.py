@@ -1,8 +1,12 @@
+import pytest
+
 from panelist.warehouse.record_tables import GRADES
 from support.firefox import firefox
 from support.graded_runs import answered_run, rows_of
 from support.grading_page import served
 from support.studies import benchmark
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_report_the_transcripts_and_the_grading_page_work_in_firefox(benchmark_site, tmp_path):
