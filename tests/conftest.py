@@ -28,8 +28,12 @@ QUIET_BROWSER = [
 ]
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The longest files go first, so that no worker is left with one at the end."""
+    """Marks the tests in a browser as slow, and puts the longest files first."""
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
     items.sort(key=lambda item: item.path.parent.name != "pipeline")
 
 
