@@ -35,6 +35,8 @@ def test_grading_and_correcting_by_keyboard_alone(page, tmp_path):
         assert page.locator("textarea").first.input_value() == "Just 1 nit."
         session.press("j", "j", "1", "Enter", "n", "1", "1", "Enter")
         assert session.is_finished
+        assert session.text("finished-note").endswith("Please tell whoever runs the study.")
+        assert "panelist resume" not in page.inner_text("body")
     own = [
         row[1:] for row in rows_of(run, GRADES, "grader_id", "level", "reason") if row[0] == "first"
     ]
