@@ -3,12 +3,13 @@
 import base64
 import hashlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FunctionLoader, StrictUndefined
+from jinja2 import Environment, FunctionLoader, StrictUndefined, pass_context
 from markupsafe import Markup, escape
 
 from ... import report_templates
@@ -17,6 +18,7 @@ from ...schemas.text import dump_json, storable
 from ...schemas.versions import RELEASE
 from . import nouns, wording
 from .cards import tally
+from .compiled import CompiledTemplates
 from .language import filled, language
 from .shape import pole, system_prompts, wordings
 
@@ -47,6 +49,7 @@ def page_parts(template: str, **values: Any) -> Iterator[str]:
 def environment() -> Environment:
     pages = Environment(
         loader=FunctionLoader(lambda name: (_source(name), name, lambda: True)),
+        bytecode_cache=CompiledTemplates(Path(__file__).read_text(encoding="utf-8")),
         autoescape=True,
         undefined=StrictUndefined,
         # Indents stay: they are the spaces between sentences that stand in separate blocks.
@@ -54,7 +57,8 @@ def environment() -> Environment:
         keep_trailing_newline=True,
     )
     wordings_by_name: dict[str, Any] = {show.__name__: show for show in _WORDINGS}
-    pages.filters.update(wordings_by_name, script_json=script_json, figures_json=figures_json)
+    pages.filters.update({name: _at_each_use(show) for name, show in wordings_by_name.items()})
+    pages.filters.update(script_json=script_json, figures_json=figures_json)
     pages.filters.update(with_downloads=lambda html, downloads: downloads.added_to(html), pole=pole)
     pages.filters.update(wordings=wordings, system_prompts=system_prompts)
     pages.tests["web_address"] = is_web_address
@@ -63,6 +67,11 @@ def environment() -> Environment:
     pages.globals.update(script_tags=script_tags, script_hash=script_hash)
     pages.globals.update(NONE=wording.NONE, RELEASE=RELEASE)
     return pages
+
+
+def _at_each_use(show: Callable[..., Any]) -> Callable[..., Any]:
+    """Jinja would work out `1 | percent` as it compiles, in whichever language is then in use."""
+    return pass_context(lambda _, /, *values, **named: show(*values, **named))
 
 
 def _translate(message: str, /, **values: object) -> str:

@@ -22,6 +22,7 @@ from panelist.tasks.publish.bundle import write_bundle
 from panelist.tasks.report import nouns, wording
 from panelist.tasks.report.language import _, in_language, shipped_catalogue
 from panelist.tasks.report.messages import catalogue_for, sources
+from panelist.tasks.report.pages import environment
 from support import studies
 from support.imported import gated_import
 from support.pages import assert_fits
@@ -154,6 +155,13 @@ def test_numbers_dates_lists_and_plurals_follow_the_locale():
     assert said("ar")[0] == "\u2066−1,234.6\u2069"
     assert said("ar")[4:] == ["خلية واحدة", "خليتين", "3 خلايا", "1,011 خلية"]
     assert _("In brief") == "In brief"
+
+
+def test_a_template_keeps_nothing_of_the_language_that_it_was_compiled_in():
+    template = environment().from_string("{{ 1 | percent }} {{ 'pending' | word }}")
+    with in_language(ReportOptions(language="de")):
+        assert template.render() == f"100\xa0% {nouns.word('pending')}" != "100\xa0% pending"
+    assert template.render() == "100% pending"
 
 
 def with_catalogue(folder, text, language="fr"):
