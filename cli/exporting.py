@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..schemas.errors import InputError
-from .options import HomeOption, JsonOption, RunArgument
+from .options import HomeOption, JsonOption, RunArgument, opened_home
 from .output import show
 
 
@@ -18,11 +18,8 @@ def export(
 ) -> None:
     """Write a run's charts as SVG, its tables as CSV and LaTeX, its methods and a citation."""
     from ..flows.rebuild import export_stored_run
-    from ..warehouse.home import Home
-    from ..warehouse.views_file import rebind_if_moved
 
-    rebind_if_moved(found := Home(home))
-    result = export_stored_run(found.run(run_id), folder)
+    result = export_stored_run(opened_home(home).run(run_id), folder)
     show(result.model_dump() | ({} if as_json else {"files": len(result.files)}), as_json=as_json)
 
 

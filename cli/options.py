@@ -1,9 +1,12 @@
 """Arguments and options that several commands take."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+if TYPE_CHECKING:
+    from ..warehouse.home import Home
 
 HomeOption = Annotated[
     Path | None,
@@ -42,3 +45,12 @@ ReuseOption = Annotated[
         "--reuse", metavar="RUN", help="Keep that run's replies and grades where nothing differs."
     ),
 ]
+
+
+def opened_home(path: Path | None) -> "Home":
+    """The home that `--home` names, upgraded if it is older or has moved."""
+    from ..warehouse.home import Home
+    from ..warehouse.views_file import rebind_if_moved
+
+    rebind_if_moved(home := Home(path))
+    return home

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..schemas.errors import CheckError, InputError
-from .options import AmendOption, HomeOption, JsonOption
+from .options import AmendOption, HomeOption, JsonOption, opened_home
 from .output import say, show
 
 if TYPE_CHECKING:
@@ -40,13 +40,10 @@ def publish(
     from ..flows.publishing import publish_stored_run
     from ..inputs.study_file import load_study
     from ..tasks.publish.bundle import publish_protocol
-    from ..warehouse.home import Home
-    from ..warehouse.views_file import rebind_if_moved
 
     if protocol and study:
         raise InputError.at("", "--study", "amends a run, so it does not go with --protocol")
-    place = Home(home)
-    rebind_if_moved(place)
+    place = opened_home(home)
     if protocol:
         _print(publish_protocol(place, load_study(Path(run)), folder, run), as_json)
     else:

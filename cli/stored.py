@@ -1,16 +1,12 @@
 """The commands that work on stored runs and call nobody: `status`, `report`, `rebuild`, `diff`."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from .options import AmendOption, HomeOption, JsonOption, RunArgument
+from .options import AmendOption, HomeOption, JsonOption, RunArgument, opened_home
 from .output import say, say_if_watched, show
 from .tables import as_table, dollars
-
-if TYPE_CHECKING:
-    from ..warehouse.home import Home
 
 CompareOption = Annotated[
     str | None,
@@ -30,7 +26,7 @@ def status(
     """List the runs, or show one run's progress."""
     from ..api.status import overview_of, status_of
 
-    found = _opened(home)
+    found = opened_home(home)
     if run_id is None:
         stored = [(run, run.damage()) for run in found.runs()]
         runs = [overview_of(run) for run, damage in stored if not damage]
@@ -73,7 +69,7 @@ def report(
 
     if compare and no_compare:
         raise InputError.at("", "--no-compare", "does not go with --compare")
-    run = _opened(home).run(run_id)
+    run = opened_home(home).run(run_id)
     path = render_again(run, study, compare, no_compare)
     show({"run_id": run.id, "state": run.record.state, "report": str(path)}, as_json=as_json)
 
@@ -87,7 +83,7 @@ def rebuild(
     from ..schemas.errors import InputError
     from ..warehouse.views_file import refresh_warehouse
 
-    found = _opened(home)
+    found = opened_home(home)
     if not found.exists:
         raise InputError.at(found.path, "", "is not a panelist home. Name one with --home")
     results = [rebuild_run(run, reclassify=reclassify) for run in found.runs()]
@@ -115,7 +111,7 @@ def diff(
     from ..tasks.report.render import render_diff
     from ..warehouse.files import write_durably
 
-    found = _opened(home)
+    found = opened_home(home)
     earlier, later = found.run(run_a), found.run(run_b)
     comparison = compare_runs(earlier, later)
     path = later.path / f"diff-{earlier.id}.html"
@@ -138,11 +134,3 @@ def diff(
         if first != second:
             result["note"] = f"The runs were read by different methods ({first} and {second})."
     show(result, as_json=as_json)
-
-
-def _opened(home: Path | None) -> "Home":
-    from ..warehouse.home import Home
-    from ..warehouse.views_file import rebind_if_moved
-
-    rebind_if_moved(found := Home(home))
-    return found

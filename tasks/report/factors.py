@@ -74,12 +74,16 @@ def largest_flip(rows: list[Row]) -> Row | None:
     )
 
 
+def flip_strength(rows: list[Row]) -> tuple[bool, float]:
+    """For sorting: whether the largest flip rate stands out from noise, and that rate."""
+    top = largest_flip(rows)
+    return (bool(top.beyond_noise), top.flip_rate) if top else (False, -1)
+
+
 def _factor(name: str, levels: list[str], effects: list[Row]) -> Factor:
     by_pair = grouped(effects, "first_level", "second_level")
-
-    def size(pair: tuple[str, str]) -> tuple[bool, float]:
-        top = largest_flip([row for row in by_pair[pair] if row.pairs])
-        return (bool(top.beyond_noise), top.flip_rate) if top else (False, -1)
-
-    drawn = sorted(by_pair, key=size, reverse=True)[:MOST_PAIRS]
+    strengths = {
+        pair: flip_strength([r for r in rows if r.pairs]) for pair, rows in by_pair.items()
+    }
+    drawn = sorted(by_pair, key=strengths.__getitem__, reverse=True)[:MOST_PAIRS]
     return Factor(name, levels, effects, [pair for pair in by_pair if pair in drawn], len(by_pair))

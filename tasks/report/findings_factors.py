@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from .cards import Finding, Headline
-from .factors import Factor, largest_flip
+from .factors import Factor, flip_strength, largest_flip
 from .figures import Figures, Row, extremes
 from .language import _
 from .nouns import plural, share
@@ -17,7 +17,7 @@ def changes(f: Figures, survey: Survey) -> Iterator[Finding]:
     """A finding for each factor. Past a few, those with the fewest flips share one."""
     factors, rest = survey.factors.all, []
     if len(factors) > _MOST_FACTORS:
-        ranked = sorted(factors, key=_strength, reverse=True)
+        ranked = sorted(factors, key=lambda factor: flip_strength(factor.measured), reverse=True)
         factors, rest = ranked[: _MOST_FACTORS - 1], ranked[_MOST_FACTORS - 1 :]
     for factor in factors:
         if top := largest_flip(factor.measured):
@@ -31,7 +31,7 @@ def changes(f: Figures, survey: Survey) -> Iterator[Finding]:
         yield Finding(claim, sentences(evidence, *shifts))
     if rest:
         names = listing(factor.name for factor in rest)
-        beyond = listing(factor.name for factor in rest if _strength(factor)[0])
+        beyond = listing(factor.name for factor in rest if flip_strength(factor.measured)[0])
         evidence = _("Of these, flips beyond noise come with {factors}.", factors=beyond)
         yield Finding(
             _("Also varied, and shown below: {factors}.", factors=names), beyond and evidence
@@ -94,11 +94,6 @@ def _alike(f: Figures, rows: list[Row]) -> Finding:
         claim,
         _("Alike, of those answered in two {conditions} or more: {shares}.", shares=bases, **terms),
     )
-
-
-def _strength(factor: Factor) -> tuple[bool, float]:
-    top = largest_flip(factor.measured)
-    return (bool(top.beyond_noise), top.flip_rate) if top else (False, -1)
 
 
 def _flips(f: Figures, factor: Factor, top: Row) -> Finding:
