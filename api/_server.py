@@ -16,8 +16,10 @@ import sys
 import threading
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
-_FOR_RUNS = ("/flows", "/flow_runs", "/artifacts", "/csrf-token", "/admin")
+# All that a run asks of its server. Prefect reports tasks by events, which an embedded one lacks.
+_FOR_RUNS = ("/flows", "/flow_runs", "/artifacts", "/csrf-token", "/admin", "")
 
 
 def main(mode: str, socket_number: str, folder: str) -> None:
@@ -26,12 +28,8 @@ def main(mode: str, socket_number: str, folder: str) -> None:
     threading.Thread(target=watch, args=[Path(folder)], daemon=True).start()
     gc.disable()
     import uvicorn
-    from prefect.server.api import server as api
 
-    # A request builds the routes that come before its own, so a run's routes come first.
-    routers: Any = sorted(api.API_ROUTERS, key=lambda router: router.prefix not in _FOR_RUNS)
-    api.API_ROUTERS = routers
-    app = api.create_app(ephemeral=embedded)
+    app = _embedded_app() if embedded else _app(ephemeral=False)
     gc.freeze()
     gc.enable()
     # The background services work on history and schedules, and an embedded server has neither.
@@ -40,6 +38,34 @@ def main(mode: str, socket_number: str, folder: str) -> None:
     )
     server = uvicorn.Server(config)
     asyncio.run(_serve(server, socket.socket(fileno=int(socket_number)), embedded))
+
+
+def _app(*, ephemeral: bool) -> Any:
+    from prefect.server.api import server as api
+
+    # A request builds the routes that come before its own, so a run's routes come first.
+    routers: Any = sorted(api.API_ROUTERS, key=lambda router: router.prefix not in _FOR_RUNS)
+    api.API_ROUTERS = routers
+    return api.create_app(ephemeral=ephemeral)
+
+
+def _embedded_app() -> Any:
+    """Prefect's API with a run's routes alone, which saves a fifth of the start."""
+    from prefect.server.utilities.server import PrefectRouter
+    from prefect.settings import Settings
+
+    add = PrefectRouter.add_api_route
+
+    def add_if_for_runs(router: PrefectRouter, *route: Any, **named: Any) -> None:
+        if router.prefix in _FOR_RUNS:
+            add(router, *route, **named)
+
+    # The hash only keys a cache of apps, and this process makes one.
+    with (
+        patch.object(PrefectRouter, "add_api_route", add_if_for_runs),
+        patch.object(Settings, "hash_key", lambda _: ""),
+    ):
+        return _app(ephemeral=True)
 
 
 async def _serve(server: Any, listener: socket.socket, embedded: bool) -> None:
@@ -51,6 +77,7 @@ async def _serve(server: Any, listener: socket.socket, embedded: bool) -> None:
 async def _create_tables() -> None:
     """Makes the tables of a new database, seconds sooner than replaying every migration would."""
     from prefect.server.database import provide_database_interface
+    from sqlalchemy.orm import configure_mappers
     from sqlalchemy.schema import CreateIndex, CreateTable
 
     database = provide_database_interface()
@@ -60,6 +87,7 @@ async def _create_tables() -> None:
             # Only these matter to a small database, and some of the others are declared twice.
             for index in filter(lambda index: index.unique, table.indexes):
                 await connection.execute(CreateIndex(index, if_not_exists=True))
+    configure_mappers()  # or the run's first request would wait for it
 
 
 def _end_with_parent(scratch: Path) -> None:

@@ -2,16 +2,23 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from ..runtime.libraries import large_imports
+import certifi
+
+from ..runtime.libraries import is_own_process, large_imports
 from ..runtime.shared import Shared
+from ..runtime.shortcuts import absent, deferred
 from ..schemas.errors import InputError
+from ..warehouse.files import write_durably
 from .proxies import bypass_proxies, refuse_unusable_proxies
 from .server_process import Server
 
-with large_imports():
+with large_imports(), ExitStack() as _shortcuts:
+    if is_own_process():
+        _shortcuts.enter_context(deferred("jsonschema", "coolname"))
+        _shortcuts.enter_context(absent("httpx._main"))
     from prefect import get_client, settings
     from prefect.events.clients import NullEventsClient
     from prefect.events.worker import EventsWorker
@@ -71,9 +78,17 @@ def _client_settings(server: Server) -> dict[Any, Any]:
         # Or ~/.prefect would get a device id, and a pickle of each flow's exception.
         settings.PREFECT_HOME: server.folder,
         settings.PREFECT_LOCAL_STORAGE_PATH: server.folder / "storage",
+        settings.PREFECT_API_SSL_CERT_FILE: _one_certificate(server),
         # A server that was killed does not come back, and five retries take a minute a request.
         settings.PREFECT_CLIENT_MAX_RETRIES: 1,
     }
+
+
+def _one_certificate(server: Server) -> str:
+    """The server speaks plain HTTP, yet each client would take 30 ms to load every authority."""
+    if not (path := server.folder / "unused.pem").exists():
+        write_durably(path, "".join(certifi.contents().partition("-----END CERTIFICATE-----")[:2]))
+    return str(path)
 
 
 def _flush() -> None:

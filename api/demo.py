@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from ..inputs.study_file import load_study
 from ..schemas.run import RunResult
 from ..warehouse.home import Home
 from .orchestration import prefect_server
-from .running import PathLike, preparations, run
+from .running import PathLike, load_libraries, run
 
 _EXAMPLES = {"demo-survey": "survey", "demo-benchmark": "annuity", "demo-choices": "choices"}
 
@@ -21,7 +22,7 @@ def run_demo(home: PathLike | None) -> list[RunResult]:
     studies = [load_study(shipped / name / "study.yaml") for name in _EXAMPLES.values()]
     results = []
     with (
-        prefect_server(found, meanwhile=preparations("survey")),
+        prefect_server(found, meanwhile=partial(load_libraries, "survey")),
         simulated_panel(studies) as api_base,
         tempfile.TemporaryDirectory(prefix="panelist-demo-") as scratch,
     ):

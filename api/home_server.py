@@ -40,6 +40,11 @@ def joined_server(home: Home) -> Iterator[Server | None]:
         yield server
 
 
+def has_server(home: Home) -> bool:
+    with joined_server(home) as server:
+        return server is not None
+
+
 @contextmanager
 def started_server(home: Home, port: int) -> Iterator[Server]:
     """Like `joined_server`, but starts the server if it is not running."""

@@ -3,7 +3,7 @@
 import os
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -12,38 +12,46 @@ from ..runtime.libraries import borrowed_process
 from ..runtime.shared import Shared
 from ..schemas.errors import PanelistError
 from ..warehouse.home import Home
-from .home_server import joined_server
+from .home_server import has_server, joined_server
 from .server_process import Server, listen, new_password, start, wait_until_ready
 
 _EMBEDDED_SETTINGS = {"PREFECT_UI_ENABLED": "false"}
+# Holds an embedded server that was started early, until a run takes it over or turns it down.
+_started_early = ExitStack()
 
 
 @contextmanager
-def prefect_server(home: Home | None = None, *, meanwhile: Iterable[object] = ()) -> Iterator[None]:
-    """Points Prefect at a server for one run.
-
-    While an embedded one starts, it takes the steps of `meanwhile`, for as long as there is time.
-    """
+def prefect_server(
+    home: Home | None = None, *, meanwhile: Callable[[], None] = lambda: None
+) -> Iterator[None]:
+    """Points Prefect at a server for one run. It calls `meanwhile` before it waits for that."""
     with borrowed_process(), ExitStack() as stack:
-        with ExitStack() as head_start:
-            server = head_start.enter_context(joined_server(home)) if home else None
-            # Only Prefect can say whether a profile names a server, and its import takes seconds.
-            if not (server or _may_have_users_server()):
-                head_start.enter_context(_embedded_server())
+        ready = None
+        with head_start(home):
             from . import connection
 
             if connection.users_server():
                 pass
-            elif server:
-                stack.enter_context(head_start.pop_all())
-                stack.enter_context(connection.connected_to(server))
+            elif home and (joined := stack.enter_context(joined_server(home))):
+                stack.enter_context(connection.connected_to(joined))
             else:
                 server, ready = stack.enter_context(_embedded_server())
                 stack.enter_context(connection.connected_to_embedded(server))
-                for _ in meanwhile:
-                    if ready.done():
-                        break
-                ready.result()
+        meanwhile()
+        if ready:
+            ready.result()
+        yield
+
+
+@contextmanager
+def head_start(home: Home | None) -> Iterator[None]:
+    """Starts an embedded server if there seems to be no other.
+
+    Only Prefect can say whether a profile names one, and its import takes seconds.
+    """
+    with _started_early:
+        if not (_may_have_users_server() or (home and has_server(home))):
+            _started_early.enter_context(_embedded_server())
         yield
 
 

@@ -1,13 +1,16 @@
 """Starting the flows from Python, with the cheap refusals made first."""
 
+import json
 import os
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from copy import copy
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from .. import report_templates
-from ..flows.closing import result_of
 from ..inputs.study_file import load_study
 from ..runtime.libraries import large_imports
 from ..schemas.errors import InputError, StoppedError
@@ -15,6 +18,7 @@ from ..schemas.options import Options
 from ..schemas.run import RunResult
 from ..schemas.study import Study
 from ..tasks.freeze.stage import new_run_id, refuse_early
+from ..warehouse.database import open_workspaces
 from ..warehouse.failures import is_interrupted_query
 from ..warehouse.home import Home
 from ..warehouse.next_command import command
@@ -23,7 +27,6 @@ from ..warehouse.views_file import rebind_if_moved
 from .orchestration import prefect_server, server_fault
 
 PathLike = str | os.PathLike[str]
-_TEMPLATES = Path(report_templates.__file__).parent
 
 
 def run(
@@ -95,25 +98,18 @@ def import_replies(
     return _in_flow("import_replies", folder, given | {"columns": columns})
 
 
-def import_flows() -> dict[str, Any]:
-    """The flows by name."""
-    from ..flows import stored, study
-
-    flows = (study.survey, study.benchmark, stored.resume, stored.cancel, stored.import_replies)
-    return {flow.fn.__name__: flow for flow in flows}
+def flow_named(name: str) -> Any:
+    module = "study" if name in ("survey", "benchmark") else "stored"
+    return getattr(import_module(f"..flows.{module}", __package__), name)
 
 
-def preparations(flow: str) -> Iterator[object]:
-    """Steps that a flow would take anyway, and that can be taken while its server starts."""
-    with large_imports():
-        import_flows()
+def load_libraries(flow: str) -> None:
+    """Loads what a flow would anyway, so that this can be done while its server starts."""
+    with ThreadPoolExecutor(1) as thread, large_imports():
+        thread.submit(open_workspaces)
+        flow_named(flow)
         from ..providers import dispatch  # noqa: F401
         from ..suites import gate  # noqa: F401
-        from ..tasks.report.pages import environment
-    yield None
-    for folder in filter(Path.is_dir, (_TEMPLATES / "report", _TEMPLATES / flow)):
-        for path in folder.glob("*.j2"):
-            yield environment().get_template(f"{folder.name}/{path.name}")
 
 
 def _planned(
@@ -131,8 +127,12 @@ def _in_flow(name: str, folder: RunFolder, given: dict[str, Any]) -> RunResult:
     if folder.exists:
         with folder.locked():  # refuses a second process without a wait for the server
             pass
-    with _cut_short(folder), prefect_server(home, meanwhile=preparations(name)):
-        flow = import_flows()[name]
+    with _cut_short(folder), prefect_server(home, meanwhile=partial(load_libraries, name)):
+        from ..flows.closing import result_of
+
+        flow = copy(flow_named(name))
+        # Prefect would import FastAPI for this.
+        flow.serialize_parameters = lambda values: json.loads(json.dumps(values, default=str))
         state = flow(**given, home=str(home.path), run_id=folder.id, return_state=True)
         if state.name not in ("Completed", "Incomplete", "GateFailed"):
             state.result(_sync=True)

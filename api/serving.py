@@ -16,7 +16,7 @@ from ..tasks.freeze.protocols import freeze
 from ..warehouse.home import Home
 from .connection import connected_to, users_server
 from .home_server import started_server
-from .running import import_flows
+from .running import flow_named
 from .ui import directions, stop_on_signals
 
 with large_imports():
@@ -48,7 +48,7 @@ def serve_study(
     routes = checked_routes(study, path)
     refuse_unready(routes, path, budgeted=options.budget is not None)
     freeze(found, study, path)
-    flow = import_flows()[study.kind]
+    flow = flow_named(study.kind)
     stop_on_signals()
     with suppress(KeyboardInterrupt), _server(found, port) as how_to_reach:
         announce(f"Serving {study.id} on {schedule.cron!r} ({schedule.timezone}). Ctrl-C stops it.")

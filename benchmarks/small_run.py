@@ -42,7 +42,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--older", metavar="PANELIST", help="an older release's command")
     parser.add_argument("--inspect", metavar="PYTHON", help="a Python with inspect-ai and openai")
-    parser.add_argument("--repeats", type=int, default=3, help="the median is reported")
+    parser.add_argument("--repeats", type=int, default=5, help="the median is reported")
     options = parser.parse_args()
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or some would compile at every start
     commands = {}
@@ -50,17 +50,20 @@ def main() -> None:
         commands[verb] = [PANELIST, verb, "study.yaml", "--home", "new"]
         if options.older:
             commands[f"older {verb}"] = [options.older, verb, "study.yaml", "--home", "old"]
-    if options.inspect:
-        commands["inspect"] = [options.inspect, str(HERE / "inspect_client.py")]
+    # The machine's speed drifts, so commands that are compared take turns.
+    with_ui = {"run, ui up": commands["run"]}
+    rival = [options.inspect, str(HERE / "inspect_client.py")]
+    with_ui |= {"inspect": rival} if options.inspect else {}
     print(f"Load before: {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
     with provider(0) as address, tempfile.TemporaryDirectory() as scratch:
         _write_study(folder := Path(scratch), f"{address}/v1")
         # These leave the bytecode, the home's cache and a run to compare with.
         firsts = {f"first {name}": words for name, words in commands.items() if "plan" not in name}
+        firsts |= {"first inspect": rival} if options.inspect else {}
         rounds = _rounds(firsts, 1, folder, address)
         rounds |= _rounds(commands, options.repeats, folder, address)
         with _ui(folder):
-            rounds |= _rounds({"run, ui up": commands["run"]}, options.repeats, folder, address)
+            rounds |= _rounds(with_ui, options.repeats, folder, address)
     _print(rounds)
 
 

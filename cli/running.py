@@ -75,7 +75,7 @@ def run(
     as_json: JsonOption = False,
 ) -> None:
     """Run a study from its file to its report."""
-    with _in_terminal():
+    with _in_terminal(home):
         from ..api import running
 
         result = running.run(
@@ -103,7 +103,7 @@ def resume(
     as_json: JsonOption = False,
 ) -> None:
     """Go on with a run, asking only for what it lacks."""
-    with _in_terminal():
+    with _in_terminal(home):
         from ..api import running
 
         result = running.resume(
@@ -126,7 +126,7 @@ def cancel(
     as_json: JsonOption = False,
 ) -> None:
     """End a run's batch jobs, and keep what they had finished."""
-    with _in_terminal():
+    with _in_terminal(home):
         from ..api import running
 
         result = running.cancel(run_id, home, abandon=abandon)
@@ -144,7 +144,7 @@ def import_replies(
 ) -> None:
     """Make a run of replies that were collected elsewhere."""
     named = _mapping(columns or [])
-    with _in_terminal():
+    with _in_terminal(home):
         from ..api import running
 
         result = running.import_replies(
@@ -155,7 +155,7 @@ def import_replies(
 
 def demo(home: HomeOption = None, as_json: JsonOption = False) -> None:
     """Run the three example studies against a simulated panel: no key, no network."""
-    with _in_terminal():
+    with _in_terminal(home):
         from ..api.demo import run_demo
 
         results = run_demo(home)
@@ -182,12 +182,16 @@ def _mapping(given: list[str]) -> dict[str, str]:
 
 
 @contextmanager
-def _in_terminal() -> Iterator[None]:
+def _in_terminal(home: Path | None) -> Iterator[None]:
     # Prefect would narrate each task, and print a traceback for each message of ours.
     os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
     try:
         say_if_watched("Starting...")
-        yield
+        from ..api.orchestration import head_start
+        from ..warehouse.home import Home
+
+        with head_start(Home(home)):
+            yield
     except (KeyboardInterrupt, RuntimeError) as error:
         if isinstance(error, RuntimeError) and not is_interrupted_query(error):
             raise

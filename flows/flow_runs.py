@@ -62,7 +62,7 @@ def final_state(run: RunFolder) -> State[RunResult]:
 
 def _home(home: str | None) -> Home:
     place = home or os.environ.get("PANELIST_HOME") or ""
-    if deployment.id and not Path(place).expanduser().is_absolute():
+    if not Path(place).expanduser().is_absolute() and deployment.id:
         cause = "must be an absolute path in a deployment, whose folder may be a temporary one"
         raise InputError.at("", "home", cause)
     return Home(home)

@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from ..schemas.base import Part, Text
 from ..schemas.faults import FaultRule, Meaning
 
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 Trait = Literal[
     "always_reasons",  # it rejects the switch that turns reasoning off
     "reasons_by_default",
@@ -42,7 +43,7 @@ class _Entry(Part):
 @cache
 def _table() -> list[_Entry]:
     text = files(__package__).joinpath("known.yaml").read_text(encoding="utf-8")
-    return TypeAdapter(list[_Entry]).validate_python(yaml.safe_load(text))
+    return TypeAdapter(list[_Entry]).validate_python(yaml.load(text, _LOADER))
 
 
 @cache

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
 
 _OUTBOUND_EVENTS = frozenset(
     {"socket.connect", "socket.sendto", "socket.sendmsg", "socket.getaddrinfo"}
@@ -23,6 +24,7 @@ _refused: ContextVar[list[str] | None] = ContextVar("refused", default=None)
 @contextmanager
 def network_blocked() -> Iterator[list[str]]:
     """Refuses all traffic. Yields a list that gets an entry for each attempt at it."""
+    _install_hook()
     attempts: list[str] = []
     token = _refused.set(attempts)
     try:
@@ -42,7 +44,7 @@ def network_allowed() -> Iterator[None]:
 
 def blocked_threads() -> ThreadPoolExecutor:
     """An executor without network, as `run_in_executor` does not pass the caller's context on."""
-    return ThreadPoolExecutor(initializer=lambda: _refused.set([]))
+    return ThreadPoolExecutor(initializer=_block_thread)
 
 
 def refuse_if_blocked(what: str) -> None:
@@ -52,9 +54,17 @@ def refuse_if_blocked(what: str) -> None:
         raise PermissionError("panelist lets out only the requests that it records")
 
 
+def _block_thread() -> None:
+    _install_hook()
+    _refused.set([])
+
+
+@cache
+def _install_hook() -> None:
+    """A hook stays for good and slows every import, so it waits until LiteLLM is needed."""
+    sys.addaudithook(_audit)
+
+
 def _audit(event: str, _arguments: object) -> None:
     if event in _GUARDED_EVENTS:
         refuse_if_blocked(event)
-
-
-sys.addaudithook(_audit)

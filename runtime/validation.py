@@ -13,6 +13,7 @@ with large_imports(), ExitStack() as _shortcuts:
     # These save two thirds of the import. A caller may want the library with its SQL sources.
     if is_own_process():
         _shortcuts.enter_context(deferred("scipy", "scipy.stats", "altair", "mistune"))
+        _shortcuts.enter_context(deferred("jsonschema", "requests"))
         _shortcuts.enter_context(absent("sqlalchemy", "boto3", "botocore", "google"))
         _shortcuts.enter_context(quick_model_classes())
     import great_expectations as gx
@@ -27,7 +28,7 @@ _ONE_AT_A_TIME = threading.Lock()
 
 
 def validate(frame: Any, expectations: Sequence[Any]) -> list[Any]:
-    """The result of each expectation, in their order. One that finds a fault names its rows."""
+    """The result of each expectation, in order. One that fails or has `mostly` counts its rows."""
     with (
         _ONE_AT_A_TIME,
         _in_our_context() as definition,
@@ -36,10 +37,12 @@ def validate(frame: Any, expectations: Sequence[Any]) -> list[Any]:
         replaced(pandas_execution_engine, "HASH_THRESHOLD", 0),
     ):
         batch = definition.get_batch({"dataframe": frame})
-        results = _results(batch, dict(enumerate(expectations)), "BASIC")
         # Finding the rows takes as long as judging them, even if there are none.
-        if faulty := [at for at, one in results.items() if one.result.get("unexpected_count")]:
-            results |= _results(batch, {at: expectations[at] for at in faulty}, "SUMMARY")
+        numbered = dict(enumerate(expectations))
+        strict = {at: one for at, one in numbered.items() if getattr(one, "mostly", 1) == 1}
+        results = _results(batch, strict, "BOOLEAN_ONLY")
+        passed = {at for at, result in results.items() if result.success}
+        results |= _results(batch, {at: numbered[at] for at in numbered.keys() - passed}, "SUMMARY")
     return [results[at] for at in range(len(expectations))]
 
 
@@ -54,6 +57,8 @@ def error_in(result: Any) -> str | None:
 
 
 def _results(batch: Any, expectations: dict[int, Any], detail: str) -> dict[int, Any]:
+    if not expectations:
+        return {}
     numbered = [one.copy(update={"meta": {"at": at}}) for at, one in expectations.items()]
     suite = gx.ExpectationSuite(name="gate", expectations=numbered)
     outcome = batch.validate(suite, result_format=detail)

@@ -77,6 +77,11 @@ def workspace() -> Iterator[DuckDBPyConnection]:
         yield connection
 
 
+def open_workspaces() -> None:
+    """Does the slow part of `workspace` ahead of its first use."""
+    _WORKSPACES.fill()
+
+
 def bind(
     connection: DuckDBPyConnection, run: RunFolder, tables: Iterable[Table], prefix: str = ""
 ) -> None:

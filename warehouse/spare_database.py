@@ -19,6 +19,10 @@ class SpareDatabases:
         self._opened = opened
         self._spares: list[DuckDBPyConnection] = []
 
+    def fill(self) -> None:
+        while len(self._spares) < _MOST_SPARES:
+            self._spares.append(self._opened())
+
     @contextmanager
     def borrowed(self) -> Iterator[DuckDBPyConnection]:
         """Yields a database with no table or view. Macros stay, so write `create or replace`."""
