@@ -18,8 +18,8 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-# All that a run asks of its server. Prefect reports tasks by events, which an embedded one lacks.
-_FOR_RUNS = ("/flows", "/flow_runs", "/artifacts", "/csrf-token", "/admin", "")
+# The routes that a run uses. Its tasks are reported as events, over a websocket.
+_FOR_RUNS = ("/flows", "/flow_runs", "/artifacts", "/logs", "/csrf-token", "/admin", "")
 
 
 def main(mode: str, socket_number: str, folder: str) -> None:
