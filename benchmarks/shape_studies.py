@@ -40,14 +40,14 @@ def survey(
     return study
 
 
-def graded(answers: int, criteria: int = 4, followups: int = 0) -> Study:
+def graded(answers: int, criteria: int = 4, followups: int = 0, *, brief: bool = False) -> Study:
     """Ten models, two models that grade, and a third that rules on their disputes."""
     more = {"followups": ["Are you sure?"] * followups} if followups else {}
     return {
         **_common("benchmark", 10),
         "sessions": 1,
         "items": [{"id": f"q{n}", "text": f"Question {n}?", **more} for n in range(answers // 10)],
-        "framings": [{"id": "ask", "prompt": "{{ item.text }}"}],
+        "framings": [{"id": "ask", "prompt": "Briefly: " * brief + "{{ item.text }}"}],
         "rubric": {
             "levels": {"meets": 2, "partial": 1, "fails": 0},
             "criteria": [{"id": f"c{n}", "weight": 1} for n in range(criteria)],
@@ -82,6 +82,8 @@ def reply(model: str, prompt: str) -> str:
     """It depends only on what is asked. The graders differ on one answer in five."""
     number = zlib.crc32(f"{model} {prompt}".encode())
     if model not in ("first", "second", "third"):
+        if "Briefly" in prompt:
+            return _sentences()[number % 100_000]
         return rating(number) if "Rate this" in prompt else _essay(number)
     shape = json.loads(prompt.strip().rpartition("\n")[2])
     level = "partial" if model == "second" and number % 5 == 0 else "meets"

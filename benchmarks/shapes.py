@@ -16,6 +16,8 @@ SHAPES: dict[str, Callable[[], Study]] = {
     "long-1200": partial(graded, 1_200),
     "long-2000": partial(graded, 2_000),
     "long-12000": partial(graded, 12_000),
+    "short-10000": partial(graded, 10_000, brief=True),
+    "short-100000": partial(graded, 100_000, brief=True),
     "followups": partial(graded, 2_000, followups=2),
     "criteria": partial(graded, 2_000, criteria=40),
     "framings": partial(survey, framings=200),
@@ -26,7 +28,11 @@ SHAPES: dict[str, Callable[[], Study]] = {
     "import-7200000": partial(survey, items=48_000, framings=3, sessions=5),
 }
 PUBLISHED = ("long-2000",)
-RATIOS = (("long-12000", "long-1200"), ("import-7200000", "import-720000"))
+RATIOS = (
+    ("long-12000", "long-1200"),
+    ("short-100000", "short-10000"),
+    ("import-7200000", "import-720000"),
+)
 COLUMNS = ("wall_s", "cpu_s", "peak_mib")
 
 

@@ -32,3 +32,26 @@ class Spool:
         with self._lock:
             self._file.seek(start)
             return load_json(self._file.read(end - start))
+
+
+class GroupedSpool:
+    """Lists of JSON values, numbered from 0, that can only be added to."""
+
+    def __init__(self, groups: int) -> None:
+        self._values = Spool()
+        # The number of each group's last value, and of the value before each. -1 is none.
+        self._last, self._before = array("q", [-1]) * groups, array("q")
+        self._lock = threading.Lock()
+
+    def add(self, group: int, value: Any) -> None:
+        with self._lock:
+            number = self._values.add(value)
+            self._before.append(self._last[group])
+            self._last[group] = number
+
+    def __getitem__(self, group: int) -> list[Any]:
+        values, number = [], self._last[group]
+        while number >= 0:
+            values.append(self._values[number])
+            number = self._before[number]
+        return values[::-1]

@@ -1,5 +1,6 @@
 """What is still to be asked of graders, and whether a reply settles it."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 
 from ...prompts.briefs import Briefer
@@ -23,7 +24,7 @@ def _calls(book: Gradebook, grader: Grader) -> Iterator[Call]:
             disputes = sheet.disputes if grader.id == sheet.adjudicator else {}
             revision = {criterion: on for criterion, on in disputes.items() if criterion in owed}
             brief = briefer.brief(key, sheet.answer, {c: sheet.views(c) for c in revision})
-            earlier = book.attempts.get((grader.id, key), 0)
+            earlier = sheet.attempts.get(grader.id, 0)
             yield Call(key, single_turn(judge_prompt(book.study, brief)), earlier, revision or None)
 
 
@@ -35,6 +36,7 @@ def verdict_checker(run: RunFolder, grader: Grader) -> Callable[[Attempt], bool]
 
 def awaited(run: RunFolder) -> dict[str, int]:
     """How many responses each grader, and the adjudicator, has yet to finish."""
+    judges = [judge.id for judge in run.study.judges]
     sheets = Gradebook.read(run).sheets.values()
-    counts = {j.id: sum(bool(sheet.owed_by(j.id)) for sheet in sheets) for j in run.study.judges}
-    return {grader_id: count for grader_id, count in counts.items() if count}
+    counts = Counter(who for sheet in sheets for who in judges if sheet.owed_by(who))
+    return {who: counts[who] for who in judges if counts[who]}

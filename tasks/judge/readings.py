@@ -1,11 +1,11 @@
 """The answers that graders see, and the verdicts of models on them, each read once.
 
 Several stages and gates ask where grading stands. They share these readings for as long as the
-run's replies are unchanged.
+run's replies are unchanged. They wait in temporary files, as a large run's would fill the memory.
 """
 
 import glob
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from sys import intern
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from ...schemas.samples import SampleKey
 from ...warehouse.parquet import read_rows, table_path
 from ...warehouse.record_tables import REPLIES, TURN_REPLIES
 from ...warehouse.run_folder import RunFolder
-from ...warehouse.spool import Spool
+from ...warehouse.spool import GroupedSpool, Spool
 from ..classify.turns import as_conversations
 from .verdicts import Asked, Verdict, read_verdict
 
@@ -29,7 +29,6 @@ class Exchange(NamedTuple):
     attempt: int
     finished_at: float
     grader_id: str
-    key: SampleKey
     verdict: Verdict | None
     grade_revision: dict[str, str]
 
@@ -40,15 +39,16 @@ class Readings:
         self._basis = _basis_of(run)
         self.markings = markings_of(run.study)
         self._texts = Spool()
-        numbers = {key: self._texts.add(text) for key, text in _answers(run)}
+        numbers = {_interned(key): self._texts.add(text) for key, text in _answers(run)}
         position = run.study.design.position
         planned = (key for key in numbers if position(key) is not None)
         # The number of each gradable response's text, in the order of the study.
         self.numbers = {
             key: numbers[key] for key in sorted(planned, key=lambda k: position(k) or 0)
         }
-        self._verdicts: dict[tuple[int, int], Verdict | None] = {}
-        self._files: dict[str, tuple[object, list[Exchange]]] = {}
+        self._count = len(numbers)
+        self._verdicts = GroupedSpool(self._count)
+        self._files: dict[str, tuple[object, GroupedSpool]] = {}
 
     @classmethod
     def of(cls, run: RunFolder) -> "Readings":
@@ -66,28 +66,45 @@ class Readings:
             return None
         completion, revision = completion_of(attempt, self._method), attempt.get("basis")
         read = hash((completion.text, completion.truncated, completion.blocked, *(revision or ())))
-        if (known := (self.numbers[key], read)) not in self._verdicts:
-            item, marking = self.study.design.items[key.item_id], self.markings[key.item_id]
-            criteria = [c.id for c in marking.criteria if not revision or c.id in revision]
-            asked = Asked(self._method, item, marking, self.answer(key), criteria)
-            self._verdicts[known] = read_verdict(completion, asked)
-        return self._verdicts[known]
+        for known, kept in self._verdicts[self.numbers[key]]:
+            if known == read:
+                return Verdict(*kept) if kept else None
+        item, marking = self.study.design.items[key.item_id], self.markings[key.item_id]
+        criteria = [c.id for c in marking.criteria if not revision or c.id in revision]
+        asked = Asked(self._method, item, marking, self.answer(key), criteria)
+        verdict = read_verdict(completion, asked)
+        self._verdicts.add(self.numbers[key], [read, verdict and list(verdict)])
+        return verdict
 
-    def exchanges(self, run: RunFolder) -> Iterator[Exchange]:
-        """In the journal's order. A file is read again only if it has changed."""
-        for name, end in sorted(run.position("grading*").items()):
-            state = (end, _state_of(run.journal_dir / name))
-            if name not in self._files or self._files[name][0] != state:
-                self._files[name] = state, list(self._read(run, name))
-            yield from self._files[name][1]
+    def exchanges(self, run: RunFolder) -> Callable[[SampleKey], Iterator[Exchange]]:
+        """Gives a response's exchanges as they stand now, in the journal's order."""
+        files = [self._file(run, *one) for one in sorted(run.position("grading*").items())]
 
-    def _read(self, run: RunFolder, name: str) -> Iterator[Exchange]:
-        models = {judge.id: judge.id for judge in self.study.judges if not judge.human}
+        def of_response(key: SampleKey) -> Iterator[Exchange]:
+            for file in files:
+                for attempt, at, who, verdict, revision in file[self.numbers[key]]:
+                    yield Exchange(attempt, at, who, verdict and Verdict(*verdict), revision)
+
+        return of_response
+
+    def _file(self, run: RunFolder, name: str, end: int) -> GroupedSpool:
+        """A file is read again only if it has changed."""
+        state = (end, _state_of(run.journal_dir / name))
+        if name not in self._files or self._files[name][0] != state:
+            self._files[name] = state, self._read(run, name)
+        return self._files[name][1]
+
+    def _read(self, run: RunFolder, name: str) -> GroupedSpool:
+        models = {judge.id for judge in self.study.judges if not judge.human}
+        exchanges = GroupedSpool(self._count)
         for record in run.journal(glob.escape(name.removesuffix(".jsonl"))):
-            if record["kind"] == "attempt" and (who := models.get(record.get("grader_id", ""))):
-                when = record["attempt"], record["finished_at"]
-                key = SampleKey._make([*map(intern, key_of(record)[:3]), record["session"]])
-                yield Exchange(*when, who, key, self.verdict_in(record), record.get("basis") or {})
+            if record["kind"] != "attempt" or record.get("grader_id") not in models:
+                continue
+            if (number := self.numbers.get(key_of(record))) is not None:
+                verdict, revision = self.verdict_in(record), record.get("basis") or {}
+                call = record["attempt"], record["finished_at"], record["grader_id"]
+                exchanges.add(number, [*call, verdict and list(verdict), revision])
+        return exchanges
 
 
 _KNOWN: WeakKeyDictionary[RunFolder, Readings] = WeakKeyDictionary()
@@ -100,6 +117,10 @@ def _answers(run: RunFolder) -> Iterator[tuple[SampleKey, str]]:
     return as_conversations(
         run, ((SampleKey.of(r), r["text"] or "") for r in rows if r["gradable"])
     )
+
+
+def _interned(key: SampleKey) -> SampleKey:
+    return SampleKey._make([*map(intern, key[:3]), key.session])
 
 
 def _basis_of(run: RunFolder) -> object:

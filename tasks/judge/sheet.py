@@ -35,6 +35,8 @@ class Sheet:
     # By grader and criterion, oldest first.
     entries: dict[tuple[str, str], list[Entry]] = field(default_factory=dict)
     claims: dict[str, dict[str, bool]] = field(default_factory=dict)
+    # How often each model has been asked.
+    attempts: dict[str, int] = field(default_factory=dict)
 
     @property
     def answer(self) -> str:

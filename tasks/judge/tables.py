@@ -7,7 +7,7 @@ from ...prompts.masking import without_private_names
 from ...schemas.journal import key_of
 from ...schemas.marking import MARKS
 from ...schemas.samples import SampleKey
-from ...warehouse.parquet import Row, write_table
+from ...warehouse.parquet import Row, table_writer, write_table
 from ...warehouse.pricing import price_of
 from ...warehouse.record_tables import (
     ADJUDICATIONS,
@@ -24,25 +24,22 @@ from .sheet import Sheet
 
 
 def write_grading_tables(run: RunFolder) -> None:
-    book = Gradebook.read(run)
-    whole = {key: sheet for key, sheet in book.sheets.items() if sheet.open_passes}
-    for table, rows_of in (
-        (GRADES, _grades),
-        (ADJUDICATIONS, _rulings),
-        (GRADE_HISTORY, _history),
+    book, whole = Gradebook.read(run), set[SampleKey]()
+    with (
+        table_writer(run, GRADES) as add_grade,
+        table_writer(run, ADJUDICATIONS) as add_ruling,
+        table_writer(run, GRADE_HISTORY) as add_history,
+        table_writer(run, CLAIM_MARKS) as add_mark,
     ):
-        rows = (
-            {
-                **key._asdict(),
-                **row,
-                "points": book.markings[key.item_id].points[row["criterion_id"]][row["level"]],
-                "reason": without_private_names(run.study, row["reason"]),
-            }
-            for key, sheet in whole.items()
-            for row in rows_of(sheet)
-        )
-        write_table(run, table, rows)
-    write_table(run, CLAIM_MARKS, _claim_marks(book, whole))
+        for key, sheet in book.sheets.items():
+            if not sheet.open_passes:
+                continue
+            whole.add(key)
+            for add, rows in (add_grade, _grades), (add_ruling, _rulings), (add_history, _history):
+                for row in rows(sheet):
+                    add(_with_points(book, key, row))
+            for row in _claim_marks(book, key, sheet):
+                add_mark(row)
     write_table(run, GRADING_SAMPLE, (key._asdict() for key in sorted(book.drawn)))
     write_table(run, GRADING_ATTEMPTS, _attempts(run, whole))
 
@@ -71,21 +68,25 @@ def _history(sheet: Sheet) -> Iterator[Row]:
         yield {**old._asdict(), **old.entry.grade, "given_at": old.entry.given_at}
 
 
-def _claim_marks(book: Gradebook, whole: dict[SampleKey, Sheet]) -> Iterator[Row]:
-    for key, sheet in whole.items():
-        scored = book.markings[key.item_id].claims
-        for grader_id in sheet.open_passes:
-            grades = sheet.grades(grader_id)
-            marks = sheet.claims.get(grader_id, {}) | {
-                claim.id: grades[name]["level"] == MARKS[True] for name, claim in scored.items()
-            }
-            for claim in book.items[key.item_id].claims:
-                if (made := marks.get(claim.id)) is not None:
-                    mark = {"grader_id": grader_id, "claim_id": claim.id, "made": made}
-                    yield {**key._asdict(), **mark}
+def _with_points(book: Gradebook, key: SampleKey, grade: Row) -> Row:
+    points = book.markings[key.item_id].points[grade["criterion_id"]][grade["level"]]
+    reason = without_private_names(book.study, grade["reason"])
+    return {**key._asdict(), **grade, "points": points, "reason": reason}
 
 
-def _attempts(run: RunFolder, whole: dict[SampleKey, Sheet]) -> Iterator[Row]:
+def _claim_marks(book: Gradebook, key: SampleKey, sheet: Sheet) -> Iterator[Row]:
+    scored = book.markings[key.item_id].claims
+    for grader_id in sheet.open_passes:
+        grades = sheet.grades(grader_id)
+        marks = sheet.claims.get(grader_id, {}) | {
+            claim.id: grades[name]["level"] == MARKS[True] for name, claim in scored.items()
+        }
+        for claim in book.items[key.item_id].claims:
+            if (made := marks.get(claim.id)) is not None:
+                yield {**key._asdict(), "grader_id": grader_id, "claim_id": claim.id, "made": made}
+
+
+def _attempts(run: RunFolder, whole: set[SampleKey]) -> Iterator[Row]:
     prices = {judge.id: price_of(run, judge) for judge in run.study.judges}
     for record in run.journal("grading*"):
         if record["kind"] == "attempt":

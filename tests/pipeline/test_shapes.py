@@ -3,11 +3,14 @@
 import errno
 import json
 import shutil
+import tracemalloc
 from types import SimpleNamespace
 
 import duckdb
 import pyarrow.parquet as pq
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from panelist.flows.cluster import _watcher, can_reach_prefect
 from panelist.flows.stages import derived_copy
@@ -18,12 +21,14 @@ from panelist.suites import frames
 from panelist.suites.gate import run_suite
 from panelist.tasks.judge import readings
 from panelist.tasks.judge.calls import awaited
+from panelist.tasks.judge.gradebook import Gradebook
 from panelist.warehouse import memory
 from panelist.warehouse.database import workspace
 from panelist.warehouse.ledger import Ledger
 from panelist.warehouse.parquet import read_batches, table_path
 from panelist.warehouse.record_tables import REPLIES
 from panelist.warehouse.run_folder import RunFolder
+from panelist.warehouse.spool import GroupedSpool
 from support.command_line import panelist
 from support.graded_runs import let_model_grade, verdict
 from support.publishable import collected_run, rated
@@ -114,6 +119,33 @@ def test_each_verdict_is_read_once_and_a_new_one_is_seen(tmp_path, monkeypatch):
     assert (awaited(run), read) == ({"second": 8}, [])
     let_model_grade(run, "second", verdict("Two.", accuracy="meets", scope="meets"))
     assert (awaited(run), awaited(run), len(read)) == ({}, {}, 8)
+
+
+def test_grades_wait_on_the_disk(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "BATCH_BYTES", 1000)
+    reason = "Long. " * 20_000
+
+    def grade(run):
+        for grader in ("first", "second"):
+            let_model_grade(run, grader, verdict(reason, accuracy="meets", scope="meets"))
+
+    run = RunFolder(collected_run(tmp_path, benchmark(), lambda key: "Yes.", grade).path)
+    tracemalloc.start()
+    book = Gradebook.read(run)
+    lengths = [len(sheet.views("scope")[1]["reason"]) for sheet in book.sheets.values()]
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert lengths == [len(reason)] * 8
+    assert held < 4 * len(reason)  # of 32 reasons
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.text() | st.none() | st.lists(st.integers(0, 9)))))
+def test_a_spool_gives_each_group_back_in_its_order(added):
+    spool = GroupedSpool(4)
+    for group, value in added:
+        spool.add(group, value)
+        assert spool[group][-1] == value
+    assert [spool[n] for n in range(4)] == [[v for g, v in added if g == n] for n in range(4)]
 
 
 def test_unfinished_conversations_come_back_whole_from_the_disk(run, monkeypatch):

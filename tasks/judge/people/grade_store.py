@@ -23,7 +23,7 @@ from ....warehouse.parquet import table_path
 from ....warehouse.record_tables import REPLIES
 from ....warehouse.run_folder import RunFolder
 from ....warehouse.state import note_late_records
-from ..gradebook import Gradebook
+from ..gradebook import LiveGradebook
 from .blinding import Blinding, people_lock
 
 LONGEST_REASON = 20_000
@@ -134,7 +134,7 @@ class GradeStore:
 
     def _read_all(self) -> None:
         self._others_state = self._state_of_others()
-        self.book = Gradebook.of_models(self.run)
+        self.book = LiveGradebook(self.run)
         self.keys = {self.blinding.response_id(key): key for key in self.book.sheets}
         self._orders: dict[str, list[str]] = {}
         self._saves_read = 0
