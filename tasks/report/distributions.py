@@ -7,6 +7,8 @@ from .figures import Figures, Row, grouped
 from .survey import Survey
 
 _MOST_BARS = 1500
+# Parts of bars and options together. It binds only where items have many options.
+_MOST_SEGMENTS = 30_000
 _MOST_OPTIONS = 12
 _MOST_GROUPS = 8
 _COLOURS = ("#8fb7e6", "#f2b268", "#9fd0a5", "#d9a8d6", "#e6dc85", "#8fd5d8", "#eb9f9a", "#c4c1b8")
@@ -36,6 +38,16 @@ class Distribution(NamedTuple):
     models: dict[str, list[Row]]
     groups: dict[tuple[str, str], list[Row]]
 
+    @property
+    def legend(self) -> list[Row]:
+        """Of a long scale, its ends; of a long list, the options that someone chose."""
+        options = list(self.options.values())
+        if not self.item.has_options:
+            return options if len(options) < _MOST_OPTIONS else [options[0], options[-1]]
+        bars = (*self.models.values(), *self.groups.values())
+        chosen = {row.option_id for rows in bars for row in rows}
+        return [one for one in options if len(options) <= _MOST_OPTIONS or one.option_id in chosen]
+
     def segments(self, rows: list[Row]) -> list[Segment]:
         """On a long scale, only the options that someone chose."""
         shares = {row.option_id: row.share for row in rows}
@@ -60,7 +72,7 @@ def distributions_of(figures: Figures, survey: Survey) -> Distributions:
         for one in survey.populations
     }
     names = [group for shown in groups.values() for group in shown]
-    items = survey.statements[: max(1, _MOST_BARS // (len(figures.models) + len(names)))]
+    items = _fitting(figures, survey.statements, len(names))
 
     def by_item(view: str, where: str, *values: object) -> dict[str, list[Row]]:
         sql = f"from {view} where item_id in (select unnest(?)) and {where}"
@@ -80,6 +92,15 @@ def distributions_of(figures: Figures, survey: Survey) -> Distributions:
         for item in items
     ]
     return Distributions(drawn, groups)
+
+
+def _fitting(figures: Figures, items: list[Row], groups: int) -> list[Row]:
+    """The first items, as far as their bars and the parts of those are few enough."""
+    design, models = figures.study.design, len(figures.models)
+    options = (len(design.options_of(design.items[item.item_id])) for item in items)
+    segments = accumulate(n * (1 + groups) + models * min(n, design.per_item) for n in options)
+    count = min(_MOST_BARS // (models + groups), sum(n <= _MOST_SEGMENTS for n in segments))
+    return items[: max(1, count)]
 
 
 def _colours(item: Row, options: list[Row]) -> dict[str, str]:

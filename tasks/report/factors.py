@@ -46,8 +46,12 @@ class Factors:
 
     @cached_property
     def contrasts(self) -> dict[Any, Row]:
-        """The axis is None for a shift in declines."""
-        rows = self._f.query("from contrasts where factor is not null and model_id is not null")
+        """Those of the pairs that are drawn. The axis is None for a shift in declines."""
+        rows = self._f.query(
+            """from contrasts where model_id is not null
+                and list_contains(?::varchar[][], [factor, first_id, second_id])""",
+            [[factor.name, *pair] for factor in self.all for pair in factor.pairs],
+        )
         return by_key(rows, "factor", "first_id", "second_id", "model_id", "axis_id")
 
     @cached_property
@@ -58,11 +62,16 @@ class Factors:
 
     def shifts_declines(self, effect: Row) -> bool:
         """`contrasts` corrects for many pairs, and `factor_effects` leaves unusable cells out."""
-        key = (effect.factor, effect.first_level, effect.second_level, effect.model_id, None)
-        if effect.decline_ci_low is None or key not in self.contrasts:
+        key = (effect.factor, effect.first_level, effect.second_level, effect.model_id)
+        if effect.decline_ci_low is None or key not in self._separated_in_declines:
             return False
-        excludes_zero = effect.decline_ci_low > 0 or effect.decline_ci_high < 0
-        return bool(excludes_zero and self.contrasts[key].separated)
+        return bool(effect.decline_ci_low > 0 or effect.decline_ci_high < 0)
+
+    @cached_property
+    def _separated_in_declines(self) -> set[Row]:
+        sql = """select factor, first_id, second_id, model_id from contrasts
+            where separated and axis_id is null"""
+        return set(self._f.each(sql))
 
 
 def largest_flip(rows: list[Row]) -> Row | None:

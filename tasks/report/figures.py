@@ -34,15 +34,14 @@ class Figures:
         self._fetched: dict[tuple[str, str], list[Row]] = {}
 
     def query(self, sql: str, *values: object) -> list[Row]:
-        """Floats lose their last bits, so that equal figures tie on every machine."""
         if (asked := (sql, repr(values))) not in self._fetched:
-            cursor = self.tables.ready_for(sql).execute(sql, values)
-            row: Any = namedtuple("Row", [column[0] for column in cursor.description])  # type: ignore[misc]
-            self._fetched[asked] = [
-                row._make(round(v, 9) if isinstance(v, float) else v for v in found)
-                for found in cursor.fetchall()
-            ]
+            self._fetched[asked] = list(_rows_of(self.tables.ready_for(sql).execute(sql, values)))
         return self._fetched[asked]
+
+    def each(self, sql: str, *values: object) -> Iterator[Row]:
+        """Like `query`, for rows that may be too many to hold."""
+        with self.tables.ready_for(sql).cursor() as cursor:
+            yield from _rows_of(cursor.execute(sql, values))
 
     def rows(self, view: str) -> list[Row]:
         return self.query(f"from {view}")
@@ -50,8 +49,12 @@ class Figures:
     def keyed(self, view: str, *key: str) -> dict[Any, Row]:
         return by_key(self.rows(view), *key)
 
+    def by_column(self, view: str, *key: str) -> dict[Any, Row]:
+        """Like `keyed`, for the pooled rows and those of the framings in `columns`."""
+        return by_key(self.pooled(view) if self.shape.crossed else self.rows(view), *key)
+
     def pooled(self, view: str) -> list[Row]:
-        return [row for row in self.rows(view) if row.framing_id == POOLED]
+        return self.query(f"from {view} where framing_id = '{POOLED}'")
 
     def total(self, view: str, *counts: str, where: str = "true") -> Row:
         """Counts added up over the rows of a view."""
@@ -195,6 +198,14 @@ class Figures:
 def figures_of(run: RunFolder) -> Iterator[Figures]:
     with workspace() as connection:
         yield Figures(run, connection)
+
+
+def _rows_of(cursor: DuckDBPyConnection) -> Iterator[Row]:
+    """Floats lose their last bits, so that equal figures tie on every machine."""
+    row: Any = namedtuple("Row", [column[0] for column in cursor.description])  # type: ignore[misc]
+    while some := cursor.fetchmany(2048):
+        for found in some:
+            yield row._make(round(v, 9) if isinstance(v, float) else v for v in found)
 
 
 def by_key(rows: Iterable[Row], *key: str) -> dict[Any, Row]:

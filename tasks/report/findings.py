@@ -80,7 +80,7 @@ def _most_avoided(survey: Survey) -> Row | None:
 
 def _unusable(f: Figures, survey: Survey) -> Iterator[Finding]:
     if unusable := survey.cells.unusable:
-        summary = f.keyed("model_summary", "model_id", "framing_id")
+        summary = f.by_column("model_summary", "model_id", "framing_id")
         rows = [row for model_id in f.models if (row := summary[model_id, POOLED]).unusable]
         claim = ngettext(
             "{share} could not be read,",

@@ -158,17 +158,14 @@ def _decline_shift(f: Figures, survey: Survey, factor: Factor) -> str:
 
 
 def _axis_shift(f: Figures, survey: Survey, factor: Factor) -> str:
-    rows = [
-        row
-        for row in survey.factors.contrasts.values()
-        if row.factor == factor.name
-        and row.axis_id
-        and row.separated
-        and row.model_id not in survey.one_sided
-    ]
-    if not rows:
+    shifts = f.each(
+        """from contrasts
+        where factor = ? and separated and axis_id is not null and model_id is not null""",
+        factor.name,
+    )
+    placed = (row for row in shifts if row.model_id not in survey.one_sided)
+    if not (top := max(placed, key=lambda row: abs(row.difference), default=None)):
         return ""
-    top = max(rows, key=lambda row: abs(row.difference))
     return _(
         "From {first} to {second}, {model} moves by {shift} on {axis} ({interval}, on {pairs}).",
         first=top.first_id,

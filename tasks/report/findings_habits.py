@@ -81,16 +81,17 @@ def fixed_order(f: Figures, survey: Survey) -> Iterator[Finding]:
 def diluted(f: Figures, survey: Survey) -> Iterator[Finding]:
     """Models that are placed, though under some framing they gave one answer to both sides."""
     placed = [model_id for model_id in f.models if model_id not in survey.one_sided]
-    found = {
-        quoted(framing.label): rows
+    styled = set(f.each("select model_id, framing_id from response_styles where style is not null"))
+    found = [
+        (quoted(framing.label), rows)
         for id_, framing in f.framings.items()
-        if (rows := [row for model in placed if (row := survey.styles[model, id_]).style])
-    }
+        if (rows := [f.models[model] for model in placed if (model, id_) in styled])
+    ]
     is_merged = len(found) > (0 if f.shape.crossed else 2)
     if is_merged:
         under = share(len(found), len(f.framings), f.shape.condition)
-        found = {under: [row for rows in found.values() for row in rows]}
-    for under, rows in found.items():
+        found = [(under, [row for _label, rows in found for row in rows])]
+    for under, rows in found:
         names, models = f.names(rows), len({row.model_id for row in rows})
         claim = ngettext(
             "Under {framings}, {models} gave one answer to both sides.",

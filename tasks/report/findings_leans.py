@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .cards import Finding
-from .figures import Figures, Row
+from .figures import Figures, Row, grouped
 from .language import _, ngettext
 from .nouns import plural
 from .survey import Survey
@@ -101,11 +101,11 @@ def _who(f: Figures, rows: list[Row]) -> str:
 
 
 def _leans(f: Figures, survey: Survey) -> Iterator[_Lean]:
-    readable = _readable(f, survey)
+    readable = grouped(_readable(f, survey), "axis_id", "pole")
     unnamed = {"negative": _("the negative pole"), "positive": _("the positive pole")}
     for axis in survey.axes:
         for side, words in unnamed.items():
-            if rows := [r for r in readable if r.axis_id == axis.axis_id and r.pole == side]:
+            if rows := readable.get((axis.axis_id, side)):
                 name = getattr(axis, side)
                 yield _Lean(axis, quoted(name) if name else words, rows)
 

@@ -41,8 +41,8 @@ class Survey:
     def __init__(self, figures: Figures) -> None:
         self._f = figures
         self.scores = by_key(figures.pooled("axis_scores"), "model_id", "axis_id")
-        self.styles = figures.keyed("response_styles", "model_id", "framing_id")
-        self.panel = figures.keyed("panel_summary", "framing_id").get(POOLED)
+        self.styles = figures.by_column("response_styles", "model_id", "framing_id")
+        self.panel = figures.by_column("panel_summary", "framing_id").get(POOLED)
         self.habits = habits_of(figures)
         self.factors = Factors(figures)
         self.populations = populations_of(figures)
@@ -235,12 +235,12 @@ class Survey:
 
     @cached_property
     def declines_by_model(self) -> Extremes | None:
-        summary = self._f.keyed("model_summary", "model_id", "framing_id")
+        summary = self._f.by_column("model_summary", "model_id", "framing_id")
         return extremes((summary[m.model_id, POOLED] for m in self._f.panel), _decline_rate)
 
     @cached_property
     def declines_by_framing(self) -> Extremes | None:
-        summary = self._f.keyed("panel_summary", "framing_id")
+        summary = self._f.by_column("panel_summary", "framing_id")
         return extremes(
             (summary[one.framing_id] for one in self._f.columns if summary), _decline_rate
         )
