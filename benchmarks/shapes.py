@@ -22,6 +22,7 @@ SHAPES: dict[str, Callable[[], Study]] = {
     "criteria": partial(graded, 2_000, criteria=40),
     "framings": partial(survey, framings=200),
     "personas": partial(survey, personas=200),
+    "personas-5000": partial(survey, items=12, personas=5_000),
     "models": partial(survey, models=300, framings=3),
     "items": partial(survey, models=3, items=100_000),
     "import-720000": partial(survey, items=4_800, framings=3, sessions=5),

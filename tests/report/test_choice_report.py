@@ -205,3 +205,18 @@ def test_any_study_of_choices_reads_soundly(page, tmp_path, shape):
     run = run_of(tmp_path, study, answer, **record)
     assert render_report(run, None) == write_report(run).read_text("utf-8")
     assert_sound_on_a_phone(shown(page, run))
+
+
+def test_of_many_options_a_legend_has_those_chosen_and_fewer_items_are_drawn(page, tmp_path):
+    study = choices(
+        factors={},
+        options=[f"Place {n}" for n in range(1, 2001)],
+        items=[{"id": f"t{n}", "text": f"Where is thing {n}?"} for n in range(16)],
+        framings=[{"id": "ask", "reply": "choice", "labels": "numbers", "prompt": CHOOSE}],
+    )
+    shown(page, run_of(tmp_path, study, lambda key: "7" if key.model_id == "a" else "1999"))
+    legend = page.locator("#answers figure").first.locator(".legend li")
+    assert legend.all_inner_texts() == ["Place 7", "Place 1999"]
+    assert page.locator("#answers figure").count() == 14
+    assert "14 of 16" in text_of(page, "#answers > .note")
+    assert_sound_on_a_phone(page)
