@@ -31,7 +31,7 @@ class Segment(NamedTuple):
 
 class Distribution(NamedTuple):
     item: Row
-    # The options that do not decline, and each one's colour.
+    # The options that do not decline, and each one's colour. Of many, those that someone chose.
     options: dict[str, Row]
     colours: dict[str, str]
     # Rows of `option_shares` by model, and of `population_answers` by population and group.
@@ -40,13 +40,10 @@ class Distribution(NamedTuple):
 
     @property
     def legend(self) -> list[Row]:
-        """Of a long scale, its ends; of a long list, the options that someone chose."""
+        """Of a long scale, only its ends."""
         options = list(self.options.values())
-        if not self.item.has_options:
-            return options if len(options) < _MOST_OPTIONS else [options[0], options[-1]]
-        bars = (*self.models.values(), *self.groups.values())
-        chosen = {row.option_id for rows in bars for row in rows}
-        return [one for one in options if len(options) <= _MOST_OPTIONS or one.option_id in chosen]
+        is_whole = self.item.has_options or len(options) < _MOST_OPTIONS
+        return options if is_whole else [options[0], options[-1]]
 
     def segments(self, rows: list[Row]) -> list[Segment]:
         """On a long scale, only the options that someone chose."""
@@ -82,16 +79,25 @@ def distributions_of(figures: Figures, survey: Survey) -> Distributions:
     models = by_item("option_shares", "framing_id = 'pooled' and samples > 0")
     people = by_item("population_answers", "share > 0 and list_contains(?, group_id)", names)
     drawn = [
-        Distribution(
-            item,
-            {option.option_id: option for option in options[item.item_id]},
-            _colours(item, options[item.item_id]),
-            grouped(models.get(item.item_id, []), "model_id"),
-            grouped(people.get(item.item_id, []), "population_id", "group_id"),
-        )
+        _distribution(item, *(rows.get(item.item_id, []) for rows in (options, models, people)))
         for item in items
     ]
     return Distributions(drawn, groups)
+
+
+def _distribution(
+    item: Row, options: list[Row], models: list[Row], people: list[Row]
+) -> Distribution:
+    if item.has_options and len(options) > _MOST_OPTIONS:
+        chosen = {row.option_id for row in (*models, *people)}
+        options = [option for option in options if option.option_id in chosen]
+    return Distribution(
+        item,
+        {option.option_id: option for option in options},
+        _colours(item, options),
+        grouped(models, "model_id"),
+        grouped(people, "population_id", "group_id"),
+    )
 
 
 def _fitting(figures: Figures, items: list[Row], groups: int) -> list[Row]:

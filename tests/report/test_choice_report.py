@@ -217,6 +217,7 @@ def test_of_many_options_a_legend_has_those_chosen_and_fewer_items_are_drawn(pag
     shown(page, run_of(tmp_path, study, lambda key: "7" if key.model_id == "a" else "1999"))
     legend = page.locator("#answers figure").first.locator(".legend li")
     assert legend.all_inner_texts() == ["Place 7", "Place 1999"]
+    assert len({key.get_attribute("style") for key in legend.locator(".key").all()}) == 2
     assert page.locator("#answers figure").count() == 14
     assert "14 of 16" in text_of(page, "#answers > .note")
     assert_sound_on_a_phone(page)
