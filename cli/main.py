@@ -66,6 +66,9 @@ app.command("serve")(scheduling.serve)
 app.command("ui")(scheduling.ui)
 app.add_typer(grades, name="grades")
 app.add_typer(replies, name="replies")
+# The list of commands would cut each summary off at the end of its line.
+for _command in (one for group in (app, grades, replies) for one in group.registered_commands):
+    _command.short_help = (_command.callback.__doc__ or "").partition("\n")[0]
 
 
 def _print_version(asked: bool) -> None:

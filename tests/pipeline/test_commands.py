@@ -51,6 +51,11 @@ def test_help_and_sql_load_no_large_library(home):
         assert not imported & {"prefect", "litellm", "great_expectations"}
 
 
+def test_the_list_of_commands_cuts_no_summary_off():
+    listed = " ".join(panelist("--help").out.partition("Commands:")[2].split())
+    assert "its methods and a citation." in listed and "..." not in listed
+
+
 @pytest.mark.parametrize("kind", ["survey", "choices", "benchmark"])
 def test_a_starter_plans_and_freezes_and_is_never_overwritten(home, kind):
     assert panelist("init", "mine", "--kind", kind).code == 0
