@@ -4,6 +4,7 @@ It is cut into small scripts: a page opened from a folder may load a script, but
 """
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from ...schemas.instrument import Item
 from ...schemas.study import Study
 from ...schemas.variants import Variants, text_at
 from ...warehouse.declaration import query_in
+from ...warehouse.memory import memory_setting, with_enough_memory
 from ..report.nouns import word
 from .packing import packed_json
 
@@ -41,7 +43,7 @@ def write_browser_data(
     connection.execute(query_text("places"))
     # Sorted one at a time into tables, which can spill to disk as lists of rows could not.
     for name in (*_PER_FILE, *_PARTS_OF_A_REPLY):
-        connection.execute(f"create table sorted_{name} as {query_text(name)}")
+        with_enough_memory(partial(_sort, connection, name))
     per_file = _PER_FILE | (
         {s: _per_file(study, connection, s) for s in _PER_FILE} if packed else {}
     )
@@ -69,6 +71,10 @@ def write_browser_data(
         "exchangeFiles": exchange_files,
     }
     _write_script(folder, "index", index, packed)
+
+
+def _sort(connection: DuckDBPyConnection, name: str) -> None:
+    connection.execute(f"{memory_setting()}; create table sorted_{name} as {query_text(name)}")
 
 
 def _per_file(study: Study, connection: DuckDBPyConnection, series: str) -> int:
