@@ -22,7 +22,10 @@ class _Deferred(ModuleType):
 
 @contextmanager
 def deferred(*names: str) -> Iterator[None]:
-    """What imports these modules inside the block loads them on first use. Name parents first."""
+    """What imports these modules inside the block loads them on first use.
+
+    Name parents first. A submodule that is not named cannot be imported inside the block.
+    """
     stand_ins = {name: _Deferred(name) for name in names if _is_unloaded(name)}
     for name, stand_in in stand_ins.items():
         parent, _, child = name.rpartition(".")

@@ -12,8 +12,9 @@ from .shortcuts import absent, deferred, quick_model_classes, replaced
 with large_imports(), ExitStack() as _shortcuts:
     # These save two thirds of the import. A caller may want the library with its SQL sources.
     if is_own_process():
-        _shortcuts.enter_context(deferred("scipy", "scipy.stats", "altair", "mistune"))
-        _shortcuts.enter_context(deferred("jsonschema", "requests"))
+        _shortcuts.enter_context(
+            deferred("scipy", "scipy.stats", "altair", "mistune", "jsonschema")
+        )
         _shortcuts.enter_context(absent("sqlalchemy", "boto3", "botocore", "google"))
         _shortcuts.enter_context(quick_model_classes())
     import great_expectations as gx
