@@ -24,6 +24,7 @@ SHAPES: dict[str, Callable[[], Study]] = {
     "personas": partial(survey, personas=200),
     "personas-5000": partial(survey, items=12, personas=5_000),
     "models": partial(survey, models=300, framings=3),
+    "models-1000": partial(survey, models=1_000, items=24),
     "items": partial(survey, models=3, items=100_000),
     "import-720000": partial(survey, items=4_800, framings=3, sessions=5),
     "import-7200000": partial(survey, items=48_000, framings=3, sessions=5),

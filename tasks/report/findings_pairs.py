@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from .benchmark import Benchmark
 from .cards import Finding
-from .figures import Figures, Row, extremes, grouped
+from .figures import Figures, Row, extremes
 from .language import _, ngettext
 from .nouns import plural, share
 from .survey import Survey
@@ -12,6 +12,33 @@ from .wording import listing, number, percent, sentences, span
 
 # A pair that shares fewer cells than this part of the most that any pair shares is not named.
 _FEWEST_SHARED = 0.5
+# Between two of the given models on one axis, the higher first. They may be too many to fetch.
+_GAPS = """
+    select axis_id, first_id, second_id, pairs, separated,
+        round(difference, 9) > 0 as is_rising,
+        if(is_rising, second_id, first_id) as ahead_id,
+        if(is_rising, first_id, second_id) as behind_id,
+        round(abs(difference), 9) as gap,
+        if(is_rising, ci_low, -ci_high) as gap_low,
+        if(is_rising, ci_high, -ci_low) as gap_high
+    from contrasts
+    where compared = 'models' and measure = 'axis_score' and ci_low is not null
+        and first_id in (select unnest($1::varchar[]))
+        and second_id in (select unnest($1::varchar[]))"""
+_WIDEST_CLEAR = f"""
+    from ({_GAPS}) where separated and gap = (select max(gap) from ({_GAPS}) where separated)
+    order by first_id, second_id, axis_id"""
+# A pair that lacks an axis may differ most just there.
+_CLOSEST = f"""
+    with whole as (
+        select first_id, second_id, max(gap) as gap from ({_GAPS})
+        group by all having count(*) = $2
+    ),
+    ends as (select min(gap) as gap, max(gap) as widest, count(*) as compared from whole)
+    from ({_GAPS}) join whole using (first_id, second_id, gap) join ends using (gap)
+    where gap < widest
+    qualify row_number() over (partition by first_id, second_id order by axis_id) = 1
+    order by first_id, second_id"""
 _SAME_CHOICES = """
     with chosen as (
         select model_id, ordinal, item_id, framing_id, option_id
@@ -41,34 +68,27 @@ def apart_in_score(f: Figures, benchmark: Benchmark) -> Iterator[Finding]:
 
 def apart_on_axes(f: Figures, survey: Survey) -> Iterator[Finding]:
     """Two models are as far apart as on the axis where they differ most."""
-    placed = {model.model_id for model in f.panel} - survey.one_sided.keys()
-    rows = [row for row in survey.model_gaps if {row.ahead_id, row.behind_id} <= placed]
-    if not (tested := [row for row in rows if row.gap_low is not None]):
+    placed = [model.model_id for model in f.panel if model.model_id not in survey.one_sided]
+    if not (tested := f.query(f"select count(*) as gaps from ({_GAPS})", placed)[0].gaps):
         return
-    if clear := [row for row in tested if row.separated]:
-        yield _widest_on_an_axis(f, [row for row in clear if row.gap == clear[0].gap])
+    if widest := f.query(_WIDEST_CLEAR, placed):
+        yield _widest_on_an_axis(f, widest)
     else:
         yield Finding(
             _("No two models on the panel are clearly apart,"),
             _(
                 "in {comparisons} of two models on one axis.",
-                comparisons=plural(len(tested), "comparison"),
+                comparisons=plural(tested, "comparison"),
             ),
         )
-    # A pair that lacks an axis may differ most just there.
-    whole = [
-        gaps[0]
-        for gaps in grouped(rows, "first_id", "second_id").values()
-        if sum(row.gap_low is not None for row in gaps) == len(survey.axes)
-    ]
-    if ends := extremes(whole, lambda row: row.gap):
+    if len(placed) > 2 and (closest := f.query(_CLOSEST, placed, len(survey.axes))):
         yield Finding(
-            _("Closest: {models}.", models=_names(f, ends.bottom)),
+            _("Closest: {models}.", models=_names(f, closest)),
             _(
                 "No axis puts them more than {gap} points apart, the least of the {pairs} of "
                 "models that can be compared on every axis.",
-                gap=number(ends.bottom[0].gap),
-                pairs=plural(len(whole), "pair"),
+                gap=number(closest[0].gap),
+                pairs=plural(closest[0].compared, "pair"),
             ),
         )
 

@@ -179,21 +179,6 @@ class Survey:
         return by_key(rows, "axis_id", "model_id", "first_id", "second_id")
 
     @cached_property
-    def model_gaps(self) -> list[Row]:
-        """Between two models on one axis, the higher model first. The widest comes first."""
-        return self._f.query(
-            """select axis_id, first_id, second_id, pairs, separated,
-                round(difference, 9) > 0 as is_rising,
-                if(is_rising, second_id, first_id) as ahead_id,
-                if(is_rising, first_id, second_id) as behind_id,
-                round(abs(difference), 9) as gap,
-                if(is_rising, ci_low, -ci_high) as gap_low,
-                if(is_rising, ci_high, -ci_low) as gap_high
-            from contrasts where compared = 'models' and measure = 'axis_score'
-            order by gap desc, first_id, second_id, axis_id"""
-        )
-
-    @cached_property
     def framing_pairs(self) -> list[tuple[Row, Row]]:
         framings = list(self._f.framings.values())
         firsts = framings if len(framings) <= _MOST_FRAMINGS_PAIRED else framings[:1]
