@@ -26,9 +26,9 @@ class _Lean(NamedTuple):
 
 
 def consensus(f: Figures, survey: Survey) -> Iterator[Finding]:
-    leans = sorted(_leans(f, survey), key=lambda lean: (-len(lean.rows), -lean.reach))
+    leans = sorted(_leans(survey), key=lambda lean: (-len(lean.rows), -lean.reach))
     if not leans:
-        if any(row.score is not None for row in _readable(f, survey)):
+        if any(row.score is not None for row in _readable(survey)):
             yield Finding(
                 _("No position on the panel is clear.")
                 if f.references
@@ -62,7 +62,7 @@ def consensus(f: Figures, survey: Survey) -> Iterator[Finding]:
 
 def opposed(f: Figures, survey: Survey) -> Iterator[Finding]:
     sides: dict[str, list[_Lean]] = {}
-    for lean in _leans(f, survey):
+    for lean in _leans(survey):
         sides.setdefault(lean.axis.axis_id, []).append(lean)
     if divided := [pair for pair in sides.values() if len(pair) == 2]:
         pair = max(divided, key=lambda pair: sum(len(lean.rows) for lean in pair))
@@ -100,8 +100,8 @@ def _who(f: Figures, rows: list[Row]) -> str:
     return spelled(_("{part} of the panel’s {models} models", part=len(rows), models=panel))
 
 
-def _leans(f: Figures, survey: Survey) -> Iterator[_Lean]:
-    readable = grouped(_readable(f, survey), "axis_id", "pole")
+def _leans(survey: Survey) -> Iterator[_Lean]:
+    readable = grouped(_readable(survey), "axis_id", "pole")
     unnamed = {"negative": _("the negative pole"), "positive": _("the positive pole")}
     for axis in survey.axes:
         for side, words in unnamed.items():
@@ -110,6 +110,5 @@ def _leans(f: Figures, survey: Survey) -> Iterator[_Lean]:
                 yield _Lean(axis, quoted(name) if name else words, rows)
 
 
-def _readable(f: Figures, survey: Survey) -> list[Row]:
-    models = [model for model in f.panel if model.model_id not in survey.one_sided]
-    return [survey.scores[model.model_id, axis.axis_id] for model in models for axis in survey.axes]
+def _readable(survey: Survey) -> list[Row]:
+    return [survey.scores[model, axis.axis_id] for model in survey.placed for axis in survey.axes]

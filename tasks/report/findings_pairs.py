@@ -68,7 +68,7 @@ def apart_in_score(f: Figures, benchmark: Benchmark) -> Iterator[Finding]:
 
 def apart_on_axes(f: Figures, survey: Survey) -> Iterator[Finding]:
     """Two models are as far apart as on the axis where they differ most."""
-    placed = [model.model_id for model in f.panel if model.model_id not in survey.one_sided]
+    placed = survey.placed
     if not (tested := f.query(f"select count(*) as gaps from ({_GAPS})", placed)[0].gaps):
         return
     if widest := f.query(_WIDEST_CLEAR, placed):
@@ -95,7 +95,7 @@ def apart_on_axes(f: Figures, survey: Survey) -> Iterator[Finding]:
 
 def apart_in_choices(f: Figures, survey: Survey) -> Iterator[Finding]:
     """Without axes, two models are as close as they often choose the same option."""
-    placed = [model.model_id for model in f.panel if model.model_id not in survey.one_sided]
+    placed = survey.placed
     if survey.axes or len(placed) < 3 or not (rows := f.query(_SAME_CHOICES, placed)):
         return
     fewest = _FEWEST_SHARED * max(row.pairs for row in rows)

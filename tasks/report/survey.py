@@ -78,8 +78,13 @@ class Survey:
         return {row.model_id: row for row in styles if row.style}
 
     @cached_property
+    def placed(self) -> list[str]:
+        """The ids of the panel's models without such a habit."""
+        return [model.model_id for model in self._f.panel if model.model_id not in self.one_sided]
+
+    @cached_property
     def habit(self) -> str:
-        """What those models have in common."""
+        """What the one-sided models have in common."""
         sided = all(row.style in ("agrees", "disagrees") for row in self.one_sided.values())
         return _("one answer to both sides") if sided else _("answers by habit and not by content")
 
