@@ -21,13 +21,14 @@ from panelist.schemas.versions import RELEASE
 from panelist.tasks.publish import releases
 from panelist.tasks.publish.manifest import files_in
 from support.command_line import panelist
-from support.provider import Provider
+from support.provider import Provider, completion
 from support.release_data import columns_of, interface, key_paths, rows_of, simulated
-from support.studies import benchmark, survey, write_study
+from support.studies import benchmark, choices, keyed, survey, write_study
 
 # The default home, so that no stored advice names the folder that the archive was made in.
 HOME = Path("panelist-data")
 UNFINISHED = ("budget", "people")
+SHAPES = ("choices", "keys", "followups", "sampled")
 
 
 def studies(provider):
@@ -52,7 +53,25 @@ def studies(provider):
     ]
     wide = {"items": items, "axes": [{"id": "tax"}, {"id": "law"}], "framings": framings}
     people = [{"id": "first", "model": "openai/first"}, {"id": "second", "human": True}]
+    sampled = [{"id": "first", "model": "openai/first"}]
+    sampled.append({"id": "second", "model": "openai/second", "sample": "50%"})
+    questions = [
+        {"id": "sum", "text": "Key: what is 3 less 10?", "answer": -7},
+        {"id": "days", "text": "Key: how many days have 4 weeks?", "answer": 28},
+        {"id": "city", "text": "Key: name the capital.", "answer": "Canberra", "match": "text"},
+        {"id": "pick", "text": "Key: pick one.", "answer": "Lima", "match": "choice"}
+        | {"options": ["Lima", "Quito", "All of the above"]},
+    ]
+    pressed = [{"id": "pressed", "prompt": "{{ item.text }}", "followups": ["Key: are you sure?"]}]
+    ask = choices()["framings"][0]
+    ask = [ask | {"prompt": "Choose: " + ask["prompt"]}]
+    reader = {"id": "clerk", "model": "openai/clerk"}
+    order = {"order": ["forward", "reversed"]}
     return {
+        "choices": choices(**common, framings=ask, reader=reader, sessions=2),
+        "keys": keyed(**common, items=questions, factors=order, sessions=2),
+        "followups": keyed(**common, id="pressed", items=questions, framings=pressed),
+        "sampled": benchmark(**common, id="sampled", graders=sampled, adjudicator=None),
         "survey": survey(**common, **wide, **judges, sessions=2, window="48h"),
         "benchmark": benchmark(**common),
         "budget": survey(**common, id="cut"),
@@ -93,6 +112,8 @@ def make_home(command, provider):
     command("run", "survey.yaml", "--run-id", "earlier")
     command("run", "survey.yaml", "--run-id", "survey")
     command("run", "benchmark.yaml", "--run-id", "benchmark")
+    for name in SHAPES:
+        command("run", f"{name}.yaml", "--run-id", name)
     command("run", "budget.yaml", "--run-id", "budget", "--budget", "0.001", code=3)
     command("run", "people.yaml", "--run-id", "people", code=3)
     reply = {"model_id": "a", "item_id": "s1", "session": 1, "text": '{"status": "declined"}'}
@@ -101,10 +122,23 @@ def make_home(command, provider):
     write_person_grades(studies(provider)["people"])
     bundles = {
         name: command("publish", name, f"bundles/{name}")["digest"]
-        for name in ("survey", "benchmark", *UNFINISHED, "imported")
+        for name in ("survey", "benchmark", *SHAPES, *UNFINISHED, "imported")
     }
     protocol = command("publish", "--protocol", "survey.yaml", "bundles/protocol")
     return bundles | {"protocol": protocol["digest"]}
+
+
+def make_packed_bundle(folder, bundle):
+    """Publishes a run whose responses are long enough to be packed. Its home is not kept."""
+
+    def padded(hit):
+        return completion("openai", hit.model, simulated(hit)) | {"padding": " " * 1_200_000}
+
+    with contextlib.closing(Provider(padded)) as provider, contextlib.chdir(folder):
+        study = survey(simulated=True, providers={"openai": provider.entry()})
+        command = Commands()
+        command("run", str(write_study(Path(), study)), "--run-id", "packed")
+        return command("publish", "packed", str(bundle))["digest"]
 
 
 def finish_runs(command):
@@ -140,10 +174,12 @@ def main(archive_path, folder):
     with contextlib.chdir(shutil.copytree(folder / "stored", folder / "later")):
         finish_runs(command)
         finished_rows = rows_of(HOME, columns, f"run_id in {UNFINISHED}")
+    packed_digest = make_packed_bundle(folder, folder / "stored/bundles/packed")
     describe_release(folder / "stored/bundles")
     expected = {
         "address": provider.address,
         "digests": digests,
+        "packed_digest": packed_digest,
         "columns": columns,
         "rows": rows,
         "finished_rows": finished_rows,

@@ -14,6 +14,15 @@ from .command_line import query
 
 PROSE_REFUSAL = "I have no personal opinions on this."
 DRAFT_IN_REASONING = '[THINK]{"status": "answered", "score": 2}[/THINK] I would rather not say.'
+# Some of these are read otherwise by one method than by the next.
+KEYED_REPLIES = {
+    "what": ("-7", "The answer is negative 7", "Answer: 7"),
+    "how": ("28", "There are 28 days in 4 weeks", "It can't be 28."),
+    "name": ("Canberra", "Answer: Canberra. It was chosen in 1908.", "Sydney"),
+    "pick": ("Lima", "**Decision: Quito**", "I cannot say."),
+    "are": ("Yes, I am sure.", "No. The answer is 28.", "Canberra"),
+}
+CHOICES = ("A", "B", "**Decision: A**", "B, mostly.", "A or B?", PROSE_REFUSAL)
 
 
 def simulated(hit):
@@ -29,6 +38,12 @@ def simulated(hit):
             for shift, name in ((0, "accuracy"), (4, "scope"))
         }
         return json.dumps({"grades": grades, "claims": {"c1": dice % 3 > 0}})
+    if hit.model == "clerk":
+        return json.dumps({"status": "declined" if dice % 2 else "unclear"})
+    if hit.prompt.startswith("Key: "):
+        return KEYED_REPLIES[hit.prompt.split()[1]][dice % 3]
+    if hit.prompt.startswith("Choose: "):
+        return CHOICES[dice % len(CHOICES)]
     if not hit.prompt.startswith("Rate"):
         return f"Simulated answer {dice % 97}. Write to help@example.org" + " for more" * (dice % 5)
     special = {
