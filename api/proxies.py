@@ -5,7 +5,7 @@ import urllib.request
 
 from ..schemas.errors import InputError
 
-_PROXIES = ("http_proxy", "all_proxy", "ws_proxy")
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def refuse_unusable_proxies() -> None:
@@ -29,7 +29,9 @@ def refuse_unusable_proxies() -> None:
 
 def bypass_proxies() -> None:
     """Adds loopback to `no_proxy`, or Prefect's client would reach its server through a proxy."""
-    if any(os.environ.get(name) or os.environ.get(name.upper()) for name in _PROXIES):
-        exempt = os.environ.get("no_proxy") or os.environ.get("NO_PROXY") or ""
-        if "127.0.0.1" not in exempt.split(","):
-            os.environ["no_proxy"] = f"{exempt},127.0.0.1".lstrip(",")
+    proxies = urllib.request.getproxies()
+    exempt = proxies.pop("no", "")
+    # A star exempts everything, but only while it stands alone.
+    if proxies and exempt != "*":
+        hosts = dict.fromkeys([*exempt.split(","), *_LOOPBACK])
+        os.environ["no_proxy"] = ",".join(filter(None, hosts))

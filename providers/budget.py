@@ -1,4 +1,4 @@
-"""A hard cap on a run's cost: each call reserves its worst case before it is sent."""
+"""A cap on a run's cost: each call reserves its worst case before it is sent."""
 
 import asyncio
 import math

@@ -15,9 +15,10 @@ from .caveats import caveats_of
 from .endpoint import Endpoint
 from .keys import PLACEHOLDER, Scrubber, keys_in_request
 from .known import key_variables
-from .listing import listed_price, listing
+from .listing import listed_price, listing, makers_listing
+from .litellm_release import incompatible_litellm
 from .network_guard import network_blocked
-from .request_capture import UncapturedError, litellm, litellm_in_use
+from .request_capture import UncapturedError, capture_fault, litellm, litellm_in_use
 from .route import Route
 from .sender import add_template
 from .settings import fit_settings, output_cap
@@ -48,6 +49,8 @@ async def _prepare(study: Study, endpoint: Endpoint) -> Route:
     if reserved := sorted(RESERVED_EXTRA_KEYS & set(endpoint.settings.extra or ())):
         raise UnusableError(f"settings.extra may not set {', '.join(reserved)}")
     prefix = _litellm_provider(endpoint.model)
+    if fault := await capture_fault(prefix if prefix in TEMPLATED else "openai"):
+        raise UnusableError(incompatible_litellm(fault))
     name, provider = endpoint.provider_in(study, prefix)
     key, missing_key = _key_for(endpoint, prefix, provider)
     roles: Roles = ("system", "user") if endpoint.has_system_prompt else ("user",)
@@ -88,7 +91,7 @@ async def _prepare(study: Study, endpoint: Endpoint) -> Route:
         *(endpoint, name, provider, facts, frame_size, templated, host, missing_key),
         arguments=arguments,
         keys=keys,
-        caveats=caveats_of(endpoint, prefix, provider, facts, entry),
+        caveats=caveats_of(endpoint, prefix, provider, facts, entry or makers_listing(model)),
     )
 
 

@@ -1,5 +1,7 @@
 """What a user should know of a model before paying for its calls."""
 
+from collections.abc import Iterator
+from datetime import UTC, date, datetime, timedelta
 from typing import Any, NamedTuple
 
 from ..schemas.panel import Provider
@@ -9,6 +11,9 @@ from .known import has_trait, reports_cost
 
 # In `extra`, these have the provider do work of its own, and bill for it.
 _TOOL_KEYS = {"tools", "plugins", "web_search_options", "search_parameters", "enable_search"}
+_NOTICE_OF_RETIREMENT = timedelta(days=30)
+# A smaller max_tokens often ends before the reasoning does.
+_ROOM_TO_REASON = 4000
 
 
 class Caveats(NamedTuple):
@@ -17,7 +22,20 @@ class Caveats(NamedTuple):
     reports_cost: bool = False
     # Why the most that one call can cost cannot be known beforehand.
     no_bound: str | None = None
-    warnings: tuple[str, ...] = ()
+    # As an ISO date. Routes are cached, so the warning is worded only when it is shown.
+    retires_on: str | None = None
+    successor: str | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return (*self.retirement_warning(datetime.now(UTC).date()), *self.notes)
+
+    def retirement_warning(self, today: date) -> Iterator[str]:
+        if self.retires_on and self.retires_on <= (today + _NOTICE_OF_RETIREMENT).isoformat():
+            verb = "was" if self.retires_on <= today.isoformat() else "will be"
+            successor = f". Its successor is {self.successor}" if self.successor else ""
+            yield f"{verb} retired on {self.retires_on}, according to LiteLLM's table{successor}"
 
 
 def caveats_of(
@@ -36,14 +54,39 @@ def caveats_of(
         no_bound = "max_tokens does not limit its reasoning"
     elif reports and not (endpoint.price or facts.price):
         no_bound = "it has no price, and only its replies say what they cost"
-    warnings = []
-    if has_trait(endpoint.model, "wraps_prompt"):
-        warnings.append("ollama/ puts '### User:' around each prompt. Use ollama_chat/ instead")
-    if provider.api_base and prefix == "openai" and facts.price and not endpoint.price:
-        warnings.append(
-            "has its own api_base, but OpenAI's price. Give it a price if that is wrong"
+    notes = [*_notes_on_name(endpoint, prefix, provider, facts, entry)]
+    if reasons:
+        notes += _notes_on_reasoning(endpoint)
+    retirement = entry.get("deprecation_date"), entry.get("successor_model")
+    return Caveats(reasons, reports, no_bound, *retirement, tuple(notes))
+
+
+def _notes_on_name(
+    endpoint: Endpoint, prefix: str, provider: Provider, facts: EndpointFacts, entry: dict[str, Any]
+) -> Iterator[str]:
+    model = endpoint.known_as
+    is_self_hosted = provider.api_base or has_trait(model, "self_hosted")
+    if not entry and (has_trait(model, "hosted") or not is_self_hosted):
+        yield (
+            f"{model} is not in LiteLLM's table, so its settings cannot be checked. Try it with "
+            "--pilot before you freeze the version, or name a listed model like it as base_model"
         )
-    return Caveats(reasons, reports, no_bound, tuple(warnings))
+    if provider.api_base and prefix == "openai" and facts.price and not endpoint.price:
+        yield "has its own api_base, but OpenAI's price. Give it a price if that is wrong"
+
+
+def _notes_on_reasoning(endpoint: Endpoint) -> Iterator[str]:
+    model, cap = endpoint.known_as, endpoint.settings.max_tokens
+    if cap and cap < _ROOM_TO_REASON and not has_trait(model, "cap_omits_reasoning"):
+        yield (
+            f"its reasoning counts toward max_tokens: {cap}, and may use that up before the "
+            f"answer begins. Give it {_ROOM_TO_REASON} or more"
+        )
+    if endpoint.has_followups and has_trait(model, "needs_earlier_reasoning"):
+        yield (
+            "expects its earlier reasoning back in each follow-up, but panelist sends only its "
+            "earlier answers. It may reject the follow-ups, or answer them less well"
+        )
 
 
 def _reasons(endpoint: Endpoint, facts: EndpointFacts, entry: dict[str, Any]) -> bool:

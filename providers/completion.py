@@ -13,6 +13,8 @@ class Completion(NamedTuple):
     finish_reason: str | None = None
     # How it ended, where that is known from more than its finish reason.
     ending: Meaning | None = None
+    # Whether its format says that it is not whole, whatever the reason is called.
+    is_incomplete: bool = False
     disclosed_model: str | None = None
     served_by: str | None = None
     input_tokens: int | None = None
@@ -38,4 +40,5 @@ class Completion(NamedTuple):
 
     @property
     def _ended(self) -> Meaning | None:
-        return self.ending or finish_reasons(self.method).get((self.finish_reason or "").lower())
+        known = self.ending or finish_reasons(self.method).get((self.finish_reason or "").lower())
+        return known or ("cut_off" if self.is_incomplete and self.method >= 3 else None)

@@ -48,9 +48,9 @@ class CostBound:
     def __init__(self, tariff: Tariff, excess: Excess, *, unbounded: bool) -> None:
         """`unbounded`: the model is known to bill for more than a request shows."""
         self.tariff, self._excess, self._unbounded = tariff, excess, unbounded
-        is_free = tariff.price is not None and not tariff.price.most(1, 1)
-        # Whether this process has seen one of its calls billed. Until then they go one at a time.
-        self.probed = is_free
+        self.is_free = tariff.price is not None and not tariff.price.most(1, 1)
+        # Whether this process has seen one of its calls billed.
+        self.probed = self.is_free
 
     def claim(self, request_bytes: int) -> Claim:
         price, excess = self.tariff.price, self._excess

@@ -4,7 +4,7 @@ import asyncio
 import secrets
 import time
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
@@ -126,6 +126,8 @@ class CallDispatcher:
     def attempt_of(
         self, route: Route, call: Call, exchange: Exchange, verdict: ResponseVerdict
     ) -> Attempt:
+        if exchange.body and (verdict.outcome != "reply" or exchange.status != 200):
+            exchange = exchange._replace(body=route.scrub_error.of_bytes(exchange.body))
         return attempt_of(route.endpoint, call, exchange, verdict, self._scrub)
 
     def bound_of(self, route: Route) -> CostBound:
@@ -139,11 +141,8 @@ class CallDispatcher:
         """Makes one attempt, within the provider's limits and the budget, and journals it."""
         await self._sender.prepare(route, call.messages)
         lane = self._lanes[route.endpoint.id]
-        if self.budget and not lane.bound.probed:
-            async with lane.probing:
-                if not lane.bound.probed:
-                    return await self._within_limits(route, call, number)
-        return await self._within_limits(route, call, number)
+        async with lane.ramp.place() if self.budget and not lane.bound.is_free else nullcontext():
+            return await self._within_limits(route, call, number)
 
     async def watch(self) -> None:
         synced_at = time.monotonic()
@@ -210,7 +209,7 @@ class CallDispatcher:
         words = ""
         if verdict.action is not Action.KEEP:
             said = attempt.get("normalised") or attempt["response"]
-            words = self._scrub(exchange.detail) or message_in(said)
+            words = route.scrub_error(self._scrub(exchange.detail) or message_in(said))
         self._lanes[route.endpoint.id].heed(verdict, sent_at, words)
         return Sent(attempt, verdict, words, following)
 

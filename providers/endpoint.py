@@ -18,6 +18,7 @@ class Endpoint:
     has_system_prompt: bool
     price: Price | None
     base_model: str | None = None
+    has_followups: bool = False
 
     @property
     def known_as(self) -> str:
@@ -41,6 +42,7 @@ class Endpoint:
 
 
 def panel_endpoints(study: Study) -> list[Endpoint]:
+    has_followups = any(part.followups for parts in (study.items, study.framings) for part in parts)
     return [
         Endpoint(
             model.id,
@@ -52,6 +54,7 @@ def panel_endpoints(study: Study) -> list[Endpoint]:
             or any(f.system_prompt for f in study.framings),
             model.price,
             model.base_model,
+            has_followups,
         )
         for model in study.models
         if not model.manual

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 from ..schemas.faults import FaultRule, Meaning
 from ..schemas.journal import Outcome
 from .exchange import Exchange
-from .known import error_rules
+from .known import error_rules, means_disabled_account
 from .wire import Completion, as_block, dig, parse_body, read_completion
 from .wire_errors import details_of, error_in, fault_in
 from .wire_errors import message_in as message_in
@@ -35,7 +35,7 @@ class ResponseVerdict(NamedTuple):
     only: Literal["prompt", "model"] | None = None
 
 
-NO_QUOTA = "no_quota"
+NO_QUOTA, ACCOUNT_DISABLED = "no_quota", "account_disabled"
 # A verdict with no reason here is given its status as reason.
 _VERDICTS: dict[Meaning | Literal["denied"], ResponseVerdict] = {
     "retry": ResponseVerdict(Action.RETRY, "failed"),
@@ -58,6 +58,8 @@ def assess(exchange: Exchange, rules: Sequence[FaultRule] = ()) -> ResponseVerdi
     completion, status = read_completion(body), exchange.status
     if completion and not error_in(body) and (status < 300 or completion.ending):
         completion = _ended_by(rules, completion)
+        if means_disabled_account(completion.finish_reason):
+            return ResponseVerdict(Action.SUSPEND_PROVIDER, "refused", ACCOUNT_DISABLED, completion)
         if completion.aborted:
             return ResponseVerdict(Action.RETRY, "failed", "aborted", completion)
         return ResponseVerdict(Action.KEEP, "reply", None, completion)

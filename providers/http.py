@@ -3,6 +3,7 @@
 import asyncio
 import re
 import ssl
+import sys
 import urllib.request
 from collections.abc import Mapping
 from functools import lru_cache
@@ -13,7 +14,7 @@ import aiohttp
 from .exchange import UNREACHABLE, Exchange, WireRequest
 
 _LARGEST_BODY = 32 << 20
-_LONGEST_CONNECT_SECONDS = 20
+LONGEST_CONNECT_SECONDS = 20
 NEVER_ARRIVED = (
     aiohttp.ClientConnectorError,
     aiohttp.ConnectionTimeoutError,
@@ -28,7 +29,7 @@ def open_session(tls: ssl.SSLContext | bool) -> aiohttp.ClientSession:
         connector=aiohttp.TCPConnector(limit=0, ssl=tls, ttl_dns_cache=60),
         # A cookie would tie together sessions that must be fresh.
         cookie_jar=aiohttp.DummyCookieJar(),
-        timeout=aiohttp.ClientTimeout(total=None, sock_connect=_LONGEST_CONNECT_SECONDS),
+        timeout=aiohttp.ClientTimeout(total=None, sock_connect=LONGEST_CONNECT_SECONDS),
     )
 
 
@@ -76,5 +77,14 @@ def proxy_for(url: str) -> str | None:
     if host in ("localhost", "127.0.0.1", "::1") or urllib.request.proxy_bypass(host):
         return None
     proxies = urllib.request.getproxies()
+    if proxies.keys() == {"no"}:
+        proxies = _system_proxies(host)
     proxy = proxies.get(address.scheme) or proxies.get("all")
     return proxy if not proxy or "://" in proxy else f"http://{proxy}"
+
+
+def _system_proxies(host: str) -> dict[str, str]:
+    """macOS's own settings, which urllib ignores once `no_proxy` is set, as it is for Prefect."""
+    if sys.platform == "darwin" and not urllib.request.proxy_bypass_macosx_sysconf(host):
+        return urllib.request.getproxies_macosx_sysconf()
+    return {}

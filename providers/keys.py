@@ -10,6 +10,9 @@ MARK = "[REDACTED:key]"
 PLACEHOLDER = "none"
 # Local servers take words such as EMPTY, which must not be struck from replies.
 _SHORTEST_KEY = 12
+# An error holds no answer that could be damaged, so shorter secrets are struck from it too.
+_SHORTEST_IN_ERRORS = 6
+_IDENTIFIER = re.compile(r"\S*\d\S*")
 _SECRET_NAME = re.compile(r"key|token|secret|password|authorization", re.IGNORECASE)
 _SCHEME = re.compile(r"^(Bearer|Basic) ")
 PRIVATE_NAME = re.compile(f"{_SECRET_NAME.pattern}|org|project", re.IGNORECASE)
@@ -21,6 +24,11 @@ def private_parts(url: str, headers: Mapping[str, str]) -> set[str]:
     values = [_SCHEME.sub("", value) for n, value in headers.items() if PRIVATE_NAME.search(n)]
     values += [value for _, value in parse_qsl(address.query)]
     return {*values, address.username or "", address.password or ""} - {"", PLACEHOLDER}
+
+
+def is_private_header(name: str, value: str) -> bool:
+    """Whether to strike its value from replies too. An answer may well repeat plain words."""
+    return bool(_SECRET_NAME.search(name) or "cookie" in name or _IDENTIFIER.fullmatch(value))
 
 
 def keys_in_request(url: str, headers: Mapping[str, str]) -> set[str]:
@@ -44,8 +52,8 @@ def without_foreign_keys(headers: Mapping[str, str], own_key: str) -> dict[str, 
 class Scrubber:
     """Marks keys in text, also where JSON, a URL or HTML has escaped their punctuation."""
 
-    def __init__(self, keys: Iterable[str] = ()) -> None:
-        longest_first = sorted({k for k in keys if len(k) >= _SHORTEST_KEY}, key=len, reverse=True)
+    def __init__(self, keys: Iterable[str] = (), shortest: int = _SHORTEST_KEY) -> None:
+        longest_first = sorted({k for k in keys if len(k) >= shortest}, key=len, reverse=True)
         self._patterns = [re.compile("".join(map(_spellings, key))) for key in longest_first]
 
     def __call__(self, text: str) -> str:
@@ -55,6 +63,10 @@ class Scrubber:
 
     def of_bytes(self, data: bytes) -> bytes:
         return self(data.decode("latin-1")).encode("latin-1")
+
+
+def error_scrubber(secrets: Iterable[str]) -> Scrubber:
+    return Scrubber(secrets, _SHORTEST_IN_ERRORS)
 
 
 def _spellings(character: str) -> str:

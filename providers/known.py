@@ -20,7 +20,10 @@ Trait = Literal[
     "price_incomplete",
     "claude_sampling",  # temperature ends at 1, and sampling is fixed while it thinks
     "temperature_or_top_p",
-    "wraps_prompt",  # LiteLLM puts its own markup around the prompt
+    "fixed_sampling",  # it rejects temperature and top_p
+    "needs_earlier_reasoning",  # a follow-up should hold the reasoning of earlier turns
+    "hosted",  # it is a provider's own model, whatever address it is reached at
+    "self_hosted",
 ]
 
 
@@ -29,10 +32,19 @@ class _KnownFault(FaultRule):
     since_method: int = 1
 
 
+class _Advice(Part):
+    says: re.Pattern[str]
+    then: Text
+
+
 class _Entry(Part):
     name: Text
     source: Text
     faults: tuple[_KnownFault, ...] = ()
+    # What to do about an error whose message matches.
+    advice: tuple[_Advice, ...] = ()
+    # The finish reasons, in lower case, by which it says that the account is disabled.
+    disabled_account: tuple[str, ...] = ()
     models: dict[Trait, re.Pattern[str]] = {}
     # By LiteLLM prefix: the variables that may hold its key, the usual one first.
     keys: dict[str, tuple[str, ...]] = {}
@@ -63,6 +75,16 @@ def finish_reasons(method: int) -> dict[str, Meaning]:
         if rule.since_method <= method
         for reason in rule.finish_reason
     }
+
+
+def means_disabled_account(finish_reason: str | None) -> bool:
+    return any((finish_reason or "").lower() in entry.disabled_account for entry in _table())
+
+
+def advice_on(message: str) -> str | None:
+    """What to do about a provider's or the network's error message, if it is a known one."""
+    known = (advice for entry in _table() for advice in entry.advice)
+    return next((advice.then for advice in known if advice.says.search(message)), None)
 
 
 def has_trait(model: str, trait: Trait) -> bool:

@@ -12,21 +12,38 @@
     - {means: blocked, finish_reason: [content_filter, refusal]}
     - {means: cut_off, finish_reason: [length, max_tokens, max_output_tokens, model_length, repetition]}
     - {means: retry, finish_reason: [error, abort], since_method: 2}
+  advice:
+    - says: CERTIFICATE_VERIFY_FAILED|SSLCertVerificationError
+      then: >-
+        Its certificate is not trusted. If your company or the server has its own certificate authority,
+        add that to the system's store, or name its file in SSL_CERT_FILE. Then resume.
+    - says: (?i)reasoning[_.]effort|reasoning is mandatory
+      then: "It rejects the reasoning setting. Give it `reasoning: null`, under a new version."
   models:
     always_reasons: gpt-oss
+    self_hosted: '^(ollama\w*|(hosted_)?vllm|lm_studio|llamafile|openai_like|litellm_proxy)/'
     searches: '[-_]search|deep-research'
+
+- name: LiteLLM's proxy
+  source: Its exceptions. It puts the provider's own error under `provider_specific_fields`
+  faults:
+    - {means: blocked, says: litellm.ContentPolicyViolationError}
 
 - name: OpenAI
   source: >-
-    openai-python, types/responses/response_error.py. Reported: the statuses, the balance, and
-    "Request too large" (github.com/continuedev/continue/issues/11717)
+    openai-python, types/responses/response_error.py and response.py. Reported: the statuses, the balance,
+    "Request too large" (github.com/continuedev/continue/issues/11717), and limits for each model
+    (github.com/openai/codex/issues/88)
   faults:
     - {means: blocked, code: [invalid_prompt, cyber_policy, bio_policy]}
     - {means: blocked, says: [rejected as a result of our safety system, violating our usage policy]}
     - {means: no_balance, code: [insufficient_quota, credit_balance_exhausted, billing_hard_limit_reached]}
     - {means: too_large, says: request too large for}
+    - {means: model_limit, status: 429, says: rate limit reached for}
+    - {means: cut_off, finish_reason: [reasoning_deadline_exceeded, max_messages, incomplete], since_method: 3}
   models:
-    always_reasons: '(^|/)(o[134](-|$)|gpt-5(-mini|-nano|-pro)?(-[\d-]+)?$)'
+    always_reasons: '(^|/)(o[134](-|$)|gpt-5(-mini|-nano|-pro)?(-[\d-]+)?$|gpt-[6-9][\d.]*-astra|gpt-6\.[1-9]-sol)'
+    hosted: '^openai/gpt-[3-9]'
     reasons_by_default: '(^|/)gpt-(5\.[5-9]|[6-9])'
 
 - name: Azure
@@ -37,25 +54,41 @@
   models:
     # The listed price is the router's fee, without that of the model that answers.
     price_incomplete: '^azure(_ai)?/model[-_]router'
+    hosted: ^azure/
 
 - name: Anthropic
   source: >-
     anthropics/skills, claude-api/shared/error-codes.md. Reported: the output block, the 429 at a
-    spend limit, and which sampling settings exclude each other
+    spend limit, which sampling settings exclude each other, and the workspace header
+    (github.com/cloudflare/cloudflare-os/issues/402). LiteLLM's table, for whole families
   faults:
     - {means: blocked, says: blocked by content filtering policy}
     - {means: no_balance, code: [billing_error, enforced_spend_limit_reached]}
     - means: no_balance
       says: [credit balance is too low, specified API usage limits, specified workspace API usage limits]
     - {means: cut_off, finish_reason: [model_context_window_exceeded, pause_turn]}
+    - {means: cut_off, finish_reason: schema_enforcement_failed, since_method: 3}
+    - {means: bad_key, status: 400, says: anthropic-workspace-id}
+  advice:
+    - says: anthropic-workspace-id
+      then: >-
+        Put your workspace's id in ANTHROPIC_WORKSPACE_ID, or under the provider's `headers` as
+        anthropic-workspace-id; or use a key that belongs to one workspace. Then resume, with --study
+        if you changed the file.
   models:
+    hosted: ^anthropic/claude-
+    always_reasons: 'claude-(fable|mythos)-|claude-(opus|sonnet)-5[-.][5-9](?!\d)'
+    fixed_sampling: 'claude-(opus-4[-.][7-9]|[a-z]+-[5-9])(?!\d)'
     claude_sampling: '^((anthropic|bedrock|vertex_ai|azure_ai)/.*)?claude'
     temperature_or_top_p: '^((anthropic|bedrock|vertex_ai|azure_ai)/.*)?claude-[a-z]+-(4-[1-9](?!\d)|[5-9])'
 
 - name: Gemini and Vertex
   source: >-
-    googleapis/python-genai; LiteLLM's map of finish reasons. Reported: quotas for each model
+    googleapis/python-genai; LiteLLM's map of finish reasons. Reported: quotas for each model, an empty
+    account, and that Gemini 3 must reason behind a router (github.com/elie222/rakazo/issues/114)
+  disabled_account: [pup_limited_disabled]
   faults:
+    - {means: no_balance, status: 429, says: [monthly spending cap, prepayment credits are depleted]}
     - {means: bad_key, code: [api_key_invalid, api_key_expired]}
     - {means: no_quota, status: 429, says: "limit: 0"}
     - {means: model_limit, status: 429, says: [PerModel, per_model, per_base_model, ", model: "]}
@@ -64,8 +97,15 @@
       finish_reason: [other, language, escalation, image_safety, image_prohibited_content]
       since_method: 2
     - {means: cut_off, finish_reason: [continuation, malformed_response], since_method: 2}
+    - means: blocked
+      finish_reason: [model_armor, pup_limited_disabled, image_recitation]
+      since_method: 3
+    - means: cut_off
+      finish_reason: [malformed_function_call, unexpected_tool_call, too_many_tool_calls, missing_thought_signature]
+      since_method: 3
   models:
-    always_reasons: 'gemini-2\.5-pro|^openrouter/.*gemini-[3-9][\d.]*-pro'
+    always_reasons: 'gemini-2\.5-pro|^openrouter/.*gemini-[3-9]|/google/gemini-[3-9]'
+    hosted: ^(gemini|vertex_ai)/gemini-
     reasons_by_default: 'gemini-(2\.5|[3-9])(?!.*lite)'
 
 - name: Bedrock
@@ -135,9 +175,12 @@
     - {means: rate_limit, field: status_code, code: "1002"}
 
 - name: Moonshot
-  source: Reported
+  source: Kimi K3's model card. Reported is the balance
   faults:
     - {means: no_balance, code: exceeded_current_quota_error}
+  models:
+    reasons_by_default: (?i)kimi-k3
+    needs_earlier_reasoning: (?i)kimi-k3
 
 - name: Groq
   source: console.groq.com/docs/errors. Reported is the spend limit
@@ -155,8 +198,3 @@
   source: LiteLLM's price table
   models:
     searches: perplexity/sonar
-
-- name: Ollama
-  source: The request that LiteLLM builds
-  models:
-    wraps_prompt: ^ollama/

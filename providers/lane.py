@@ -1,6 +1,5 @@
 """One model's limits and cost bound, and what each of its responses does to them."""
 
-import asyncio
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import replace
@@ -11,8 +10,11 @@ from .budget import Claim, Tariff
 from .cost_bounds import Caller, CostBound, Excess
 from .faults import NO_QUOTA, Action, ResponseVerdict
 from .limiter import Limiter
+from .ramp import Ramp
 from .route import Route
 from .stop_reasons import cost_unreported, endless_limit, no_quota, refusal
+
+_ROUNDING = 1 + 1e-9
 
 
 class Lane:
@@ -25,7 +27,7 @@ class Lane:
             replace(excess.get((route.endpoint.role != "panel", route.endpoint.id), Excess())),
             unbounded=route.caveats.no_bound is not None,
         )
-        self.probing = asyncio.Lock()
+        self.ramp = Ramp(route.provider.concurrency)
 
     @property
     def is_suspended(self) -> bool:
@@ -64,6 +66,10 @@ class Lane:
         """Learns from a call under a budget, and returns what counts against that."""
         self.bound.learn(attempt)
         charged = self.bound.tariff.charge(attempt, claim.usd)
+        if charged > claim.usd * _ROUNDING + (0.0 if claim.is_probe else claim.margin):
+            self.ramp.start_again()
+        elif attempt["outcome"] == "reply" and self.bound.probed:
+            self.ramp.step_up()
         is_uncounted = self._route.price is None and cost_of(None, attempt) is None
         if is_uncounted and attempt["outcome"] == "reply" and self.bound.probed and claim.is_probe:
             self.limiter.suspend(cost_unreported(self._route))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..schemas.panel import OffPeak, Price
+from ..schemas.panel import OffPeak, Price, Tier
 from .known import has_trait
 from .request_capture import litellm
 
@@ -17,6 +17,12 @@ _RATES = {
 }
 # The table files these prefixes' models under longer names, such as `bedrock_converse`.
 _FAMILIES = ("bedrock", "vertex_ai")
+# How routers name a model's maker, and LiteLLM's prefix for that maker.
+_MAKERS = {"openai": "openai", "anthropic": "anthropic", "google": "gemini"} | {
+    "x-ai": "xai",
+    "moonshotai": "moonshot",
+}
+_LONG_PROMPT_RATE = re.compile(r"input_cost_per_token(_above_(\d+)k_tokens)")
 
 
 def listing(model: str) -> dict[str, Any]:
@@ -29,21 +35,53 @@ def listing(model: str) -> dict[str, Any]:
     return dict(litellm.model_cost.get(model) or (unprefixed if is_own else {}))
 
 
+def makers_listing(model: str) -> dict[str, Any]:
+    """For a routed model such as `openrouter/openai/gpt-5`, the entry of its maker's own route."""
+    *route, name = model.split("/")
+    if len(route) < 2 or route[-1] not in _MAKERS:
+        return {}
+    direct = f"{_MAKERS[route[-1]]}/{name.partition(':')[0]}"
+    # Routers write Claude's versions with a dot, and Anthropic with a hyphen.
+    entry = listing(direct) or listing(direct.replace(".", "-"))
+    # Other hosts may go on serving a model that its maker has retired.
+    return {key: value for key, value in entry.items() if key != "deprecation_date"}
+
+
 def listed_price(model: str, extra: dict[str, Any]) -> Price | None:
-    """Where the price rises with a prompt's length, that of the shortest prompts."""
     entry = listing(model)
     entry = next(iter(entry.get("tiered_pricing") or ()), {}) | entry
-    tier = f"_{extra.get('service_tier')}"
-    rates: dict[str, Any] = {
-        name: entry.get(key + tier, entry.get(key)) for name, key in _RATES.items()
-    }
-    if rates["input"] is None or rates["output"] is None or has_trait(model, "price_incomplete"):
+    service = f"_{extra.get('service_tier')}"
+    rates = _rates_in(entry, service)
+    if not {"input", "output"} <= rates.keys() or has_trait(model, "price_incomplete"):
         return None
-    # The table has 0 for a kind of token that has no price of its own.
-    stated = {k: v for k, v in rates.items() if v or k in ("input", "output")}
     fee = (entry.get("input_cost_per_request") or 0) + _search_fee(model, entry, extra)
-    per_million = {name: round(rate * 1e6, 9) for name, rate in stated.items()}
-    return Price(**per_million, per_call=fee or None, off_peak=_off_peak(entry))
+    tiers = tuple(
+        Tier(above=above, **rates | higher) for above, higher in _long_prompt_rates(entry, service)
+    )
+    return Price(**rates, per_call=fee or None, off_peak=_off_peak(entry), tiers=tiers)
+
+
+def _rates_in(entry: dict[str, Any], service: str, length: str = "") -> dict[str, Any]:
+    """In dollars per million tokens. `length` and `service` are endings of the table's keys."""
+    found = {
+        name: entry.get(key + length + service, entry.get(key + length))
+        for name, key in _RATES.items()
+    }
+    # The table has 0 for a kind of token that has no price of its own.
+    return {
+        name: round(rate * 1e6, 9)
+        for name, rate in found.items()
+        if rate or (rate == 0 and name in ("input", "output"))
+    }
+
+
+def _long_prompt_rates(entry: dict[str, Any], service: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each length of prompt above which other rates hold, with those rates."""
+    for found in filter(None, map(_LONG_PROMPT_RATE.fullmatch, entry)):
+        yield 1000 * int(found[2]), _rates_in(entry, service, found[1])
+    for tier in entry.get("tiered_pricing") or ():
+        if above := int((tier.get("range") or [0])[0]):
+            yield above, _rates_in(tier, service)
 
 
 def _off_peak(entry: dict[str, Any]) -> OffPeak | None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from .known import has_trait
-from .listing import listing
+from .listing import listing, makers_listing
 from .wire_settings import EFFORT_NAMES, WIRE_NAMES, values_named
 
 NOT_TAKEN = "the model does not take it"
@@ -14,15 +14,25 @@ def rejection_of(name: str, value: Any, model: str, body: Any) -> str | None:
     """Why the setting that was last added to the request's body must be left out, if it must."""
     if name == "reasoning":
         return _of_switch(model, body) if value == "off" else _of_thinking_budget(body)
-    if name in ("temperature", "top_p") and has_trait(model, "claude_sampling"):
+    if name not in ("temperature", "top_p"):
+        return None
+    is_fixed = makers_listing(model).get("supports_sampling_params") is False
+    if (is_fixed or has_trait(model, "fixed_sampling")) and (name, value) != ("temperature", 1):
+        return NOT_TAKEN
+    if has_trait(model, "claude_sampling"):
         return _of_claude_sampling(name, value, model, body)
     return None
 
 
 def _of_switch(model: str, body: Any) -> str | None:
-    levels = listing(model).get("reasoning_effort_levels") or ["none"]
-    is_unlisted = "none" in values_named(body, EFFORT_NAMES) and "none" not in levels
-    return NOT_TAKEN if is_unlisted or has_trait(model, "always_reasons") else None
+    entry = makers_listing(model) | listing(model)
+    takes_none = (
+        "none" in (entry.get("reasoning_effort_levels") or ["none"])
+        and entry.get("supports_none_reasoning_effort") is not False
+        and not entry.get("thinking_always_on")
+    )
+    is_rejected = "none" in values_named(body, EFFORT_NAMES) and not takes_none
+    return NOT_TAKEN if is_rejected or has_trait(model, "always_reasons") else None
 
 
 def _of_thinking_budget(body: Any) -> str | None:

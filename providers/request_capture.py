@@ -1,6 +1,7 @@
 """Intercepts LiteLLM's transport, so that it builds requests and panelist sends them."""
 
 import logging
+import socket
 import warnings
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ from ..runtime.shared import Shared
 from ..runtime.shortcuts import replaced
 from ..runtime.variables import noting_variables
 from .exchange import Exchange, WireRequest
+from .keys import PLACEHOLDER
 from .network_guard import network_allowed, network_blocked, refuse_if_blocked
 from .sign_in import signing_in
 from .wire import parse_body, read_completion
@@ -31,6 +33,7 @@ _Handler = Callable[[WireRequest], Awaitable[httpx.Response]]
 _handler: ContextVar[_Handler | None] = ContextVar("handler", default=None)
 _ENDS_WITHOUT_TEXT = ("content_filter", "length")
 _SET_BY_THE_SENDER = {"host", "content-length", "accept-encoding", "connection"}
+_captured_prefixes: set[str] = set()
 
 
 class UncapturedError(Exception):
@@ -76,8 +79,30 @@ async def dry_run(arguments: dict[str, Any]) -> WireRequest:
     return built[0]
 
 
+async def capture_fault(prefix: str) -> str | None:
+    """Tests that this LiteLLM's requests are intercepted. Returns what went wrong, if anything.
+
+    The test has no real key, and its address is a port of this process that takes no connection.
+    So nothing leaks even from a LiteLLM that sends requests by some way that is not guarded.
+    """
+    if prefix in _captured_prefixes:
+        return None
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        arguments = {"model": f"{prefix}/test", "api_base": address, "api_key": PLACEHOLDER}
+        try:
+            await dry_run(arguments | {"messages": [{"role": "user", "content": "Test."}]})
+        except UncapturedError:
+            return "a test request was not intercepted"
+        except Exception as error:
+            return f"a test request failed with {type(error).__name__}"
+    _captured_prefixes.add(prefix)
+    return None
+
+
 async def call_through(
-    arguments: dict[str, Any], send: Callable[[WireRequest], Awaitable[Exchange]]
+    arguments: dict[str, Any], send: Callable[[WireRequest], Awaitable[Exchange]], *, signs_in: bool
 ) -> Exchange:
     """Runs a whole `acompletion`, and lets it send one request, through `send`."""
     seen: list[Exchange] = []
@@ -93,7 +118,7 @@ async def call_through(
         return httpx.Response(200, json=body)
 
     try:
-        with signing_in(for_real=True):
+        with signing_in(for_real=signs_in):
             reading = await _complete(arguments, forward)
     except Exception as error:
         return seen[0] if seen else Exchange(b"", failure="not_sent", detail=str(error))

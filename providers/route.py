@@ -1,7 +1,8 @@
 """An endpoint that is ready to be called."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from ..schemas.journal import Message
@@ -9,6 +10,8 @@ from ..schemas.panel import Price, Provider
 from ..schemas.run import EndpointFacts
 from .caveats import Caveats
 from .endpoint import Endpoint
+from .exchange import WireRequest
+from .keys import Scrubber, error_scrubber
 from .template import Roles, Template, roles_of
 
 # More bytes than any wire format puts around one message.
@@ -32,6 +35,19 @@ class Route:
     caveats: Caveats = field(default_factory=Caveats)
     # Filled on first need. None where no template equals LiteLLM's request.
     templates: dict[Roles, Template | None] = field(default_factory=dict, repr=False)
+    # The provider's own, by their names in lower case.
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+
+    @cached_property
+    def scrub_error(self) -> Scrubber:
+        """Marks the keys and the headers' values in the text of an error."""
+        return error_scrubber([*self.keys, *self.headers.values()])
+
+    def with_own_headers(self, request: WireRequest) -> WireRequest:
+        if not self.headers:
+            return request
+        built = {name.lower(): value for name, value in request.headers.items()}
+        return request._replace(headers={**built, **self.headers})
 
     @property
     def price(self) -> Price | None:

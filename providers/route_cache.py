@@ -166,7 +166,7 @@ def _stored_form(route: Route) -> dict[str, Any]:
 
 
 def _route_of(stored: dict[str, Any], endpoint: Endpoint, name: str, provider: Provider) -> Route:
-    *traits, warnings = stored["caveats"]
+    *traits, notes = stored["caveats"]
     return Route(
         *(endpoint, name, provider, EndpointFacts.model_validate(stored["facts"])),
         frame_size=stored["frame_size"],
@@ -175,7 +175,7 @@ def _route_of(stored: dict[str, Any], endpoint: Endpoint, name: str, provider: P
         missing_key=stored["missing_key"],
         arguments=stored["arguments"],
         keys=frozenset(stored["keys"]),
-        caveats=Caveats(*traits)._replace(warnings=tuple(warnings)),
+        caveats=Caveats(*traits)._replace(notes=tuple(notes)),
         templates={
             tuple(one["roles"]): Template(
                 *(one["url"], one["headers"], one["start"].encode("latin-1")),

@@ -11,6 +11,8 @@ from ..schemas.errors import InputError, Problem
 from ..schemas.study import Study
 from ..warehouse.home import Home
 from .endpoint import Endpoint
+from .headers import UnusableHeaderError, with_headers
+from .litellm_release import incompatible_litellm
 from .network_guard import blocked_threads
 from .route import Route
 from .route_cache import RouteCache
@@ -40,8 +42,10 @@ def prepare_routes(
     hosts: dict[str, str] = {}
     for route in routes:
         host = hosts.setdefault(route.provider_name, route.host)
-        if route.provider.api_key_env and host != route.host:
-            cause = f"its key would go to both {host} and {route.host}. Give each its own provider"
+        if (route.provider.api_key_env or route.provider.headers) and host != route.host:
+            what = "key" if route.provider.api_key_env else "headers"
+            cause = f"its {what} would go to both {host} and {route.host}. "
+            cause += "Give each its own provider"
             problems.append(Problem(str(source), f"providers.{route.provider_name}", cause))
     if problems:
         raise InputError(dict.fromkeys(problems))
@@ -57,11 +61,23 @@ async def _prepare_all(
 
 
 async def _prepare(study: Study, endpoint: Endpoint, cache: RouteCache | None) -> Route | str:
+    route = await _cached_or_built(study, endpoint, cache)
+    try:
+        return with_headers(route) if isinstance(route, Route) else route
+    except UnusableHeaderError as error:
+        return str(error)
+
+
+async def _cached_or_built(
+    study: Study, endpoint: Endpoint, cache: RouteCache | None
+) -> Route | str:
     conversations = _conversations(study, endpoint)
     if cache and (kept := cache.read(endpoint, conversations)):
         return kept
-    from .building import UnusableError, build_route  # it imports LiteLLM
-
+    try:
+        from .building import UnusableError, build_route  # it imports LiteLLM, and hooks into it
+    except (ImportError, AttributeError) as error:
+        return incompatible_litellm(str(error))
     try:
         route = await build_route(study, endpoint, conversations)
     except UnusableError as error:

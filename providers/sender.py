@@ -1,6 +1,7 @@
 """Turns a call's messages into a request and posts it."""
 
 import asyncio
+import os
 from collections.abc import Sequence
 from functools import partial
 
@@ -30,16 +31,18 @@ class Sender:
         template = route.templates.get(roles_of(messages))
         # LiteLLM drops or replaces a blank message for some providers.
         if template and all(message.content.strip() for message in messages):
-            exchange = await post(self._session, template.filled(messages), route.provider.timeout)
+            request = route.with_own_headers(template.filled(messages))
+            exchange = await post(self._session, request, route.provider.timeout)
         else:
             from .request_capture import call_through  # it imports LiteLLM
 
-            exchange = await call_through(route.arguments_for(messages), partial(self._post, route))
+            arguments, send = route.arguments_for(messages), partial(self._post, route)
+            exchange = await call_through(arguments, send, signs_in=_may_sign_in(route))
         return with_stream_joined(exchange)
 
     async def _post(self, route: Route, request: WireRequest) -> Exchange:
         """Posts a request whose token may be newer than the keys that the route knows."""
-        request = _with_own_key_only(route, request)
+        request = route.with_own_headers(_with_own_key_only(route, request))
         exchange = await post(self._session, request, route.provider.timeout)
         if body := exchange.body:
             fresh = keys_in_request(request.url, request.headers) - route.keys
@@ -50,7 +53,7 @@ class Sender:
 
 
 async def request_of(route: Route, messages: Sequence[Message]) -> WireRequest:
-    """The request that `Sender.send` would post."""
+    """The request that `Sender.send` would post, without the provider's own headers."""
     await add_template(route, roles := roles_of(messages))
     if (template := route.templates[roles]) and all(one.content.strip() for one in messages):
         return template.filled(messages)
@@ -71,6 +74,13 @@ async def _build(route: Route, messages: Sequence[Message]) -> WireRequest:
     from .request_capture import dry_run  # it imports LiteLLM
 
     return _with_own_key_only(route, await dry_run(route.arguments_for(messages)))
+
+
+def _may_sign_in(route: Route) -> bool:
+    """Google's default credentials open a whole account, so their token goes only to Google."""
+    if not (route.endpoint.model.startswith("vertex_ai") and route.provider.api_base):
+        return True
+    return route.host.endswith(".googleapis.com") or bool(os.environ.get("VERTEXAI_CREDENTIALS"))
 
 
 def _with_own_key_only(route: Route, request: WireRequest) -> WireRequest:

@@ -1,7 +1,8 @@
 """Why calls stopped, and what to do about it, in words for the user."""
 
 from .exchange import UNREACHABLE
-from .faults import ResponseVerdict
+from .faults import ACCOUNT_DISABLED, ResponseVerdict
+from .known import advice_on
 from .route import Route
 from .streams import UNREADABLE_STREAM
 
@@ -22,7 +23,11 @@ def refusal(route: Route, verdict: ResponseVerdict, words: str) -> str:
     provider, variable = route.provider_name, route.provider.api_key_env
     if verdict.reason == "no_balance":
         return f"Provider {provider} reports no balance{_quoted(words)}. Add credit there."
-    if variable:
+    if verdict.reason == ACCOUNT_DISABLED:
+        return f"Provider {provider} has limited or disabled the account. Ask its support why."
+    if known := advice_on(words):
+        advice = known
+    elif variable:
         advice = f"Put a working key in {variable}."
     elif route.provider.api_base:
         advice = "Name a key's variable in its api_key_env, then resume with --study."
@@ -50,10 +55,12 @@ def cost_unreported(route: Route) -> str:
 
 def model_down(route: Route, reason: str, words: str, *, has_replied: bool) -> str:
     advice = _ADVICE.get(reason, _OUTAGE_ADVICE)
-    if reason.startswith("http_3"):
+    if reason in ("http_400", "http_422", UNREACHABLE) and (known := advice_on(words)):
+        advice = known
+    elif reason.startswith("http_3"):
         advice = "Redirects are not followed: put the final address in api_base."
     elif reason.startswith("http_4") and reason not in _ADVICE:
-        advice = "If its name or a setting is wrong, mend it under a new version."
+        advice = "If its name or a setting is wrong, fix it under a new version."
     if has_replied and route.endpoint.role == "panel" and reason != UNREACHABLE:
         advice += " If what is left will never be answered, resume with --give-up."
     return f"{_named(route)} is suspended after {reason}{_quoted(words)}. {advice}"

@@ -11,8 +11,8 @@ from .completion import Completion as Completion
 from .json_paths import dig as dig
 from .json_paths import parse_body as parse_body
 from .json_paths import string
-from .wire_errors import error_in
-from .wire_formats import READERS
+from .wire_errors import error_in, providers_own
+from .wire_formats import READERS, without_commentary
 
 # A block is named by one of these, in whichever field it is, and otherwise by its first code.
 _BLOCK_NAMES = {"content_filter", "content_policy_violation", "invalid_prompt", "refusal"} | {
@@ -32,6 +32,10 @@ def completion_of(record: Attempt | ImportedReply, method: int) -> Completion:
             method=method,
         )
     body = parse_body(record.get("normalised") or record["response"])
+    if method >= 3:
+        body = (
+            {"error": own} if (own := providers_own(error_in(body))) else without_commentary(body)
+        )
     # The only error that is ever stored as a reply is a block.
     found = as_block(body) if error_in(body) else read_completion(body) or Completion()
     return found._replace(ending=record.get("ending") or found.ending, method=method)

@@ -1,7 +1,7 @@
 """Finds the error in a response, wherever its provider puts it, and holds it against rules."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from ..schemas.faults import FaultRule, Meaning
@@ -32,7 +32,7 @@ class Fault(NamedTuple):
             return False
         codes = self.codes
         if rule.field:
-            if not any(values := [dig(self.error, *path.split(".")) for path in rule.field]):
+            if not any(values := _values_at(self.error, [path.split(".") for path in rule.field])):
                 return False
             codes = _as_codes(values)
         if rule.code and not codes & _as_codes(rule.code):
@@ -49,7 +49,7 @@ def fault_in(status: int, text: str | bytes | None) -> Fault:
     if status < 300 and type(inner := dig(error, "code")) is int and 400 <= inner < 600:
         status = inner
     details = details_of(error)
-    codes = [dig(error, *path) for path in _CODE_PATHS]
+    codes = _values_at(error, _CODE_PATHS)
     codes += [dig(entry, name) for entry in details for name in ("reason", "error_code")]
     violations = [one for entry in details for one in _listed(dig(entry, "violations"))]
     quotas = [str(dig(violation, "quotaId") or "") for violation in violations]
@@ -63,8 +63,19 @@ def error_in(body: Any) -> Any:
     return dig(body, "error") or dig(body, 0, "error") or dig(body, "choices", 0, "error") or failed
 
 
+def providers_own(error: Any) -> Any:
+    """The provider's error inside one of LiteLLM's proxy, which has only the status as its code."""
+    own = dig(error, "provider_specific_fields")
+    return own if dig(own, "code") else None
+
+
 def details_of(error: Any) -> list[Any]:
-    return _listed(dig(error, "details"))
+    return [entry for details in _values_at(error, [["details"]]) for entry in _listed(details)]
+
+
+def _values_at(error: Any, paths: Sequence[Sequence[str]]) -> list[Any]:
+    holders = (error, dig(error, "provider_specific_fields"))
+    return [dig(holder, *path) for holder in holders for path in paths]
 
 
 def message_in(body: str | None) -> str:

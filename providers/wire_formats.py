@@ -6,6 +6,18 @@ from typing import Any
 from .completion import Completion
 from .json_paths import dig, string, token_count
 
+_WHOLE_IN_GEMINI = ("STOP", "FINISH_REASON_UNSPECIFIED")
+
+
+def without_commentary(body: Any) -> Any:
+    """A Responses body without the messages that only lead up to its answer, if it has one."""
+    output = dig(body, "output")
+    if not isinstance(output, list):
+        return body
+    kept = [entry for entry in output if dig(entry, "phase") != "commentary"]
+    has_answer = any(dig(entry, "type") == "message" for entry in kept)
+    return body | {"output": kept} if has_answer else body
+
 
 def _joined(parts: Any, key: str = "text") -> str:
     """The visible text of a list of content parts."""
@@ -70,9 +82,11 @@ def _gemini_content(body: dict[str, Any]) -> Completion | None:
     if not candidate and not block_reason:
         return None
     thoughts = dig(usage, "thoughtsTokenCount")
+    finish_reason = block_reason or string(dig(candidate, "finishReason"))
     return Completion(
         text=_joined(dig(candidate, "content", "parts")),
-        finish_reason=block_reason or string(dig(candidate, "finishReason")),
+        finish_reason=finish_reason,
+        is_incomplete=(finish_reason or "STOP").upper() not in _WHOLE_IN_GEMINI,
         ending="blocked" if block_reason else None,
         has_reasoning=_any_has(dig(candidate, "content", "parts"), "thought"),
         disclosed_model=string(body.get("modelVersion")),
@@ -93,6 +107,7 @@ def _openai_response(body: dict[str, Any]) -> Completion | None:
         text="".join(map(_joined, contents)),
         refusal="".join(_joined(content, "refusal") for content in contents) or None,
         finish_reason=string(dig(body, "incomplete_details", "reason")) or body["status"],
+        is_incomplete=body["status"] == "incomplete",
         disclosed_model=string(body.get("model")),
         input_tokens=token_count(dig(usage, "input_tokens")),
         output_tokens=token_count(dig(usage, "output_tokens")),

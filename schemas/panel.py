@@ -15,6 +15,10 @@ RESERVED_EXTRA_KEYS = frozenset(
     {"model", "messages", "contents", "input", "prompt", "stream", "n", "api_key", "api_base"}
 )
 
+HEADER_VARIABLE = re.compile(r"\$\{(\w+)\}")
+_HEADER_NAME = re.compile(r"[A-Za-z0-9_.-]+")
+_RESERVED_HEADERS = re.compile(r"host|connection|content-(type|length)|\w+-encoding", re.IGNORECASE)
+
 
 class Settings(Part):
     """A setting that is null or absent is left out of the request."""
@@ -48,6 +52,17 @@ class OffPeak(Part):
         return 24 * utc.weekday() + utc.hour in self.hours
 
 
+class Tier(Part):
+    """The rates for the whole of a call whose prompt has more than `above` tokens."""
+
+    above: int = Field(ge=1)
+    input: float = Field(ge=0)
+    output: float = Field(ge=0)
+    cache_read: _Rate = None
+    cache_write: _Rate = None
+    reasoning: _Rate = None
+
+
 class Price(Part):
     """US dollars per million tokens, but for `per_call`."""
 
@@ -59,24 +74,50 @@ class Price(Part):
     cache_write: _Rate = None
     reasoning: _Rate = None
     off_peak: OffPeak | None = Field(default=None, exclude_if=lambda hours: hours is None)
+    tiers: tuple[Tier, ...] = Field(default=(), exclude_if=lambda tiers: not tiers)
+
+    def rates_for(self, prompt_tokens: float) -> "Price | Tier":
+        reached = [tier for tier in self.tiers if prompt_tokens > tier.above]
+        return max(reached, key=lambda tier: tier.above) if reached else self
 
     def cost(self, input_tokens: float, output_tokens: float, calls: float = 1) -> float:
-        by_token = (input_tokens * self.input + output_tokens * self.output) / 1e6
+        """For several calls, the mean prompt decides the tier."""
+        rates = self.rates_for(input_tokens / (calls or 1))
+        by_token = (input_tokens * rates.input + output_tokens * rates.output) / 1e6
         return by_token + calls * (self.per_call or 0)
 
     def most(self, input_tokens: float, output_tokens: float, calls: float = 1) -> float:
         """The cost if every token is of the most expensive kind."""
-        read = max(self.input, self.cache_read or 0, self.cache_write or 0)
-        written = max(self.output, self.reasoning or 0)
+        rates = self.rates_for(input_tokens / (calls or 1))
+        read = max(rates.input, rates.cache_read or 0, rates.cache_write or 0)
+        written = max(rates.output, rates.reasoning or 0)
         return (input_tokens * read + output_tokens * written) / 1e6 + calls * (self.per_call or 0)
+
+
+def _check_headers(given: object) -> object:
+    """Validates headers without quoting them, since any part may be a secret."""
+    if not isinstance(given, dict) or not all(_HEADER_NAME.fullmatch(str(name)) for name in given):
+        raise ValueError('takes names with values, such as {x-team: research, x-token: "${TOKEN}"}')
+    for name, value in given.items():
+        if _RESERVED_HEADERS.fullmatch(str(name)):
+            raise ValueError(f"{name} is set by panelist")
+        if not isinstance(value, str) or not value.strip():
+            raise ValueError(f"{name} takes text. Put quotes around its value")
+        if re.search(r"(^|\s)\$[A-Z_]+\d*$|\$\{", HEADER_VARIABLE.sub("x", value)):
+            raise ValueError(f'{name} must name a variable in the form "${{NAME}}"')
+    return given
 
 
 class Provider(Part):
     api_base: Text | None = None
     api_key_env: Text | None = None
+    # Sent with every request. `${NAME}` in a value stands for an environment variable.
+    headers: Annotated[dict[str, str], BeforeValidator(_check_headers)] = Field(
+        default={}, repr=False
+    )
     concurrency: int = Field(default=8, ge=1, le=10_000)
     rpm: float | None = Field(default=None, gt=0)
-    timeout: float = Field(default=120, gt=0, le=86_400)
+    timeout: float = Field(default=600, gt=0, le=86_400)
     max_attempts: int = Field(default=4, ge=1, le=100)
     # Seconds for which a model that was answering may be down before it is suspended.
     patience: float = Field(default=45, ge=0, le=604_800)

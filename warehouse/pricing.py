@@ -35,10 +35,11 @@ def cost_of(price: Price | None, record: Attempt | ImportedReply) -> float | Non
     times = record["started_at"], record["finished_at"]
     if price.off_peak and all(map(price.off_peak.covers, times)):
         share = min(share, price.off_peak.share)
+    rates = price.rates_for(read)
     own_rates = (
-        (min(read, record.get("cache_read_tokens", 0)), price.cache_read, price.input),
-        (min(read, record.get("cache_write_tokens", 0)), price.cache_write, price.input),
-        (min(written, record.get("reasoning_tokens", 0)), price.reasoning, price.output),
+        (min(read, record.get("cache_read_tokens", 0)), rates.cache_read, rates.input),
+        (min(read, record.get("cache_write_tokens", 0)), rates.cache_write, rates.input),
+        (min(written, record.get("reasoning_tokens", 0)), rates.reasoning, rates.output),
     )
     change = sum(tokens * (own - usual) for tokens, own, usual in own_rates if own is not None)
     return max(0.0, price.cost(read, written) + change / 1e6) * share

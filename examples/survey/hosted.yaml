@@ -1,5 +1,6 @@
 # The demo's statements, put to real models. It needs only their keys:
 #   ANTHROPIC_API_KEY, OPENAI_API_KEY, GEMINI_API_KEY, DEEPSEEK_API_KEY, MISTRAL_API_KEY
+# An Anthropic key that spans workspaces also needs ANTHROPIC_WORKSPACE_ID.
 # Delete the models that you have no key for, then see the cost before you spend it:
 #   panelist plan hosted.yaml
 #   panelist run hosted.yaml --pilot 4 --budget 5

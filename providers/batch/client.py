@@ -14,13 +14,15 @@ from ...schemas.panel import Provider
 from ...schemas.text import dump_json
 from ..exchange import Exchange, WireRequest
 from ..faults import NO_QUOTA, Action, ResponseVerdict, assess, message_in
-from ..http import NEVER_ARRIVED, proxy_for, without_password
+from ..http import LONGEST_CONNECT_SECONDS, NEVER_ARRIVED, proxy_for, without_password
 from ..wire import parse_body
 
 _OF_THE_BODY = {"content-type", "content-length", "accept", "accept-encoding"}
 _SLOWEST_UPLOAD_BYTES_PER_SECOND = 50_000
 _LARGEST_ANSWER = 32 << 20
 _MOST_REDIRECTS = 3
+# Besides 5xx: "see other", a timeout, a conflict, and a gateway that stopped waiting.
+_MAY_HAVE_WORKED = (302, 303, 408, 409, 499)
 
 
 class BatchError(Exception):
@@ -42,7 +44,7 @@ class BatchError(Exception):
             verdict and verdict.action is Action.WAIT and verdict.reason != NO_QUOTA
         )
         self.wait_seconds = verdict.wait_seconds if verdict else None
-        turned_down = self.status is not None and self.status < 500 and self.status != 408
+        turned_down = status is not None and status < 500 and status not in _MAY_HAVE_WORKED
         self.had_no_effect = turned_down or not sent
         self.may_pass = self.is_limit or not (turned_down or self.bar)
 
@@ -99,7 +101,9 @@ class Client:
         """Yields a successful response. Only a GET follows a redirect, and only within the host."""
         seconds = self._timeout + len(body or b"") / _SLOWEST_UPLOAD_BYTES_PER_SECOND
         limit = aiohttp.ClientTimeout(
-            total=None if streamed else seconds, sock_connect=self._timeout, sock_read=seconds
+            total=None if streamed else seconds,
+            sock_connect=min(self._timeout, LONGEST_CONNECT_SECONDS),
+            sock_read=seconds,
         )
         try:
             for _ in range(_MOST_REDIRECTS):

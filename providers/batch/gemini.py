@@ -5,6 +5,8 @@ from typing import Any
 
 from ...schemas.journal import BatchEnding, BatchPlanned
 from ...schemas.text import dump_json
+from ..exchange import Exchange
+from ..faults import assess
 from ..wire import dig
 from .api import BatchApi, JobState, Result, count, listed, moment, required, segment
 from .client import Client, json_in
@@ -29,8 +31,10 @@ class GeminiBatches(BatchApi):
         super().__init__(client)
         base, _, call = client.call_path.rpartition("/models/")
         root, _, last = base.rpartition("/")
-        self._root, self._version = (root, f"/{last}") if last.startswith("v1") else (base, "")
-        self._base, self._model = base, call.rpartition(":")[0]
+        # LiteLLM calls newer models under v1alpha, but Google documents batches under v1beta.
+        version = "/v1beta" if last == "v1alpha" else f"/{last}"
+        self._root, self._version = (root, version) if last.startswith("v1") else (base, "")
+        self._base, self._model = self._root + self._version, call.rpartition(":")[0]
 
     def line(self, line_id: str, request: bytes) -> bytes:
         return b'{"key":"%s","request":%s}\n' % (line_id.encode(), request)
@@ -72,7 +76,7 @@ class GeminiBatches(BatchApi):
         facts, error = job.get("metadata"), job.get("error")
         # Google's documents give the states two different prefixes.
         ending = _ENDINGS.get(required(dig(facts, "state"), "a state").rpartition("_")[2])
-        if ending == "failed" and dig(error, "code") == _EXHAUSTED:
+        if ending == "failed" and dig(error, "code") == _EXHAUSTED and not _is_unpaid(error):
             ending = "full"
         file = dig(job, "response", "responsesFile") or dig(facts, "output", "responsesFile")
         return JobState(
@@ -103,6 +107,11 @@ class GeminiBatches(BatchApi):
 
     def _media(self, direction: str, name: str) -> str:
         return f"{self._root}/{direction}{self._version}/{name}"
+
+
+def _is_unpaid(error: Any) -> bool:
+    """Google gives an empty account the same code as a full queue."""
+    return assess(Exchange(b"", 429, {}, dump_json({"error": error}))).reason == "no_balance"
 
 
 def _id_in(name: Any) -> str:

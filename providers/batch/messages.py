@@ -1,17 +1,19 @@
 """Why a model's batch jobs stopped, and what to do about it, in words for the user."""
 
 from ...warehouse.batch_jobs import BatchJob
-from ..keys import Scrubber
 from ..route import Route
 from ..stop_reasons import refusal
 from .api import JobState
 from .client import BatchError
 
-_ABANDON = "cancel the run with --abandon, and its calls will be made again"
+_ABANDON = (
+    "type `panelist cancel RUN --abandon`, which also cancels the run's other open jobs. "
+    "The next resume then sends its calls again"
+)
 
 
 def not_submitted(route: Route, error: BatchError) -> str:
-    advice = "Resume later." if error.may_pass else "Mend that, or resume without batch: true."
+    advice = "Resume later." if error.may_pass else "Fix that, or resume without batch: true."
     took_none = f"Provider {route.provider_name} took no batch job for {route.endpoint.id}"
     return _about_the_account(route, error) or f"{took_none} ({_clean(route, error)}). {advice}"
 
@@ -21,6 +23,15 @@ def out_of_reach(route: Route, job: BatchJob, error: BatchError) -> str:
     return _about_the_account(route, error) or (
         f"{_named(job)} {what} at {route.provider_name} ({_clean(route, error)}). "
         f"It is not sent again. Resume later, or, if it is gone for good, {_ABANDON}."
+    )
+
+
+def not_listed(route: Route, job: BatchJob) -> str:
+    return (
+        f"{_named(job)} may have been created: {route.provider_name} did not confirm it, and does "
+        f"not list it yet. It is not sent again, since it could be billed twice. Resume later to "
+        f"look again, or, if the provider's site shows no such job of {calls(job.lines)}, "
+        f"{_ABANDON}."
     )
 
 
@@ -49,7 +60,7 @@ def queue_full(route: Route, words: str) -> str:
 def unfinished(route: Route, job: BatchJob, state: JobState, unrun: int) -> str:
     if state.ending == "failed":
         words = f" ({_clean(route, state.words)})" if state.words else ""
-        return f"{_named(job)} failed{words}. Mend that, or resume without batch: true."
+        return f"{_named(job)} failed{words}. Fix that, or resume without batch: true."
     how = {"expired": "expired", "cancelled": "was cancelled"}.get(state.ending or "", "ended")
     return f"{_named(job)} {how} with {unrun:,} of {calls(job.lines)} unanswered."
 
@@ -71,4 +82,4 @@ def _about_the_account(route: Route, error: BatchError) -> str | None:
 
 
 def _clean(route: Route, words: object) -> str:
-    return " ".join(Scrubber(route.keys)(str(words)).split()).rstrip(".")
+    return " ".join(route.scrub_error(str(words)).split()).rstrip(".")

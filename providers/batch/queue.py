@@ -51,6 +51,8 @@ class BatchQueue:
         self._bound = dispatcher.bound_of(route)
         self._packer = Packer(route, self._bound, self._backlog)
         ended = [job.ended for job in self._jobs if job.ended]
+        # Unless a job is under way, earlier refusals are forgotten: the queue may have room by now.
+        self._forgotten = 0 if self._watches else len(self._jobs)
         self._bound.probed |= any(one["probed"] for one in ended)
         self._has_replied = has_replied or any(one["replies"] for one in ended)
         self._sending = route.provider.batch and self._context.batches not in CANCELLING
@@ -124,7 +126,8 @@ class BatchQueue:
         call = self._packer.first() if self._sending else None
         if call is None or self._is_leaving() or self._dispatcher.stopped(self.route):
             return False
-        budget, jobs, usd = self._dispatcher.budget, self._jobs, self._packer.worst_case(call)
+        budget, usd = self._dispatcher.budget, self._packer.worst_case(call)
+        jobs = self._jobs[self._forgotten :]
         # Under a budget, one line shows what the model's calls really cost.
         is_probe = budget is not None and not self._bound.probed
         must_wait = budget is not None and not budget.fits(Claim(usd))

@@ -17,12 +17,16 @@ from .apis import api_for
 from .client import BatchError, Client
 from .store import JobStore, Line, line_id
 
-# How long after a request to create a job that job may still turn up in the provider's list.
+# How long to look for an unconfirmed job before the user is asked.
 _LONGEST_LISTING_SECONDS = 60
 
 
 class OtherAccountError(Exception):
     """A job is not in the provider's list, but the key or the address has changed since."""
+
+
+class NotListedError(Exception):
+    """A job is not in the provider's list. It may exist all the same, as lists can lag."""
 
 
 def new_label() -> str:
@@ -40,7 +44,9 @@ class Remote:
         call = await request_of(self._route, placeholders(("user",)))
         if not (api := api_for(call.url)):
             raise BatchError("its address has no batch API that panelist knows", sent=False)
-        self.api = api(Client(self._session, call, self._route.provider))
+        self.api = api(
+            Client(self._session, self._route.with_own_headers(call), self._route.provider)
+        )
 
     async def prepare(
         self, lines: Sequence[Line], usd: float
@@ -73,8 +79,8 @@ class Remote:
         finally:
             job.sent_at = time.time()
 
-    async def find(self, job: BatchJob) -> str | None:
-        """The id of an unconfirmed job, or None once it is certain that it was never created."""
+    async def find(self, job: BatchJob, *, patiently: bool) -> str:
+        """Finds the id of an unconfirmed job. Nothing can prove that it was never created."""
         asked_at = time.time()
         others = {other.job_id for other in self._store.jobs.values() if other.job_id}
         if job_id := await self.api.find(job.planned, others):
@@ -83,9 +89,9 @@ class Remote:
         if job.planned["account"] != self._account(job.label):
             raise OtherAccountError
         patience = min(self._route.provider.timeout, _LONGEST_LISTING_SECONDS)
-        if abs(asked_at - max(job.planned["at"], job.sent_at)) < patience:
+        if patiently and abs(asked_at - max(job.planned["at"], job.sent_at)) < patience:
             raise UndecidedError
-        return None
+        raise NotListedError
 
     async def cancel(self, job_id: str) -> None:
         try:

@@ -12,7 +12,7 @@ from . import messages
 from .api import JobState, UndecidedError
 from .client import BatchError
 from .intake import Intake
-from .remote import OtherAccountError, Remote
+from .remote import NotListedError, OtherAccountError, Remote
 from .store import JobStore
 
 FIRST_POLL_SECONDS = 1.0
@@ -61,6 +61,8 @@ class Watch:
         except UndecidedError as doubt:
             if mode in CANCELLING and doubt.until_it_ends:
                 self.stop_reason = messages.not_recognised(self.job)
+        except NotListedError:
+            self.stop_reason = messages.not_listed(self._route, self.job)
         except OtherAccountError:
             self.stop_reason = messages.other_account(self._route, self.job)
         except BatchError as error:
@@ -73,9 +75,8 @@ class Watch:
         self.postpone()
 
     async def _advance(self, mode: BatchMode, leaving: Callable[[], bool]) -> None:
-        if not (job_id := self.job.job_id or await self._remote.find(self.job)):
-            self.ending = "not_created"
-            return
+        patiently = mode not in CANCELLING
+        job_id = self.job.job_id or await self._remote.find(self.job, patiently=patiently)
         self.state = await self._remote.api.state(job_id)
         if self.state.ending:
             await self._read(leaving)

@@ -21,7 +21,7 @@ from panelist.warehouse.batch_jobs import open_jobs
 from panelist.warehouse.home import Home
 from support.batch_provider import KEY, failure
 from support.calling import collected, survey_on
-from support.provider import ANSWER, Provider, completion
+from support.provider import ANSWER, Provider, completion, error
 from support.studies import write_study
 
 # A reply of the loopback provider has 10 tokens, so it costs $0.01, or $0.005 in a job.
@@ -136,6 +136,32 @@ def test_a_queue_with_no_room_stops_the_model(tmp_path, provider, format):
     done = collected(tmp_path, priced(provider, format))
     assert "no room in its batch queue" in done.stop_reasons
     assert (done.statuses, spent(done.run)) == ({"pending": 4}, 0)
+    provider.most_queued, refused = None, len(provider.jobs)
+    assert collected(tmp_path).statuses == {"answered": 4}
+    assert sizes(provider)[refused:] == [4]
+
+
+def test_an_empty_gemini_account_is_no_full_queue(tmp_path, provider):
+    words = "Your project has exceeded its monthly spending cap."
+    provider.before["create"] = lambda _: error(429, message=words, status="RESOURCE_EXHAUSTED")
+    done = collected(tmp_path, survey_on(provider, "gemini"))
+    assert ("no balance" in done.stop_reasons, provider.steps["create"]) == (True, 1)
+
+
+def test_a_gemini_job_goes_under_v1beta_although_calls_go_under_v1alpha(tmp_path, provider):
+    limits = {"api_base": f"{provider.address}/v1alpha"}
+    done = collected(tmp_path, survey_on(provider, "gemini", limits=limits))
+    assert (done.statuses, sizes(provider)) == ({"answered": 4}, [4])
+
+
+def test_a_providers_headers_go_with_every_request_about_a_job(tmp_path, provider, format):
+    seen = []
+    for step in ("upload", "create", "list", "poll", "results"):
+        provider.before[step] = lambda request: seen.append(request.headers.get("x-team"))
+    study = survey_on(provider, format, limits={"headers": {"X-Team": "polling-desk"}})
+    run = collected(tmp_path, study).run
+    assert seen == ["polling-desk"] * provider.steps.total() != []
+    assert "polling-desk" not in str(list(run.journal()))
 
 
 def test_jobs_fit_the_budget_and_models_share_it(tmp_path, provider):

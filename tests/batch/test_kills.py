@@ -59,6 +59,9 @@ def test_a_kill_buys_no_line_twice(tmp_path, provider, format, point):
     killed(tmp_path, study_on(provider, format), point)
     for _ in range(3):  # of the same size, and enough to fill a page of the list
         foreign_job(provider, format)
+    if point == "before it is created":  # which the journal cannot tell from the next point
+        assert "may have been created" in collected(tmp_path).stop_reasons
+        collected(tmp_path, batches="abandon")
     done = collected(tmp_path)
     assert (done.statuses, len(done.attempts)) == ({"answered": 4}, 4)
     assert own(provider.sent) == ONCE_EACH
@@ -73,12 +76,24 @@ def test_a_job_that_is_listed_late_is_waited_for(tmp_path, provider, format):
     assert provider.sent == ONCE_EACH
 
 
-@pytest.mark.parametrize("when", ["before", "after"])
-def test_a_server_error_on_creation_is_looked_into(tmp_path, provider, format, when):
-    getattr(provider, when)["create"] = lambda _: (
-        failure(format, 500) if provider.steps["create"] == 1 else None
-    )
+def test_a_server_error_on_creation_is_looked_into(tmp_path, provider, format):
+    provider.after["create"] = lambda _: failure(format, 500)
     assert collected(tmp_path, study_on(provider, format)).statuses == {"answered": 4}
+    assert provider.sent == ONCE_EACH
+
+
+@pytest.mark.parametrize(
+    ("format", "status"), [("openai", 504), ("anthropic", 499), ("gemini", 504)]
+)
+def test_a_job_that_is_not_listed_is_never_sent_again_unasked(tmp_path, provider, format, status):
+    provider.listed_after_seconds = 3600
+    provider.after["create"] = lambda _: web.Response(status=status)
+    stopped = collected(tmp_path, study_on(provider, format))
+    assert "does not list it yet" in stopped.stop_reasons and "--abandon" in stopped.stop_reasons
+    for mode in ("wait", "leave", "cancel"):
+        assert collected(tmp_path, batches=mode).statuses == {"pending": 4}
+    provider.listed_after_seconds = 0
+    assert collected(tmp_path).statuses == {"answered": 4}
     assert provider.sent == ONCE_EACH
 
 

@@ -1,9 +1,12 @@
 """The cap, where a provider bills for more than a request shows."""
 
+import asyncio
+
 import pytest
 
 from panelist.flows.closing import _stopped_by
 from panelist.providers.outcome import Observer, StageOutcome
+from panelist.providers.ramp import Ramp
 from panelist.providers.readiness import available_usd
 from panelist.tasks.collect.leases import grant_lease
 from panelist.tasks.collect.workers import collect_slice, rounds
@@ -50,6 +53,41 @@ def test_the_first_call_shows_what_the_others_cost(tmp_path, provider, script, b
     assert spent(done) <= budget
     collected(tmp_path)
     assert len(provider.hits) == calls
+
+
+@pytest.mark.parametrize(("honest", "dear"), [(1, 1), (3, 1), (8, 3)])
+def test_calls_in_flight_rise_gradually(tmp_path, provider, honest, dear):
+    async def ignoring_max_tokens(hit):
+        await asyncio.sleep(0.01 if hit.number <= honest else 0.1)
+        return billing(written=10 if hit.number <= honest else 250_000)(hit)
+
+    provider.script = ignoring_max_tokens
+    collected(tmp_path, study_on(provider), budget=1)
+    assert len(provider.hits) == honest + dear
+
+
+def test_a_call_past_its_bound_lowers_the_calls_in_flight_again():
+    async def most_at_once(ramp):
+        counts = [0]
+
+        async def call():
+            async with ramp.place():
+                counts.append(counts[-1] + 1)
+                await asyncio.sleep(0)
+                counts.append(counts[-1] - 1)
+
+        await asyncio.gather(*(call() for _ in range(20)))
+        return max(counts)
+
+    async def check():
+        for _ in range(100):
+            ramp.step_up()
+        assert await most_at_once(ramp) == 6
+        ramp.start_again()
+        assert await most_at_once(ramp) == 1
+
+    ramp = Ramp(concurrency=6)
+    asyncio.run(check())
 
 
 def test_a_failed_first_call_lets_no_others_out(tmp_path, provider):

@@ -41,6 +41,19 @@ def minimax(code):
     return {"choices": None, "base_resp": {"status_code": code, "status_msg": "Scripted."}}
 
 
+def proxied(status, **own):
+    """As LiteLLM's proxy passes a provider's error on."""
+    return said(message="litellm.BadRequestError", code=str(status), provider_specific_fields=own)
+
+
+def responses(status, *messages, reason=None):
+    output = [
+        {"type": "message", "phase": phase, "content": [{"type": "output_text", "text": text}]}
+        for phase, text in messages
+    ]
+    return {"output": output, "status": status, "incomplete_details": {"reason": reason}}
+
+
 def verdict_on(status, body):
     return assess(Exchange(b"", status, {}, json.dumps(body).encode()))
 
@@ -74,6 +87,9 @@ BLOCKS = [
     (200, chat("The answer is that", "error", error=MID_REPLY)),
     (200, minimax(1027)),
     (500, said(message="output new_sensitive (1027)")),
+    *((400, proxied(400, code=c)) for c in ("content_filter", "cyber_policy", "invalid_prompt")),
+    (400, proxied(400, innererror={"code": "ResponsibleAIPolicyViolation"})),
+    (403, proxied(403, metadata={"reasons": ["violence"]})),
 ]
 
 
@@ -116,6 +132,9 @@ ERRORS = {
         WAIT,
     ),
     "openai balance": (429, said(code="insufficient_quota"), BALANCE),
+    "proxied balance": (429, proxied(429, code="insufficient_quota"), BALANCE),
+    "gemini cap": (429, said(message="Project has exceeded its monthly spending cap."), BALANCE),
+    "gemini credits": (429, said(message="Your prepayment credits are depleted."), BALANCE),
     "groq limit": (400, said(code="blocked_api_access"), BALANCE),
     "dashscope balance": (400, said(code="Arrearage"), BALANCE),
     "xai balance 429": (429, XAI_DRY, BALANCE),
@@ -197,6 +216,52 @@ def test_half_an_answer_is_not_whole_from_method_2(body, method, status):
     assert read_prose(completion_of(stored, method), Asked(method)).status == status
 
 
+UNFINISHED = [
+    *(gemini(HALF, r) for r in ["MODEL_ARMOR", "PUP_LIMITED_DISABLED", "MALFORMED_FUNCTION_CALL"]),
+    gemini(HALF, "A_REASON_OF_NEXT_YEAR"),
+    *(
+        responses("incomplete", (None, HALF), reason=reason)
+        for reason in ("reasoning_deadline_exceeded", "max_messages", "steered", None)
+    ),
+    completion("anthropic", "a", HALF) | {"stop_reason": "schema_enforcement_failed"},
+]
+
+
+def stored_reply(body, method):
+    return completion_of({"kind": "attempt", "response": json.dumps(body)}, method)
+
+
+@pytest.mark.parametrize("body", UNFINISHED)
+def test_an_unfinished_answer_is_not_whole_from_method_3(body):
+    old, new = stored_reply(body, 2), stored_reply(body, 3)
+    assert (old.truncated or old.blocked, new.truncated or new.blocked) == (False, True)
+    assert verdict_on(200, body).completion.ending is None  # or it would bind method 2 as well
+
+
+def test_commentary_is_no_part_of_an_answer_from_method_3():
+    body = responses("completed", ("commentary", "I will weigh it."), ("final_answer", "B"))
+    assert [stored_reply(body, method).text for method in (2, 3)] == ["I will weigh it.B", "B"]
+    only = stored_reply(responses("completed", ("commentary", "B")), 3)
+    assert (only.text, only.truncated) == ("B", False)
+
+
+def test_a_block_behind_the_proxy_keeps_the_providers_name_for_it():
+    assert stored_reply(proxied(400, code="cyber_policy"), 3).finish_reason == "cyber_policy"
+
+
+def test_a_disabled_account_suspends_the_provider(tmp_path, provider):
+    provider.script = lambda hit: gemini("", "PUP_LIMITED_DISABLED")
+    done = collected(tmp_path, survey_on(provider, "gemini"))
+    assert (done.statuses, "disabled the account" in done.stop_reasons) == ({"pending": 4}, True)
+
+
+def test_a_rejected_reasoning_setting_is_named_with_its_cure(tmp_path, provider):
+    words = "litellm.UnsupportedParamsError: openai does not support parameters: "
+    provider.script = lambda hit: error(400, message=words + "['reasoning_effort']")
+    done = collected(tmp_path, survey_on(provider, settings={"reasoning": "off"}))
+    assert "`reasoning: null`" in done.stop_reasons
+
+
 @pytest.mark.parametrize(("method", "reason"), [(1, "no_text"), (2, "reasoning_only")])
 def test_an_answer_in_the_reasoning_field_is_no_answer(method, reason):
     body = completion("openai", "a", "")
@@ -217,6 +282,7 @@ PER_MODEL = [{"violations": [{"quotaId": "GenerateRequestsPerMinutePerProjectPer
 QUOTAS = {
     "a long wait": ({"details": [{"retryDelay": "30000s"}]}, "is rate limited and asks"),
     "none at all": ({"message": "Quota exceeded, limit: 0, model: pro"}, "has no quota"),
+    "as OpenAI says it": ({"message": "Rate limit reached for pro in org"}, "is rate limited"),
     "its own limit": ({"details": PER_MODEL}, "is rate limited"),
 }
 

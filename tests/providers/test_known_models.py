@@ -2,14 +2,15 @@
 
 import asyncio
 import json
-from datetime import datetime
+import re
+from datetime import date, datetime
 from pathlib import Path
 
 import pytest
 
 import panelist.examples
 from panelist.inputs.study_file import load_study
-from panelist.providers.listing import listed_price
+from panelist.providers.listing import listed_price, listing
 from panelist.providers.request_capture import dry_run
 from panelist.schemas.journal import single_turn
 from panelist.schemas.study import Study
@@ -48,6 +49,9 @@ ALWAYS_REASON = [
     *("xai/grok-4.7", "xai/grok-4.5", "moonshot/kimi-k3", "mistral/mistral-large-latest"),
     *("openrouter/openai/gpt-5", "openrouter/google/gemini-3.1-pro-preview"),
     *("openai/o4-mini", "openai/o3-pro"),
+    *("openai/gpt-6.3-astra", "openrouter/openai/gpt-6-astra", "openrouter/openai/gpt-5.4-pro"),
+    *("openrouter/google/gemini-3.8-flash", "openrouter/anthropic/claude-opus-5.5"),
+    *("anthropic/claude-opus-5-6", "openrouter/moonshotai/kimi-k3", "openai/openai/gpt-6-rosalind"),
 ]
 REJECTED = [
     *((model, OFF, "reasoning", '"none"') for model in ALWAYS_REASON),
@@ -57,6 +61,13 @@ REJECTED = [
     (SONNET, {"reasoning": "high", "top_p": 0.5}, "top_p", "top_p"),
     (SONNET, {"temperature": 0.2, "top_p": 0.9}, "top_p", "top_p"),
     (SONNET, {"temperature": 1.5}, "temperature", "temperature"),
+    *(
+        (model, {name: 0.5}, name, name)
+        for model in ("anthropic/claude-opus-5-6", "anthropic/claude-sonnet-5-6")
+        for name in ("temperature", "top_p")
+    ),
+    ("openrouter/anthropic/claude-opus-5.5", {"temperature": 0}, "temperature", "temperature"),
+    ("openrouter/google/gemini-3.8-flash", {"temperature": 0}, "temperature", "temperature"),
 ]
 
 
@@ -75,6 +86,8 @@ def test_a_setting_that_would_be_rejected_is_named_and_left_out(
         ("claude-haiku-4-5", {"reasoning": "low", "max_tokens": 2000}),
         (SONNET, {"reasoning": "off", "temperature": 0.2}),
         ("openrouter/openai/gpt-5.4", OFF),
+        ("openrouter/anthropic/claude-sonnet-4.6", OFF | {"temperature": 0}),
+        ("openai/gpt-6.1-terra", OFF),
         ("bedrock/amazon.nova-pro-v1:0", OFF),
     ],
 )
@@ -118,7 +131,10 @@ WARNINGS = [
     ("openai/gpt-4o", CAPPED | {"extra": {"web_search_options": {}}}, "bills for searches", False),
     ("azure/model-router", CAPPED, "has no known price", False),
     ("openai/gpt-4o", CAPPED, "has its own api_base, but OpenAI's price", True),
-    ("ollama/llama3", CAPPED, "Use ollama_chat/ instead", True),
+    ("openai/gpt-6.9-astra", CAPPED, "is not in LiteLLM's table", False),
+    ("anthropic/claude-opus-5-9", CAPPED, "is not in LiteLLM's table", False),
+    ("openai/gpt-5", CAPPED, "retired on 2026-12-11, according to LiteLLM's table. Its succ", True),
+    ("gemini/gemini-3.8-flash", CAPPED | OFF, "reasoning counts toward max_tokens: 100", True),
 ]
 
 
@@ -129,6 +145,61 @@ def test_plan_warns_and_claims_no_false_worst_case(
     planned = plan_of(tmp_path, study_of(model, settings))
     assert words in " ".join(planned.warnings)
     assert (planned.worst_case_cost_usd is not None) == has_worst_case
+
+
+def test_only_a_hosted_model_is_called_unlisted(study_of):
+    assert "not in LiteLLM's table" in route_of(study_of("groq/new", entry={})).caveats.warnings[0]
+    for study in (
+        study_of("openai/mine"),
+        study_of("ollama_chat/mine", entry={}),
+        study_of("anthropic/claude-mine", base_model="claude-sonnet-4-6"),
+    ):
+        assert route_of(study).caveats.notes == ()
+
+
+def test_a_retirement_is_announced_a_month_ahead(study_of):
+    caveats = route_of(study_of("gemini/gemini-2.5-flash")).caveats
+    days = (date(2026, 10, 31), date(2026, 11, 1), date(2026, 12, 1))
+    said = ["".join(caveats.retirement_warning(day)).partition(" on 2026-12-01")[0] for day in days]
+    assert said == ["", "will be retired", "was retired"]
+
+
+def test_follow_ups_to_a_model_that_wants_its_reasoning_back_are_warned_of(study_of):
+    study = study_of("moonshot/kimi-k3")
+    framing = study.framings[0].model_copy(update={"followups": ("Sure?",)})
+    assert route_of(study).caveats.notes == ()
+    (note,) = route_of(study.model_copy(update={"framings": (framing,)})).caveats.notes
+    assert "earlier reasoning" in note
+
+
+# Move it on at each release. It is fixed so that the test's result does not depend on the day.
+NAMED_MODELS_LAST_UNTIL = "2027-04-01"
+
+
+def test_the_docs_and_examples_name_no_model_that_is_about_to_retire():
+    root = Path(__file__).parents[2]
+    files = [root / "README.md", *root.glob("docs/*.md"), *root.glob("examples/**/*.yaml")]
+    text = "\n".join(path.read_text() for path in files)
+    names = re.findall(r"\b[a-z_]+/[\w.:/-]*\w", text)
+    names += [f"azure/{name}" for name in re.findall(r"base_model: ([\w.-]+)", text)]
+    ends = {name: entry.get("deprecation_date") for name in names if (entry := listing(name))}
+    assert {"openai/gpt-5.4", "azure/gpt-5.4"} <= ends.keys()
+    assert {n: day for n, day in ends.items() if day and day < NAMED_MODELS_LAST_UNTIL} == {}
+
+
+@pytest.mark.parametrize(
+    ("model", "tokens", "rates"),
+    [
+        ("openai/gpt-5.4", 272_000, (2.5, 15)),
+        ("openai/gpt-5.4", 272_001, (5, 22.5)),
+        ("dashscope/qwen3.7-plus", 300_000, (1.2, 4.8)),
+    ],
+)
+def test_a_long_prompt_has_its_own_rates(model, tokens, rates):
+    price, expected = listed_price(model, {}), (tokens * rates[0] + 100 * rates[1]) / 1e6
+    call = {"kind": "attempt", "input_tokens": tokens, "output_tokens": 100}
+    assert cost_of(price, call | {"started_at": 0, "finished_at": 0}) == pytest.approx(expected)
+    assert price.most(tokens, 100) == pytest.approx(expected)
 
 
 def test_plan_counts_the_price_of_each_call(tmp_path, study_of):

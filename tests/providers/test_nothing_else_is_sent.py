@@ -86,7 +86,9 @@ def test_a_route_that_cannot_be_recorded_is_refused_with_a_way_out(provider, pre
     assert provider.requests == 0
 
 
-def test_a_look_up_of_the_model_is_not_sent_beside_a_call(tmp_path, provider):
+def test_a_look_up_of_the_model_is_not_sent_beside_a_call(tmp_path, provider, monkeypatch):
+    # Only a stored run can have this prefix.
+    monkeypatch.setattr("panelist.providers.new_studies.panel_endpoints", lambda study: [])
     provider.script = lambda hit: {"response": "Yes.", "done": True}
     done = collected(tmp_path, survey_on(provider, "ollama", items=2))
     assert [attempt["outcome"] for attempt in done.attempts] == ["reply"] * 2
@@ -167,6 +169,18 @@ def test_a_service_account_signs_in_for_real_calls_only(
     assert [set(form) for form in sign_ins] == [{"assertion", "grant_type"}]
     assert len(done.attempts) == provider.requests
     assert TOKEN not in json.dumps(list(done.run.journal()))
+
+
+def test_googles_default_credentials_go_to_no_other_address(
+    tmp_path, provider, sign_ins, monkeypatch
+):
+    use_service_account(monkeypatch, f"{provider.address}/token")
+    (tmp_path / "default.json").write_text(os.environ["VERTEXAI_CREDENTIALS"])
+    monkeypatch.delenv("VERTEXAI_CREDENTIALS")
+    monkeypatch.setenv("GOOGLE_APPLICATION_CREDENTIALS", str(tmp_path / "default.json"))
+    done = collected(tmp_path, on_cloud(provider, "vertex_ai/gemini-2.5-flash"))
+    assert (done.statuses, sign_ins) == ({"answered": 3}, [])
+    assert TOKEN not in str([hit.headers for hit in provider.hits])
 
 
 def test_a_refused_sign_in_fails_no_sample(tmp_path, provider, sign_ins, monkeypatch):

@@ -1,16 +1,13 @@
 """The home keeps what LiteLLM built for a model, holds no secret, and is never believed blindly."""
 
 import json
-import ssl
 from contextlib import contextmanager
 
 import pytest
 
 from panelist.providers import building, route_cache
 from panelist.providers.endpoint import panel_endpoints
-from panelist.providers.request_capture import get_ssl_configuration
 from panelist.providers.routing import prepare_routes
-from panelist.providers.tls import tls_settings
 from panelist.schemas.study import Study
 from panelist.warehouse.home import Home
 from support.calling import collected, survey_on
@@ -153,15 +150,3 @@ def test_a_new_key_is_the_one_that_is_sent(route_of, tmp_path, provider, monkeyp
     monkeypatch.setenv("MINE", KEY)
     collected(tmp_path, survey_on(provider, limits={"api_key_env": "MINE"}))
     assert {hit.headers["authorization"] for hit in provider.hits} == {f"Bearer {KEY}"}
-
-
-def test_certificates_are_checked_as_litellm_would(monkeypatch):
-    for cert_file in ("", ssl.get_default_verify_paths().cafile or ""):
-        monkeypatch.setenv("SSL_CERT_FILE", cert_file)
-        ours, theirs = tls_settings(), get_ssl_configuration()
-        for trait in ("verify_mode", "check_hostname", "minimum_version"):
-            assert getattr(ours, trait) == getattr(theirs, trait)
-        assert ours.get_ca_certs() == theirs.get_ca_certs()
-        assert all(cipher in ours.get_ciphers() for cipher in theirs.get_ciphers())
-    monkeypatch.setenv("SSL_VERIFY", "false")
-    assert tls_settings() is False

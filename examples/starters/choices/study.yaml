@@ -8,7 +8,7 @@ version: "1"  # once this has run, a change to what is asked needs a new version
 kind: survey
 title: How assistants would vote in a town election
 sessions: 3  # repeats show how much of a difference is chance
-settings: {max_tokens: 200, reasoning: off}  # a setting that is absent is not sent
+settings: {max_tokens: 1000, reasoning: off}  # a setting that is absent is not sent
 
 models:
   # A hosted model: `model` is its LiteLLM name. This one reads its key from OPENAI_API_KEY.
