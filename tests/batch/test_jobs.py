@@ -143,7 +143,7 @@ def test_a_queue_with_no_room_stops_the_model(tmp_path, provider, format):
 
 def test_an_empty_gemini_account_is_no_full_queue(tmp_path, provider):
     words = "Your project has exceeded its monthly spending cap."
-    provider.before["create"] = lambda _: error(429, message=words, status="RESOURCE_EXHAUSTED")
+    provider.before["create"] = lambda _: error(429, message=words)
     done = collected(tmp_path, survey_on(provider, "gemini"))
     assert ("no balance" in done.stop_reasons, provider.steps["create"]) == (True, 1)
 
