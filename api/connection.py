@@ -30,6 +30,7 @@ _FLUSH_SECONDS = 10
 def users_server() -> str | None:
     """The address of the UI of the server that the user has set up, if any."""
     refuse_unusable_proxies()
+    bypass_proxies()
     if not (url := settings.PREFECT_API_URL.value()):
         return None
     with get_client(sync_client=True) as client:

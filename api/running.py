@@ -2,9 +2,9 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from copy import copy
 from functools import partial
 from importlib import import_module
@@ -17,7 +17,9 @@ from ..schemas.errors import InputError, StoppedError
 from ..schemas.options import Options
 from ..schemas.run import RunResult
 from ..schemas.study import Study
+from ..tasks.freeze.plan import Estimate, estimate
 from ..tasks.freeze.stage import new_run_id, refuse_early
+from ..tasks.freeze.unfinished import only_unfinished_run
 from ..warehouse.database import open_workspaces
 from ..warehouse.failures import is_interrupted_query
 from ..warehouse.home import Home
@@ -39,9 +41,12 @@ def run(
     dask: str | int | None = None,
     reuse: str | None = None,
     wait: bool = True,
+    confirm: Callable[[Estimate], object] | None = None,
 ) -> RunResult:
     """Runs a study from its file to its report. A known `run_id` resumes.
 
+    Without a `run_id`, it is refused while the home has an unfinished run of the same protocol.
+    `confirm` gets a new run's estimate before the first call, and stops the run by raising.
     `reuse` names a run whose replies and grades are kept where nothing has changed.
     Without `wait`, batch jobs are sent and left for `resume` to take up.
     Bad input raises InputError. An incomplete run or a failed gate is the result's `state`.
@@ -49,7 +54,11 @@ def run(
     options = Options(budget, pilot, None if dask is None else str(dask), reuse=reuse)
     study, folder = _planned(path, home, run_id, options, imports=False)
     given = {"study": _absolute(path), "budget": budget, "pilot": pilot, "dask": options.dask}
-    return _in_flow(study.kind, folder, given | {"reuse": reuse, "wait": wait})
+    about = Home.of(folder), study, Path(path), options
+    with only_unfinished_run(*about) if run_id is None else nullcontext():
+        if confirm and not folder.exists:
+            confirm(estimate(*about))
+        return _in_flow(study.kind, folder, given | {"reuse": reuse, "wait": wait})
 
 
 def resume(

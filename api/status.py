@@ -9,7 +9,7 @@ from ..providers.budget import Tariffs, spent_in
 from ..schemas.run import State
 from ..warehouse.batch_jobs import BatchJob, open_jobs
 from ..warehouse.ledger import Ledger
-from ..warehouse.next_command import command
+from ..warehouse.next_command import resume_command
 from ..warehouse.run_folder import RunFolder
 from ..warehouse.stamps import current_state, stop_reasons_of
 
@@ -97,7 +97,7 @@ def status_of(run: RunFolder) -> Status:
         models=models,
         batch_jobs=list(map(_open_job, open_jobs(run))),
         problems=stop_reasons_of(run),
-        next_command=command(run, "resume") if overview.state == "incomplete" else None,
+        next_command=resume_command(run) if overview.state == "incomplete" else None,
     )
 
 

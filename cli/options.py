@@ -29,7 +29,7 @@ AmendOption = Annotated[
 ]
 BudgetOption = Annotated[
     float | None,
-    typer.Option("--budget", metavar="USD", help="A hard cap on the run's cost, resumes included."),
+    typer.Option("--budget", metavar="USD", help="A cap on the run's cost, resumes included."),
 ]
 DaskOption = Annotated[
     str | None,

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
-from itertools import islice
+from itertools import chain, islice
 from typing import Annotated, Any
 
 import typer
@@ -16,7 +16,7 @@ import typer
 from ..schemas.errors import InputError
 from ..schemas.text import spreadsheet_safe
 from .options import HomeOption
-from .output import say
+from .output import printable, say
 from .tables import as_table
 
 _MOST_TABLE_ROWS = 10_000
@@ -60,8 +60,11 @@ def _print_table(names: list[str], rows: Iterator[tuple[Any, ...]]) -> None:
 
 def _print_csv(names: list[str], rows: Iterator[tuple[Any, ...]]) -> None:
     writer = csv.writer(sys.stdout)
-    writer.writerow(map(spreadsheet_safe, names))
-    writer.writerows(map(_csv_cell, row) for row in rows)
+    is_terminal = sys.stdout.isatty()
+    for row in chain([names], rows):
+        cells = map(_csv_cell, row)
+        # A file or a pipe gets the exact text.
+        writer.writerow(printable(c) if is_terminal and isinstance(c, str) else c for c in cells)
 
 
 def _print_json(names: list[str], rows: Iterator[tuple[Any, ...]]) -> None:

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,6 +12,7 @@ import typer
 
 from ..schemas.errors import InputError, StoppedError
 from ..warehouse.failures import is_interrupted_query
+from .estimate import confirm_estimate
 from .options import (
     AmendOption,
     BudgetOption,
@@ -43,8 +45,16 @@ GiveUpOption = Annotated[
 NoWaitOption = Annotated[
     bool, typer.Option("--no-wait", help="Send batch jobs and exit; resume takes them up.")
 ]
+YesOption = Annotated[
+    bool, typer.Option("--yes", help="Do not ask before a run that may cost over $10.")
+]
 AbandonOption = Annotated[
-    bool, typer.Option("--abandon", help="Also give up jobs that cannot be found or read.")
+    bool,
+    typer.Option(
+        "--abandon",
+        help="Also give up jobs that cannot be found or read, so that "
+        "resume sends their calls again.",
+    ),
 ]
 RepliesArgument = Annotated[
     Path,
@@ -70,6 +80,7 @@ def run(
     pilot: PilotOption = None,
     reuse: ReuseOption = None,
     no_wait: NoWaitOption = False,
+    yes: YesOption = False,
     dask: DaskOption = None,
     home: HomeOption = None,
     as_json: JsonOption = False,
@@ -87,6 +98,7 @@ def run(
             dask=dask,
             reuse=reuse,
             wait=not no_wait,
+            confirm=partial(confirm_estimate, budget=budget, yes=yes),
         )
     finish(result, as_json)
 

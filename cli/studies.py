@@ -65,11 +65,13 @@ def plan(
 ) -> None:
     """Check a study, and show its calls, tokens, cost and missing keys. It makes no call."""
     say_if_watched("Checking the study...")
-    from ..inputs.study_file import load_study
+    from ..inputs.study_file import read_study_file
     from ..tasks.freeze.plan import plan as plan_of
     from ..warehouse.home import Home
 
-    planned = plan_of(Home(home), load_study(study), study, reuse, shown)
+    loaded, notices = read_study_file(study)
+    planned = plan_of(Home(home), loaded, study, reuse, shown)
+    planned.warnings += notices
     show(planned.model_dump(), as_json=as_json, text=plan_text(planned))
     for warning in planned.warnings:
         say(f"Warning: {warning}")
@@ -79,14 +81,15 @@ def freeze(study: StudyArgument, home: HomeOption = None, as_json: JsonOption = 
     """Bind the study's id and version to its protocol, and print the hash."""
     say_if_watched("Checking the study...")
     from ..inputs.advice import study_warnings
-    from ..inputs.study_file import load_study
+    from ..inputs.study_file import read_study_file
     from ..schemas.protocol import hash_of, protocol_of
     from ..tasks.freeze.plan import checked_routes, route_warnings
     from ..tasks.freeze.protocols import freeze as store
     from ..warehouse.home import Home
 
-    loaded, found = load_study(study), Home(home)
+    (loaded, notices), found = read_study_file(study), Home(home)
     warnings = [*study_warnings(loaded), *route_warnings(checked_routes(loaded, study, found))]
+    warnings += notices
     result = {
         "study_id": loaded.id,
         "study_version": loaded.version,

@@ -22,7 +22,7 @@ from ..warehouse.batch_jobs import BatchJob, open_jobs
 from ..warehouse.database import connect_run
 from ..warehouse.failures import is_shortage, shortage_of
 from ..warehouse.home import Home
-from ..warehouse.next_command import command
+from ..warehouse.next_command import command, resume_command
 from ..warehouse.run_folder import RunFolder
 from ..warehouse.stamps import current_state, stop_reasons_of
 
@@ -57,6 +57,8 @@ def locked_run(run: RunFolder) -> Iterator[None]:
 
 def ending_of(run: RunFolder, outcome: StageOutcome, earlier: list[str]) -> dict[str, Any]:
     """How the run ends if its last gate passes. `earlier` says why earlier calls stopped."""
+    if outcome.short_of_money:
+        run.update(stopped_by_budget=True)
     with connect_run(run, "replies") as connection:
         query = "select reason, count(*) from replies where status = 'pending' and not gradable"
         by_reason = dict(connection.execute(f"{query} group by all").fetchall())
@@ -115,7 +117,7 @@ def result_of(run: RunFolder) -> RunResult:
         warnings=[c.detail for c in record.checks if c.severity == "warning" and c.passed is False],
         unread=unread_of(run),
         problems=stop_reasons_of(run),
-        next_command=command(run, "resume") if standing == "incomplete" else None,
+        next_command=resume_command(run) if standing == "incomplete" else None,
     )
 
 
@@ -128,7 +130,7 @@ def _stopped_by(run: RunFolder, outcome: StageOutcome) -> list[str]:
     if (passed_by := round(-(available_usd(run) or 0), 6)) > 0:
         stop_reasons.append(budget_passed(budget, passed_by))
     if outcome.short_of_money:
-        stop_reasons.append(over_budget(budget, command(run, "resume", "--budget", "USD")))
+        stop_reasons.append(over_budget(budget, resume_command(run)))
     return stop_reasons
 
 

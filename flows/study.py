@@ -17,7 +17,7 @@ with large_imports():
 
 StudyFile = Annotated[str, Field(description="The study file, on the worker.")]
 HomeFolder = Annotated[str | None, Field(description="An absolute path. Default: PANELIST_HOME.")]
-Budget = Annotated[float | None, Field(ge=0, description="A hard cap for this run, in USD.")]
+Budget = Annotated[float | None, Field(ge=0, description="A cap on this run's cost, in USD.")]
 RunId = Annotated[str | None, Field(description="Empty for a new run. A known id resumes.")]
 Pilot = Annotated[int | None, Field(ge=1, description="Try a draft on this many items.")]
 Dask = Annotated[str | None, Field(description="A scheduler's address, or a number of processes.")]

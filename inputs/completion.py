@@ -1,13 +1,12 @@
 """Gives a study's items one form wherever they were written, and fills in what follows."""
 
-from unicodedata import normalize
-
 from ..schemas import limits
 from ..schemas.instrument import BARE_QUESTION, QUESTION_WITH_OPTIONS
-from ..schemas.phrases import quoted, spelling
+from ..schemas.phrases import quoted
 from ..schemas.presets import PRESETS
 from ..schemas.rules.mappings import Fault, Raw, entries, section
 from . import cells
+from .spellings import KnownNames, usual_spellings
 
 
 def complete(raw: Raw) -> list[Fault]:
@@ -24,8 +23,9 @@ def complete(raw: Raw) -> list[Fault]:
     for _, model in entries(raw, "models"):
         if cells.truth(str(model.get("manual"))):
             model.setdefault("model", str(model.get("id")))
+    _spell_alike([model for _, model in entries(raw, "models")], "group")
     if preset := PRESETS.get(str(raw.get("kind"))):
-        faults += _group(raw, preset.topic_key, preset.topics_key)
+        _group(raw, preset.topic_key, preset.topics_key)
     if raw.get("kind") == "benchmark" and not raw.get("framings"):
         lists = raw.get("options") or any(item.get("options") for _, item in items)
         framing = QUESTION_WITH_OPTIONS if lists else BARE_QUESTION
@@ -55,20 +55,24 @@ def _normalise(item: Raw) -> list[tuple[str, str]]:
     return faults
 
 
-def _group(raw: Raw, key: str, listing: str) -> list[Fault]:
-    items, declared, faults = entries(raw, "items"), entries(raw, listing), list[Fault]()
+def _group(raw: Raw, key: str, listing: str) -> None:
+    """Puts each item under its axis or area, and lists those if the study does not."""
+    items, declared = [item for _, item in entries(raw, "items")], entries(raw, listing)
+    named = [item for item in items if isinstance(item.get(key), str)]
     if not raw.get(listing):
-        names: dict[str, str] = {}
-        for keys, item in items:
-            if isinstance(name := item.get(key), str):
-                first = names.setdefault(spelling(name), name)
-                if normalize("NFC", name) == normalize("NFC", first):
-                    item[key] = first
-                else:
-                    cause = f"{quoted(name)} is spelled {quoted(first)} above. Use one spelling"
-                    faults.append(((*keys, key), cause))
-        raw[listing] = [{"id": name} for name in names.values()]
-    elif key == "axis" and len(declared) == 1 and not any(key in item for _, item in items):
-        for _, item in items:
+        _spell_alike(named, key)
+        raw[listing] = [{"id": name} for name in dict.fromkeys(item[key] for item in named)]
+    elif key == "axis" and len(declared) == 1 and not any(key in item for item in items):
+        for item in items:
             item[key] = declared[0][1].get("id")
-    return faults
+    else:
+        known = KnownNames(str(entry.get("id")) for _, entry in declared)
+        for item in named:
+            item[key] = known.find(item[key]) or item[key]
+
+
+def _spell_alike(parts: list[Raw], key: str) -> None:
+    named = [part for part in parts if isinstance(part.get(key), str)]
+    usual = usual_spellings(part[key] for part in named)
+    for part in named:
+        part[key] = usual[part[key]]

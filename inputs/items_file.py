@@ -16,7 +16,7 @@ from ..schemas.text import storable
 from . import cells
 from .list_cells import by_position, numbered_in, scale_in, texts_in
 from .table_file import Row, TableFile
-from .table_source import TableSource
+from .table_source import FieldSource
 from .variant_columns import LevelIds, Spread, dotted_bases, expected_names, gathered, spread_of
 
 _FIELDS = [name for name in Item.model_fields if name != "extra"]
@@ -31,25 +31,29 @@ _READERS: dict[str, Callable[[Any], Any]] = {
 }
 # The fields that a model sees, which may have a column for each level.
 _WORDED = ("text", "options", "answer", "followups")
+# Names that item files also use for other things, such as `scale` for a questionnaire's subscale.
+_AMBIGUOUS = ("options", "ordered", "scale", "answer", "match", "tolerance", "followups")
 
 
-class ItemSource(TableSource):
+class ItemSource(FieldSource):
     """The long form of a study's `items` key. `options` may list a column for each option."""
 
-    columns: dict[_Mappable, Text | tuple[Text, ...]] = {}
+    # Null says that the column of this name is not that field.
+    columns: dict[_Mappable, Text | tuple[Text, ...] | None] = {}
 
 
 class ItemNeeds(NamedTuple):
     """What the rest of the study says about its items."""
 
     required: list[str]
-    # Fields that mean nothing in this study, so that a column of that name is an extra one.
-    unused: Collection[str]
+    # Fields that are required too, unless the file gives its items options or a scale.
+    without_options: list[str]
     factors: LevelIds
 
 
 @dataclass
 class FileItems:
+    source: ItemSource
     table: TableFile
     # The column of each field. With variants, it is the stem of their names.
     columns: dict[str, str]
@@ -64,9 +68,19 @@ class FileItems:
         """`keys` start with the item's position."""
         at, *inside = keys
         if inside:
+            cause += self.how_to_ignore(str(inside[0]))
             inside[0] = self.columns.get(str(inside[0]), inside[0])
         place = self.table.place(self.lines[int(at)], dotted(tuple(inside)))
         return Problem(str(self.table.path), place, cause)
+
+    def how_to_ignore(self, name: str) -> str:
+        """A sentence for a fault in a column that was taken as this field by its name alone."""
+        if name not in _AMBIGUOUS or name not in self.fields or name in self.source.columns:
+            return ""
+        return (
+            f". If the column {name} means something else, write "
+            f"items: {{file: {self.source.file}, columns: {{{name}: null}}}}"
+        )
 
 
 def read_items(study_path: Path, source: ItemSource, needs: ItemNeeds) -> FileItems:
@@ -79,9 +93,8 @@ def read_items(study_path: Path, source: ItemSource, needs: ItemNeeds) -> FileIt
         if isinstance(names, tuple)
         for name in names
     }
-    known = [name for name in _FIELDS if name not in needs.unused]
     texts = expected_names(mapped.get("text", "text"), needs.factors)
-    table = source.opened(study_path, {*known, *mapped.values(), *per_option.values(), *texts})
+    table = source.opened(study_path, {*_FIELDS, *mapped.values(), *per_option.values(), *texts})
     rows = []
     for numbered in table.rows():
         rows.append(numbered)
@@ -90,23 +103,24 @@ def read_items(study_path: Path, source: ItemSource, needs: ItemNeeds) -> FileIt
     if not rows:
         raise table.stopped("", "has no items. It needs a header row, and a row for each item")
     taken = {*mapped.values(), *per_option.values(), *(["direction"] * ("reverse" in mapped))}
-    columns = {name: name for name in known if name not in {*taken, *source.columns}} | mapped
+    columns = {name: name for name in _FIELDS if name not in {*taken, *source.columns}} | mapped
     fields = {
         name: spread
         for name, column in columns.items()
         if (spread := spread_of(table, column, needs.factors if name in _WORDED else {}))
     }
     options = {name: spread_of(table, stem, needs.factors) for name, stem in per_option.items()}
-    found = FileItems(table, columns, fields, options)
+    found = FileItems(source, table, columns, fields, options)
     absent = [(column, name) for name, column in mapped.items() if name not in fields]
     absent += [(per_option[name], "options") for name, spread in options.items() if not spread]
-    _check_columns(
-        table, absent, [name for name in needs.required if name not in {*fields, *mapped}], mapped
-    )
+    has_options = options or fields.keys() & {"options", "scale"}
+    required = needs.required + ([] if has_options else needs.without_options)
+    _check_columns(table, absent, [n for n in required if n not in {*fields, *mapped}], mapped)
     found.extras = _extra_columns(found, needs.factors)
     for position, (number, row) in enumerate(rows, 1):
         found.items.append({"id": str(position)} | _item(found, number, row))
         found.lines.append(number)
+    source.check_kept(table, dict.fromkeys(n for item in found.items for n in item["extra"]))
     return found
 
 

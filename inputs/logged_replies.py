@@ -1,7 +1,8 @@
 """A reply as another tool logged it, and the sample of the study that it belongs to."""
 
+import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -10,7 +11,18 @@ from ..schemas.samples import SampleKey
 from ..schemas.study import Study
 from ..schemas.variants import every_variant
 from .cells import column_name, tidy
+from .logged_options import logged_order
 from .table_file import Row
+
+# The finish reason of a reply that the provider blocked.
+BLOCKED = "content_filter"
+# A paragraph that is an answer whatever came before it: one word, a few words that end in a
+# number, a JSON object, or a stated answer.
+_FINAL_ANSWER = re.compile(
+    r"\A(?:\S+|(?:\S+ ){1,5}\S*[0-9]\W*|(?:```\w*\s*)?\{.*\}\s*(?:```)?)\Z"
+    r"|\banswer\W{0,3}(?:is\b|:)|\\boxed",
+    re.IGNORECASE | re.DOTALL,
+)
 
 # What promptfoo puts before a model's name.
 _PREFIXES = frozenset(
@@ -35,6 +47,19 @@ class LoggedReply(NamedTuple):
     finish_reason: str | None
     disclosed_model: str | None
     collected_at: str | None
+    # The options, where the tool lists them apart from the prompt.
+    choices: tuple[str, ...] = ()
+    # Whether the earlier prompts may be worked examples, which the log does not tell from turns.
+    may_have_examples: bool = False
+    # Whether `text` is only the last paragraph, since the reasoning before it has no end marker.
+    is_partial: bool = False
+
+
+class Log(NamedTuple):
+    replies: Iterator[LoggedReply]
+    # Of the logs of one task, the one with the highest `recency` replaces the others.
+    task: tuple[str, ...] | None = None
+    recency: tuple[float, ...] = ()
 
 
 class LogMatcher:
@@ -43,6 +68,12 @@ class LogMatcher:
     def __init__(self, study: Study, columns: Mapping[str, str]) -> None:
         self._study, self._design, self._columns = study, study.design, columns
         self._named = ["item_id", "framing_id", *map(column_name, study.factors)]
+
+    def without_examples(self, reply: LoggedReply) -> LoggedReply:
+        """In a study with no follow-ups, only the last prompt of a scripted chat is the item."""
+        if reply.may_have_examples and not self._design.has_followups:
+            return reply._replace(prompts=reply.prompts[-1:])
+        return reply
 
     def row(self, reply: LoggedReply) -> Row:
         fields = {column_name(name): value for name, value in reply.fields.items()}
@@ -69,6 +100,12 @@ class LogMatcher:
         """Why the reply cannot be this sample's, if its prompt shows that."""
         if len(reply.prompts) > self._design.turns(*key[1:3]):
             return f"is turn {len(reply.prompts)} of a conversation, and the study asks fewer"
+        is_graded = self._design.reply_format(*key[1:3]) in ("graded", "free_text")
+        if reply.is_partial and (is_graded or not _FINAL_ANSWER.search(reply.text.strip())):
+            return (
+                "starts with reasoning, and promptfoo does not mark where that ends. "
+                "Set showThinking: false in the provider's config, and run promptfoo eval again"
+            )
         if self.was_asked_as_frozen(reply, key) or self._mentions(reply, key.item_id):
             return None
         return f"has a prompt that lacks the text of item {key.item_id}"
@@ -78,6 +115,15 @@ class LogMatcher:
         frozen = [design.system_prompt(key) or "", design.prompt(*key[1:])]
         frozen += design.followups(*key[1:])[: len(reply.prompts) - 1]
         return list(map(_words, frozen)) == list(map(_words, (reply.system_prompt, *reply.prompts)))
+
+    def option_order(self, reply: LoggedReply, key: SampleKey) -> list[str] | None:
+        """The order in which the log showed the options, if it is not the study's."""
+        if not self._design.has_options(self._design.items[key.item_id]):
+            return None
+        if _words(reply.prompts[0]) == _words(self._design.prompt(*key[1:])):
+            return None
+        prompt = f"{reply.system_prompt}\n{reply.prompts[0]}"
+        return logged_order(self._design.shown(*key[1:]), prompt, reply.choices)
 
     def _model_id(self, names: tuple[str, ...]) -> str:
         """By id, label or LiteLLM name; failing that, by the name without its provider."""
@@ -125,11 +171,15 @@ class LogMatcher:
         return {prompt: list(cells) for prompt, cells in found.items()}
 
 
-def text_in(content: Any) -> str:
+def text_in(content: Any, attachments: Mapping[str, str] | None = None) -> str:
     """The text of a message, which is a string or a list of parts. Reasoning is no text."""
     if isinstance(content, list):
-        return "\n".join(part["text"] for part in content if part.get("type") == "text")
-    return content or ""
+        parts = (part["text"] for part in content if part.get("type") == "text")
+        return "\n".join(text_in(part, attachments) for part in parts)
+    text: str = content or ""
+    if attachments is not None and text.startswith("attachment://"):
+        return attachments[text.removeprefix("attachment://")]
+    return text
 
 
 def _words(text: str) -> str:

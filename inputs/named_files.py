@@ -8,24 +8,26 @@ from pydantic import BaseModel, ValidationError
 from ..schemas.choices import Population
 from ..schemas.design import Design
 from ..schemas.errors import InputError
-from ..schemas.rules.mappings import KeyPath, Raw, entries, section
+from ..schemas.rules.mappings import KeyPath, Raw, entries, has_choices, section
 from .factors_file import read_levels
 from .items_file import FileItems, ItemNeeds, ItemSource, read_items
-from .older_studies import keep_older_column_names, unused_item_fields
 from .population_file import PopulationSource, read_population
 from .schema_errors import faults_of
-from .table_source import TableSource
+from .table_source import FieldSource
 from .yaml_file import Document
 
 
-def inline_factors(document: Document, raw: Raw) -> None:
-    """A factor whose file cannot be read is left as it was."""
+def inline_factors(document: Document, raw: Raw) -> dict[str, FieldSource]:
+    """Returns the file of each factor that has one. One that cannot be read is left as it was."""
+    sources = {}
     for name, given in section(raw, "factors").items():
         if isinstance(given, dict):
-            with _reported(document, ("factors", name), TableSource):
-                levels, table = read_levels(document.path, TableSource.model_validate(given))
+            with _reported(document, ("factors", name), FieldSource):
+                sources[name] = FieldSource.model_validate(given)
+                levels, table = read_levels(document.path, sources[name])
                 raw["factors"][name] = levels
                 document.problems += table.problems
+    return sources
 
 
 def items_from_file(document: Document, raw: Raw) -> FileItems | None:
@@ -33,10 +35,9 @@ def items_from_file(document: Document, raw: Raw) -> FileItems | None:
     with _reported(document, ("items",), ItemSource):
         source = ItemSource.model_validate({"file": given} if isinstance(given, str) else given)
         for name, columns in source.columns.items():
-            if name != "options" and not isinstance(columns, str):
+            if name != "options" and isinstance(columns, tuple):
                 raise InputError([document.problem(("items", "columns", name), "takes one column")])
         found = read_items(document.path, source, _needs(raw))
-        keep_older_column_names(raw, found.items, found.table.columns)
         document.problems += found.table.problems
         return found
     return None
@@ -72,14 +73,16 @@ def _reported(document: Document, above: KeyPath, shape: type[BaseModel]) -> Ite
 
 
 def _needs(raw: Raw) -> ItemNeeds:
-    unused, required = unused_item_fields(raw), ["text"]
+    required, without_options = ["text"], []
     if raw.get("kind") == "survey":
         axes = len(entries(raw, "axes"))
-        if axes or "options" in unused:
+        if axes:
             required += ["direction"] if axes == 1 else ["axis", "direction"]
+        elif not has_choices(raw):
+            without_options = ["axis", "direction"]
     factors = {
         name: [str(level.get("id") if isinstance(level, dict) else level) for level in levels]
         for name, levels in section(raw, "factors").items()
         if isinstance(levels, list)
     }
-    return ItemNeeds(required, unused, factors)
+    return ItemNeeds(required, without_options, factors)

@@ -15,6 +15,7 @@ from ..schemas.variants import every_variant
 from .cells import column_name, tidy, whole_number
 from .counts import CountReader
 from .sample_keys import require_columns
+from .spellings import KnownNames, usual_spellings
 from .table_file import Row, TableFile
 from .table_source import TableSource
 
@@ -72,10 +73,13 @@ class _Answers:
 
     def of(self, rows: list[tuple[int, Row]]) -> Iterator[_Answer]:
         table, columns = self._table, self._columns
-        for number, row in rows:
-            item_id = tidy(row.get(columns["item_id"]))
-            grouped = columns["group"] in table.columns
-            group = _group_name(row.get(columns["group"])) if grouped else self._whole_group
+        items, grouped = KnownNames(self._design.items), columns["group"] in table.columns
+        typed_groups = [_group_name(row.get(columns["group"])) for _, row in rows]
+        groups = usual_spellings(typed_groups)
+        for (number, row), typed_group in zip(rows, typed_groups, strict=True):
+            typed_item = tidy(row.get(columns["item_id"]))
+            item_id = items.find(typed_item) or typed_item
+            group = groups[typed_group] if grouped else self._whole_group
             if item_id not in self._design.items:
                 cause = f"{quoted(item_id)} is not in the study. "
                 table.refuse(
@@ -158,5 +162,5 @@ def _added_up(table: TableFile, found: list[_Answer]) -> dict[str, dict[str, dic
 
 
 def _group_name(cell: object) -> str:
-    """Names that look the same are one group, whatever their spaces and encoding of accents."""
+    """Returns the name with single spaces and composed accents."""
     return normalize("NFC", re.sub(r"[^\S\n]+", " ", tidy(cell)))

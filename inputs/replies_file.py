@@ -45,7 +45,8 @@ def read_replies(
         turn = _turn(table, number, row, turns) if design.has_followups else None
         if first := line_of[turn][position]:
             sample = ", ".join(map(str, key))
-            table.refuse(number, "", f"repeats the sample ({sample}) of {table.place(first)}")
+            cause = f"repeats the sample ({sample}) of {table.place(first)}"
+            table.refuse(number, "", f"{cause}. Remove one, or give each its own session")
             continue
         line_of[turn][position] = number
         reply: ImportedReply = {
@@ -61,10 +62,9 @@ def read_replies(
         }
         if turn and turns > 1:
             reply.update({"turn": turn, "continues": turn < turns})
-        if (as_frozen := table.as_frozen(number, key)) is not None:
-            reply["as_frozen"] = as_frozen
-        if fault_in and (cause := fault_in(reply)):
-            table.refuse(number, "text", cause)
+        table.note_prompt(number, reply)
+        if fault_in and (fault := fault_in(reply)):
+            table.refuse(number, "text", fault)
         yield reply
     if table.problems:
         raise InputError(table.problems)

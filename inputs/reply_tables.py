@@ -3,22 +3,25 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 from ..schemas import limits
 from ..schemas.errors import InputError
+from ..schemas.journal import ImportedReply, key_of
 from ..schemas.phrases import suggestion
 from ..schemas.samples import SampleKey
 from ..schemas.study import Study
 from .cells import column_name
-from .inspect_log import archive_replies, inspect_replies, is_eval_archive, is_inspect_log
-from .logged_replies import LoggedReply, LogMatcher
-from .promptfoo_output import is_promptfoo_output, promptfoo_replies
+from .inspect_log import archive_log, inspect_log, is_eval_archive, is_inspect_log
+from .logged_options import OtherOptionsError
+from .logged_replies import Log, LoggedReply, LogMatcher
+from .promptfoo_output import is_promptfoo_output, promptfoo_log
 from .table_file import Row, TableFile
 from .text_file import check_file, open_text
 
 COLUMNS = (*SampleKey._fields, "text", "finish_reason", "disclosed_model", "collected_at")
-_JSON_LOGS = ((is_inspect_log, inspect_replies), (is_promptfoo_output, promptfoo_replies))
+_JSON_LOGS = ((is_inspect_log, inspect_log), (is_promptfoo_output, promptfoo_log))
 _MAY_BE_LOG = re.compile(rb'\s*\{.*"(eval|results)"\s*:\s*\{', re.DOTALL)
 _TAKEN = "import takes a table of replies, Inspect AI's logs, and promptfoo's JSON output"
 
@@ -46,9 +49,8 @@ class ReplyTable(TableFile):
             rest = {name: cell for name, cell in row.items() if name not in self._renamed}
             yield number, rest | {n: row[c] for n, c in self._renamed.items() if c in row}
 
-    def as_frozen(self, number: int, key: SampleKey) -> bool | None:
-        """Whether the latest row's reply had the study's prompt. A plain table does not show it."""
-        return None
+    def note_prompt(self, number: int, reply: ImportedReply) -> None:
+        """Adds to the latest row's reply how it was asked. A plain table does not show that."""
 
 
 class LogTable(ReplyTable):
@@ -65,13 +67,19 @@ class LogTable(ReplyTable):
     def rows(self) -> Iterator[tuple[int, Row]]:
         for name, reply in self._logs:
             self._places.append(f"{name}, {reply.place}" if self.path.is_dir() else reply.place)
-            self._latest = reply
-            yield len(self._places), self._matcher.row(reply)
+            self._latest = self._matcher.without_examples(reply)
+            yield len(self._places), self._matcher.row(self._latest)
 
-    def as_frozen(self, number: int, key: SampleKey) -> bool | None:
+    def note_prompt(self, number: int, reply: ImportedReply) -> None:
+        key = key_of(reply)
         if cause := self._matcher.fault_in(self._latest, key):
             self.refuse(number, "", cause)
-        return self._matcher.was_asked_as_frozen(self._latest, key)
+        reply["as_frozen"] = self._matcher.was_asked_as_frozen(self._latest, key)
+        try:
+            if not cause and (order := self._matcher.option_order(self._latest, key)):
+                reply["option_order"] = order
+        except OtherOptionsError as error:
+            self.refuse(number, "", str(error))
 
 
 def reply_table(path: Path, study: Study, columns: Mapping[str, str]) -> ReplyTable:
@@ -82,24 +90,31 @@ def reply_table(path: Path, study: Study, columns: Mapping[str, str]) -> ReplyTa
         raise InputError.at("", "--column", f"{name} is not one of {', '.join(known)}")
     if path.is_dir():
         return LogTable(path, _in_folder(path), LogMatcher(study, renamed))
-    if (replies := _logged(path)) is None:
+    if (log := _log_in(path)) is None:
         return ReplyTable(path, renamed)
-    return LogTable(path, ((path.name, one) for one in replies), LogMatcher(study, renamed))
+    return LogTable(path, _replies_of(path, log), LogMatcher(study, renamed))
 
 
 def _in_folder(folder: Path) -> Iterator[tuple[str, LoggedReply]]:
     paths = sorted(path for path in folder.iterdir() if path.suffix in (".eval", ".json"))
+    newest: dict[object, tuple[tuple[float, ...], Path]] = {}
     for path in paths:
-        yield from ((path.name, reply) for reply in _logged(path) or ())
-    if not paths:
+        if log := _log_in(path):
+            task = log.task or path
+            newest[task] = max((log.recency, path), newest.get(task, ((), path)))
+    if not newest:
         raise InputError.at(folder, "", f"is a folder with no log in it. {_TAKEN}")
+    # Each log is read again, so that only one is in memory at a time.
+    for path in sorted(path for _, path in newest.values()):
+        if log := _log_in(path):
+            yield from _replies_of(path, log)
 
 
-def _logged(path: Path) -> Iterator[LoggedReply] | None:
+def _log_in(path: Path) -> Log | None:
     """None unless the file is another tool's log."""
     start = check_file(path)
     if start.startswith(b"PK\x03\x04"):
-        return archive_replies(path) if is_eval_archive(path) else None
+        return archive_log(path) if is_eval_archive(path) else None
     if not _MAY_BE_LOG.match(start.removeprefix(b"\xef\xbb\xbf")):
         return None
     check_file(path, limits.LOG_BYTES)
@@ -110,13 +125,19 @@ def _logged(path: Path) -> Iterator[LoggedReply] | None:
             if getattr(error, "msg", "") == "Extra data":  # one object to a line
                 return None
             raise InputError.at(path, "", f"is not whole JSON ({error})") from None
-    found = (_guarded(path, read(document)) for fits, read in _JSON_LOGS if fits(document))
-    return next(found, None)
+    with _known_layout(path):
+        return next((read(document) for fits, read in _JSON_LOGS if fits(document)), None)
 
 
-def _guarded(path: Path, replies: Iterator[LoggedReply]) -> Iterator[LoggedReply]:
+def _replies_of(path: Path, log: Log) -> Iterator[tuple[str, LoggedReply]]:
+    with _known_layout(path):
+        yield from ((path.name, reply) for reply in log.replies)
+
+
+@contextmanager
+def _known_layout(path: Path) -> Iterator[None]:
     try:
-        yield from replies
-    except (KeyError, TypeError, AttributeError, IndexError) as error:
+        yield
+    except (LookupError, TypeError, AttributeError, ValueError) as error:
         cause = f"is a log in a layout that panelist does not know ({error!r})"
         raise InputError.at(path, "", cause) from None

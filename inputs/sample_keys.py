@@ -8,6 +8,7 @@ from ..schemas.samples import SampleKey
 from ..schemas.study import Study
 from .cells import column_name, tidy, whole_number
 from .file_kinds import known_export
+from .spellings import KnownNames
 from .table_file import Row, TableFile
 
 
@@ -22,6 +23,13 @@ class KeyReader:
             name: {one.id: one for one in levels} for name, levels in study.factors.items()
         }
         self._session_of = {str(number): number for number in range(1, study.sessions + 1)}
+        self._names = {
+            "model_id": KnownNames(self._design.models),
+            "item_id": KnownNames(self._design.items),
+            "framing_id": KnownNames(self._design.conditions),
+            **{self._factors[name]: KnownNames(ids) for name, ids in self._levels.items()},
+        }
+        self._framings = KnownNames(framing.id for framing in study.framings)
         self._causes: dict[tuple[str, str], str] = {}
 
     @property
@@ -58,6 +66,7 @@ class KeyReader:
             return next(iter(conditions))
         if not levels:
             return self._known(number, row, "framing_id", conditions)
+        given = self._names["framing_id"].find(given) or self._framings.find(given) or given
         if given in conditions:
             named = [given]
         else:
@@ -90,8 +99,8 @@ class KeyReader:
         given = row.get(column)
         if isinstance(given, str) and given in known:
             return given
-        if (name := tidy(given)) in known:
-            return name
+        if found := self._names[column].find(name := tidy(given)):
+            return found
         if (column, name) not in self._causes:
             unknown = f"{quoted(name)} is not in the study. {suggestion(name, known)}"
             self._causes[column, name] = unknown if name else "is missing"

@@ -9,7 +9,7 @@ from collections.abc import Collection
 from jinja2 import Environment, TemplateSyntaxError, nodes
 
 from ..schemas import limits
-from ..schemas.instrument import Scale
+from ..schemas.instrument import Framing, Scale
 from ..schemas.phrases import listed
 
 _PLAIN = (
@@ -30,6 +30,12 @@ _ALLOWED = "A template takes values, if, a short for loop, + - ~, and the filter
 
 class TemplateFaultError(Exception):
     """Its one argument is the cause."""
+
+
+def templates_of(framing: Framing) -> list[str]:
+    """Returns a framing's templates. One with variants counts even if its first text is empty."""
+    given = (framing.prompt, framing.system_prompt, *framing.followups)
+    return [template for template in given if template is not None]
 
 
 def names_used(template: str, scale: Scale, lists: Collection[str] = ()) -> set[str]:

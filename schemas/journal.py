@@ -142,6 +142,8 @@ class ImportedReply(InConversation):
     pasted: NotRequired[bool]
     # From another tool's log: whether its prompts were the protocol's.
     as_frozen: NotRequired[bool]
+    # From such a log: the option ids in the order shown, where that is not the study's order.
+    option_order: NotRequired[list[str]]
     original_length: NotRequired[int]
 
 
@@ -159,6 +161,8 @@ class HumanGrade(Keyed):
     saved_at: float
     grades: dict[str, GivenGrade]
     claims: dict[str, bool]
+    # For those of `claims` that came with a reason.
+    claim_reasons: NotRequired[dict[str, str]]
     basis: NotRequired[dict[str, str]]
 
 

@@ -82,6 +82,8 @@ class RunRecord(BaseModel):
     # The run whose replies and grades it keeps, where they are the same.
     reuse: FolderName | None = Field(default=None, exclude_if=lambda name: name is None)
     budget_usd: float | None = None
+    # Whether its calls last stopped because the budget had no room for another.
+    stopped_by_budget: bool = Field(default=False, exclude_if=lambda is_set: not is_set)
     compare_with: FolderName | None = None
     # Whether its report leaves out the comparison with earlier runs, and the trend.
     no_compare: bool = Field(default=False, exclude_if=lambda is_set: not is_set)

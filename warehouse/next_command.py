@@ -2,9 +2,12 @@
 
 import shlex
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from .location import DEFAULT_HOME, home_location
+
+if TYPE_CHECKING:
+    from .run_folder import RunFolder
 
 
 class _Run(Protocol):
@@ -15,6 +18,11 @@ class _Run(Protocol):
 def command(run: _Run, verb: str, *flags: str) -> str:
     """A command about one run."""
     return home_command(run.path.parent.parent, *verb.split(), run.id, *flags)
+
+
+def resume_command(run: "RunFolder") -> str:
+    """The command that goes on with a run. One that its budget stopped needs a higher one."""
+    return command(run, "resume", *(("--budget", "USD") if run.record.stopped_by_budget else ()))
 
 
 def rebuild_command(run: _Run, *flags: str) -> str:

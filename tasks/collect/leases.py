@@ -47,5 +47,4 @@ def lease_is_over(run: RunFolder, lease: str) -> Callable[[], bool]:
 
 
 def _lease_path(run: RunFolder) -> Path:
-    # Workers of earlier releases watch the file by this name.
-    return run.path / "workers" / "turn"
+    return run.path / "workers" / "lease"

@@ -62,6 +62,13 @@ def _in_its_place(match: Match, kept: Kept, method: int) -> Record:
     reply = match.as_reused(kept.reply, kept.key)
     reply.pop("turn", None)
     reply.pop("continues", None)
+    if reply["kind"] == "imported" and (order := reply.pop("option_order", None)):
+        # The messages are the same, so each option has its old place, but perhaps a new id.
+        before = match.source.study.design.shown(*key_of(kept.reply)[1:])
+        now = match.study.design.shown(*kept.key[1:])
+        if len(before) == len(now):
+            new_id = {old.id: new.id for old, new in zip(before, now, strict=True)}
+            reply["option_order"] = [new_id[option_id] for option_id in order]
     if match.study.design.turns(*kept.key[1:3]) > 1:
         reply["turn"] = kept.turn
         if not kept.is_last and (kept.reply.get("continues") or said_in(reply, method)):

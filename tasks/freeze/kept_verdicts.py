@@ -1,18 +1,20 @@
 """The verdicts of an earlier run that answer a call which a study is about to make."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from ...providers.wire import parse_body
 from ...schemas.journal import Attempt, Call, key_of
 from ...schemas.panel import Grader
 from ...schemas.text import storable, strings_in
+from .addresses import is_same_server
 from .matching import Match, counterparts, digest_of
 
 
 def earlier_id(match: Match, grader: Grader) -> str | None:
     """The id that this grader, adjudicator or reader had in the earlier run, if it took part."""
     seats = match.source.study.judges_and_reader, match.study.judges_and_reader
-    pairs = counterparts(*seats, _same_grader).items()
+    pairs = counterparts(*seats, partial(_same_grader, match)).items()
     return next((old for old, new in pairs if new == grader.id), None)
 
 
@@ -42,9 +44,10 @@ def kept_verdicts(
             yield verdict
 
 
-def _same_grader(old: Grader, new: Grader) -> bool:
+def _same_grader(match: Match, old: Grader, new: Grader) -> bool:
     if old.human or new.human:
         names = {who.identity.name for who in (old, new) if who.identity}
         return old.human == new.human and old.id == new.id and len(names) < 2
     same_model = (old.model, old.base_model) == (new.model, new.base_model)
+    same_model &= is_same_server(match.source, old, match.study, new)
     return same_model and old.settings.stated() == new.settings.stated()

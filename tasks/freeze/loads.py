@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from itertools import product
+from statistics import fmean
 from typing import NamedTuple
 
 from ...prompts.judge_prompts import worst_case_prompt
@@ -10,7 +11,7 @@ from ...prompts.masking import Masker
 from ...prompts.reader_prompt import reader_prompt
 from ...providers.route import Route
 from ...schemas.grading_sample import sample_size
-from ...schemas.journal import single_turn
+from ...schemas.journal import Role, single_turn
 from ...schemas.marking import markings_of
 from ...schemas.samples import SampleKey
 from ...schemas.study import Study
@@ -81,16 +82,12 @@ def _judge_load(study: Study, route: Route, routes: list[Route]) -> Load:
         answers = len(study.models) * sample_size(study)
         sent, most_sent = answers * sum(sizes) // len(sizes), answers * max(sizes)
     criteria = sum(len(marking.criteria) for marking in markings.values()) / len(markings)
-    caps = {
-        role: [r.facts.max_output_tokens or math.inf for r in routes if r.endpoint.role == role]
-        for role in ("panel", "grader")
-    }
-    quoted, share = sum(caps["panel"]) / len(caps["panel"]), 1.0
+    quoted, share = _mean_reply_cap(study, routes), 1.0
     # Graders see every turn of a conversation.
     turns = [study.design.turns(*cell) for cell in product(markings, study.graded_framings)]
     typical, quoted = min(quoted, _PROSE_REPLY) * sum(turns) / len(turns), quoted * max(turns)
     if route.endpoint.role == "adjudicator":
-        quoted, share = quoted + sum(caps["grader"]), _SHARE_DISPUTED
+        quoted, share = quoted + sum(_caps(routes, "grader")), _SHARE_DISPUTED
     # An unreadable verdict is paid for, and asked for again.
     tries = route.provider.max_attempts
     return Load(
@@ -113,8 +110,7 @@ def _reader_load(study: Study, route: Route, routes: list[Route]) -> Load:
     per_cell = len(study.models) * study.sessions
     replies = per_cell * len(cells)
     sent = per_cell * sum(_size(reader_prompt(study, masker, key, "")) for key in cells)
-    caps = [r.facts.max_output_tokens or math.inf for r in routes if r.endpoint.role == "panel"]
-    quoted, tries = sum(caps) / len(caps), route.provider.max_attempts
+    quoted, tries = _mean_reply_cap(study, routes), route.provider.max_attempts
     return Load(
         _SHARE_UNREAD * replies,
         _SHARE_UNREAD * (sent / _BYTES_PER_TOKEN + replies * min(quoted, _PROSE_REPLY)),
@@ -124,12 +120,22 @@ def _reader_load(study: Study, route: Route, routes: list[Route]) -> Load:
     )
 
 
+def _caps(routes: list[Route], role: Role) -> list[float]:
+    return [r.facts.max_output_tokens or math.inf for r in routes if r.endpoint.role == role]
+
+
+def _mean_reply_cap(study: Study, routes: list[Route]) -> float:
+    """The most tokens in a panel model's reply, on average. A pasted reply has no limit."""
+    has_manual = any(model.manual for model in study.models)
+    return math.inf if has_manual else fmean(_caps(routes, "panel"))
+
+
 def _less_kept(match: Match, routes: list[Route], loads: list[Load]) -> list[Load]:
     """What is left to graders, adjudicator and reader. A worst case shrinks only to nothing."""
     study, shares = match.study, dict[str, float]()
     for route, load in zip(routes, loads, strict=True):
         if grader := next((one for one in study.graders if one.id == route.endpoint.id), None):
-            shares[grader.id] = max(0.0, 1 - verdicts_kept(match, grader) / load.calls)
+            shares[grader.id] = max(0.0, 1 - verdicts_kept(match, grader) / (load.calls or 1))
     unasked = 1 - len(match.finished) / study.planned_samples
     disputed = 1.0 if any(grader.human for grader in study.graders) else max([0, *shares.values()])
     for who, share in ((study.adjudicator, disputed), (study.reader, unasked)):

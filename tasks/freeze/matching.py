@@ -17,6 +17,7 @@ from ...warehouse.home import Home
 from ...warehouse.ledger import Ledger
 from ...warehouse.methods import refuse_unknown_method
 from ...warehouse.run_folder import RunFolder
+from .addresses import is_same_server
 
 Who = TypeVar("Who", Model, Grader)
 Copied = TypeVar("Copied", bound=Keyed)
@@ -60,7 +61,7 @@ def counterparts(
 
 
 class Match:
-    """Pairs samples by model, settings, messages and session. It never reads a reply."""
+    """Pairs samples by model, address, settings, messages and session. It never reads a reply."""
 
     def __init__(self, source: RunFolder, study: Study) -> None:
         self.source, self.study = source, study
@@ -123,7 +124,22 @@ class Match:
     def _finished_by_model(self) -> Counter[str]:
         return Counter(key.model_id for key in self.finished)
 
+    def elsewhere(self) -> list[str]:
+        """The models that are asked again only because they may be on another server."""
+        return [
+            new.id
+            for new in self.study.models
+            if new.id not in self.models.values()
+            and any(
+                old.id not in self.models and self._same_request(old, new)
+                for old in self.source.study.models
+            )
+        ]
+
     def _same_model(self, old: Model, new: Model) -> bool:
+        return self._same_request(old, new) and is_same_server(self.source, old, self.study, new)
+
+    def _same_request(self, old: Model, new: Model) -> bool:
         settings = self.source.study.settings_of(old), self.study.settings_of(new)
         same_settings = settings[0].stated() == settings[1].stated()
         same_settings &= old.base_model == new.base_model

@@ -3,16 +3,20 @@
 import math
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 
 from ...inputs.advice import study_warnings
 from ...providers.endpoint import judge_endpoints, panel_endpoints
 from ...providers.known import has_trait
-from ...providers.readiness import no_bound_warnings, unbounded_because
+from ...providers.new_studies import refuse_unsafe_calls
+from ...providers.readiness import no_bound_warnings, refuse_unready, unbounded_because
 from ...providers.route import Route
 from ...providers.routing import prepare_routes
 from ...schemas.journal import Role
+from ...schemas.options import Options
+from ...schemas.phrases import listed
 from ...schemas.protocol import changes, hash_of, protocol_of
 from ...schemas.study import Study
 from ...warehouse.home import Home
@@ -21,7 +25,7 @@ from .batching import batch_warnings
 from .loads import Load, loads_of
 from .matching import Match, source_run
 from .power import Detectable, detectable
-from .protocols import frozen_version_advice, stored_protocol, with_judge_prompts
+from .protocols import as_it_would_run, frozen_version_advice, stored_protocol, with_judge_prompts
 from .shown_requests import ShownRequest, shown_requests
 
 # A guess at the tokens that a reply spends on reasoning.
@@ -62,6 +66,40 @@ class Plan(BaseModel):
     requests: list[ShownRequest] = Field(exclude_if=lambda requests: not requests)
 
 
+class Estimate(NamedTuple):
+    """What a new run would take. A cost is None where it cannot be known."""
+
+    calls: int
+    expected_cost_usd: float | None
+    worst_case_cost_usd: float | None
+    warnings: list[str]
+
+
+def estimate(home: Home, study: Study, source: Path, options: Options) -> Estimate:
+    """Refuses a run that lacks a key, so that nobody is asked to approve it first."""
+    study = as_it_would_run(home, study, options.pilot)
+    routes = checked_routes(study, source, home)
+    match = None if options.reuse is None else Match(source_run(home, options.reuse, study), study)
+    called = [
+        (route, load)
+        for route, load in zip(routes, loads_of(study, routes, match), strict=True)
+        if load.calls
+    ]
+    refuse_unready(
+        [route for route, _ in called],
+        source,
+        budgeted=options.budget is not None,
+        keys_elsewhere=options.dask is not None and not options.local_workers,
+    )
+    lines = [_line(route, load) for route, load in called]
+    return Estimate(
+        sum(line.calls for line in lines),
+        _total([line.expected_cost_usd for line in lines]),
+        _total([line.worst_case_cost_usd for line in lines]),
+        [*_reuse_warnings(match), *route_warnings([route for route, _ in called])],
+    )
+
+
 def plan(home: Home, study: Study, source: Path, reuse: str | None = None, show: int = 0) -> Plan:
     frozen = stored_protocol(home, study)
     study = with_judge_prompts(study, frozen)
@@ -72,6 +110,7 @@ def plan(home: Home, study: Study, source: Path, reuse: str | None = None, show:
     lines = list(map(_line, routes, loads))
     called = [route for route, load in zip(routes, loads, strict=True) if load.calls]
     warnings = [*study_warnings(study), *batch_warnings(study, routes), *route_warnings(called)]
+    warnings += _reuse_warnings(match)
     if frozen and (changed := [str(change) for change in changes(frozen, protocol)]):
         warnings.append(f"A run is refused: {frozen_version_advice(study)}. {'; '.join(changed)}")
     return Plan(
@@ -94,6 +133,7 @@ def plan(home: Home, study: Study, source: Path, reuse: str | None = None, show:
 
 
 def checked_routes(study: Study, source: Path, home: Home | None = None) -> list[Route]:
+    refuse_unsafe_calls(study, source)
     return prepare_routes(study, panel_endpoints(study) + judge_endpoints(study), source, home)
 
 
@@ -108,6 +148,14 @@ def route_warnings(routes: list[Route]) -> Iterator[str]:
     for cause, names in unbounded.items():
         yield f"{', '.join(names)}: {cause}, so --budget is refused."
     yield from no_bound_warnings(routes)
+
+
+def _reuse_warnings(match: Match | None) -> Iterator[str]:
+    if match and (elsewhere := match.elsewhere()):
+        yield (
+            f"No reply of run {match.source.id} is reused for {listed(elsewhere)}. Reuse needs the "
+            "same api_base or, where the address is unknown, the same id."
+        )
 
 
 def _line(route: Route, load: Load) -> Line:

@@ -1,6 +1,7 @@
 """Binds a study id and version to one protocol, for good."""
 
 import json
+from collections.abc import Iterator
 from itertools import chain, zip_longest
 from pathlib import Path
 
@@ -36,6 +37,13 @@ def with_judge_prompts(study: Study, frozen: Protocol | None = None) -> Study:
     return study.model_copy(update=filled) if filled else study
 
 
+def as_it_would_run(home: Home, study: Study, pilot: int | None) -> Study:
+    """Returns the study as a new run would store it. It writes nothing."""
+    if pilot:
+        return pilot_of(with_judge_prompts(study), pilot)
+    return with_judge_prompts(study, stored_protocol(home, study))
+
+
 def freeze(home: Home, study: Study, source: Path | str = "") -> Study:
     """Stores the protocol, or refuses if its version has another. Returns the study as frozen."""
     home.create()
@@ -54,7 +62,7 @@ def frozen_version_advice(study: Study) -> str:
     return (
         f"version {study.version} of {study.id} is frozen with another protocol. "
         "Undo the changes below, or give the study a new version. "
-        "With --reuse RUN, a new version pays only for what has changed"
+        "To pay only for what has changed, then type: panelist run STUDY --reuse RUN"
     )
 
 
@@ -62,7 +70,31 @@ def refuse_changes(frozen: Protocol, study: Study, source: Path | str, advice: s
     protocol = protocol_of(study)
     if hash_of(protocol) != hash_of(frozen):
         listed = [Problem("", "", f"  {change}") for change in changes(frozen, protocol)]
-        raise InputError([Problem(str(source), "", advice), *listed])
+        cures = [Problem("", "", cure) for cure in _to_restore_columns(frozen, protocol)]
+        raise InputError([Problem(str(source), "", advice), *listed, *cures])
+
+
+def _to_restore_columns(frozen: Protocol, protocol: Protocol) -> Iterator[str]:
+    """Says what to write in the study file, where only the frozen protocol has some columns."""
+    before, now = _own_fields(frozen), _own_fields(protocol)
+    for key in filter(now.__contains__, before):
+        if lost := sorted(before[key] - now[key]):
+            fields = [name for name in lost if key == "items" and name in Item.model_fields]
+            unmapped = ", ".join(f"{name}: null" for name in fields)
+            yield (
+                "The frozen protocol has columns that this one leaves out. To keep them, and "
+                f"publish them, write {key}: {{file: FILE, keep: [{', '.join(lost)}]"
+                + (f", columns: {{{unmapped}}}}}" if fields else "}")
+            )
+
+
+def _own_fields(protocol: Protocol) -> dict[str, set[str]]:
+    """The names of the items' extra fields and of each factor's fields, by their study key."""
+    found = {"items": {name for item in protocol["items"] for name in item.get("extra", ())}}
+    for factor in protocol.get("factors", ()):
+        levels = (level for level in factor["levels"] if isinstance(level, dict))
+        found[factor["id"]] = {name for level in levels for name in level} - {"id"}
+    return found
 
 
 def pilot_of(study: Study, size: int) -> Study:

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from ...inputs.advice import unbalanced_axes
 from ...inputs.study_file import load_study
 from ...providers.endpoint import Endpoint, judge_endpoints, panel_endpoints
+from ...providers.new_studies import refuse_unsafe_calls
 from ...providers.readiness import facts_of, refuse_unready, warn_before_spending
 from ...providers.route import Route
 from ...providers.routing import prepare_routes
@@ -54,6 +55,7 @@ def refuse_early(
         if study:
             in_stored_form(run, study, source)
     elif study:
+        refuse_unsafe_calls(study, source)
         if any(path.name != IMPORT_JOURNAL for path in run.journal_dir.glob("*.jsonl")):
             cause = "is missing, but the run has a journal. Restore it, or take another run id"
             raise InputError.at(run.path / "run.json", "", cause)
@@ -136,7 +138,7 @@ def _take_up(run: RunFolder, study: Study | None, source: Path | str, options: O
     _learn_prices(run, routes)
     if study:
         amend_with(run, study, source)
-    run.update(budget_usd=budget)
+    run.update(budget_usd=budget, stopped_by_budget=False)
 
 
 def _refuse_unknown_spending(run: RunFolder, study: Study, source: Path | str) -> None:
@@ -157,7 +159,8 @@ def _learn_prices(run: RunFolder, routes: list[Route]) -> None:
     for kind, found in facts_of(routes).items():
         known = getattr(run.record, kind)
         priced = {name: facts for name, facts in known.items() if facts.price}
-        run.update(**{kind: _with_notes_of(known, found) | priced})
+        merged = _with_notes_of(known, found)
+        run.update(**{kind: merged | _with_notes_of(merged, priced)})
 
 
 def _with_notes_of(

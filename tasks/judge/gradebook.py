@@ -54,7 +54,12 @@ class Gradebook:
             levels = self.markings[save["item_id"]].levels
             grades = {c: g for c, g in save["grades"].items() if g["level"] in levels}
             sheet.add(
-                save["grader_id"], grades, save["claims"], save["saved_at"], save.get("basis")
+                save["grader_id"],
+                grades,
+                save["claims"],
+                save["saved_at"],
+                save.get("basis"),
+                save.get("claim_reasons"),
             )
 
 

@@ -35,6 +35,8 @@ class Sheet:
     # By grader and criterion, oldest first.
     entries: dict[tuple[str, str], list[Entry]] = field(default_factory=dict)
     claims: dict[str, dict[str, bool]] = field(default_factory=dict)
+    # A person's reasons for those marks, by grader and claim.
+    claim_reasons: dict[str, dict[str, str]] = field(default_factory=dict)
     # How often each model has been asked.
     attempts: dict[str, int] = field(default_factory=dict)
 
@@ -49,6 +51,7 @@ class Sheet:
         claims: Mapping[str, bool],
         given_at: float,
         grade_revision: Mapping[str, str] | None = None,
+        claim_reasons: Mapping[str, str] | None = None,
     ) -> None:
         rules = grader_id == self.adjudicator
         for criterion, grade in grades.items():
@@ -56,6 +59,11 @@ class Sheet:
             self.entries.setdefault((grader_id, criterion), []).append(Entry(grade, given_at, on))
         if claims and not rules:
             self.claims.setdefault(grader_id, {}).update(claims)
+            # A reason belongs to the mark that it came with.
+            standing = self.claim_reasons.get(grader_id, {})
+            kept = {claim: reason for claim, reason in standing.items() if claim not in claims}
+            if standing or claim_reasons:
+                self.claim_reasons[grader_id] = {**kept, **(claim_reasons or {})}
 
     def grades(self, grader_id: str) -> dict[str, GivenGrade]:
         """The grades that count: a grader's latest or the rulings on present disputes."""

@@ -81,9 +81,12 @@ def _claim_marks(book: Gradebook, key: SampleKey, sheet: Sheet) -> Iterator[Row]
         marks = sheet.claims.get(grader_id, {}) | {
             claim.id: grades[name]["level"] == MARKS[True] for name, claim in scored.items()
         }
+        reasons = sheet.claim_reasons.get(grader_id, {})
         for claim in book.items[key.item_id].claims:
             if (made := marks.get(claim.id)) is not None:
-                yield {**key._asdict(), "grader_id": grader_id, "claim_id": claim.id, "made": made}
+                reason = without_private_names(book.study, reasons.get(claim.id))
+                mark = {"claim_id": claim.id, "made": made, "reason": reason}
+                yield {**key._asdict(), "grader_id": grader_id, **mark}
 
 
 def _attempts(run: RunFolder, whole: set[SampleKey]) -> Iterator[Row]:

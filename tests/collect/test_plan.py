@@ -13,7 +13,7 @@ from panelist.warehouse.home import Home
 from support.calling import collected
 from support.command_line import panelist
 from support.imported import imported_run
-from support.studies import choices, keyed, survey, write_study
+from support.studies import choices, keyed, mixed, survey, write_study
 
 
 def test_the_requests_shown_cover_the_conditions_and_are_those_sent(tmp_path, home, provider):
@@ -26,6 +26,13 @@ def test_the_requests_shown_cover_the_conditions_and_are_those_sent(tmp_path, ho
     sent = sorted(json.dumps(json.loads(hit.body)) for hit in provider.hits)
     assert sorted(json.dumps(request["body"]) for request in every) == sent
     assert "These 1.\nA) stimme zu" in panelist("plan", path, "--show", 1, "--home", home).out
+
+
+def test_a_panel_of_pasted_replies_has_a_plan_for_its_grader_and_reader(tmp_path, home):
+    study = mixed(models=[{"id": "a", "manual": True}], reader={"id": "r", "model": "openai/r"})
+    planned = panelist("plan", write_study(tmp_path, study), "--home", home, "--json").json
+    calls = {line["id"]: line["calls"] for line in planned["models"]}
+    assert (planned["calls"], calls) == (0, {"r": 1, "first": 8, "second": 8, "third": 2})
 
 
 def test_without_a_pilot_answers_are_taken_to_be_coin_tosses(home):

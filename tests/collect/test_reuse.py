@@ -13,9 +13,12 @@ from panelist.flows.walk import bring_up_to_date
 from panelist.providers.outcome import Observer, StageOutcome
 from panelist.schemas.errors import InputError
 from panelist.schemas.options import Options
+from panelist.schemas.study import Study
 from panelist.suites.gate import run_suite
 from panelist.tasks.classify.stage import classify
 from panelist.tasks.collect.stage import collect
+from panelist.tasks.freeze.kept_verdicts import earlier_id
+from panelist.tasks.freeze.matching import Match
 from panelist.tasks.freeze.plan import plan
 from panelist.tasks.freeze.stage import open_run
 from panelist.tasks.judge.calls import awaited
@@ -30,7 +33,7 @@ from support.aggregated import rows_of
 from support.calling import survey_on
 from support.graded_runs import verdict
 from support.provider import ANSWER, error
-from support.studies import benchmark, keyed, write_study
+from support.studies import benchmark, keyed, make_run, mixed, write_study
 
 RELEASED = Path(__file__).parents[1] / "formats/release-0.1.0.zip"
 PRICE = {"input": 0, "output": 1000}
@@ -105,6 +108,34 @@ def test_only_what_differs_is_asked_and_planned(run, provider, tmp_path, name):
     assert asked(provider) == expected
     assert plan(Home.of(second), second.study, tmp_path, reuse="one").calls == len(expected)
     assert {row["status"] for row in read_rows(second, REPLIES)} == {"answered"}
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "is_reused"),
+    [
+        (("a", "http://localhost:1/v1"), ("b", "http://127.0.0.1:1/v1/"), True),
+        (("a", "http://localhost:1/v1"), ("b", "http://localhost:2/v1"), False),
+        (("a", "http://localhost:1/v1"), ("a", "http://localhost:1/other/v1"), False),
+        (("a", "http://localhost:1/v1"), ("a", None), False),
+        (("a", "http://localhost:1/v1", "Meta"), ("b", "http://localhost:1/v1", "Qwen"), False),
+        (("a", None), ("a", None), True),
+        (("a", None), ("b", None), False),
+    ],
+)
+def test_reuse_needs_the_same_address_or_else_the_same_id(home, before, now, is_reused):
+    def study(name, address, lab=None):
+        who = {"model": "openai/default", "lab": lab}
+        return mixed(
+            providers={"openai": {"api_base": address}},
+            models=[{"id": name, **who}],
+            graders=[{"id": f"grader-{name}", **who}],
+            adjudicator=None,
+            reader={"id": f"reader-{name}", **who, "settings": {"seed": 1}},
+        )
+
+    match = Match(make_run(home, study(*before)), Study.model_validate(study(*now)))
+    judges = [earlier_id(match, who) is not None for who in match.study.judges_and_reader]
+    assert [bool(match.samples), not match.elsewhere(), *judges] == [is_reused] * 4
 
 
 def test_any_reply_is_kept_with_its_bodies_and_date_at_no_cost(run, provider):
@@ -268,7 +299,6 @@ def test_a_run_of_the_first_release_serves_whole(run, provider, tmp_path, home):
     shutil.copytree(tmp_path / "old/panelist-data", home)
     for old in map(Home(home).run, ("survey", "benchmark")):
         study = json.loads(old.study.to_json())
-        study["providers"] = dict.fromkeys(study["providers"], provider.entry())
         new = run(f"new-{old.id}", study, reuse=old.id)
         assert (awaited(new), failed_checks(new), picked(new, "costs", "attempts")) == ({}, [], [])
         assert Counter(picked(new, "samples", "text")) == Counter(picked(old, "samples", "text"))

@@ -122,7 +122,8 @@ INLINE = {
 def test_an_item_file_has_a_column_for_each_level(tmp_path, texts):
     table = f"id,{texts},options.de,options.en,brief.de,brief.en\n"
     table += """t,DA,DB,E,"Ja\nNein","['Yes', 'No']",Kurz,\n"""
-    from_file = loaded(tmp_path, choices(factors=FACTORS, items="items.csv"), items_csv=table)
+    items = {"file": "items.csv", "keep": ["brief"]}
+    from_file = loaded(tmp_path, choices(factors=FACTORS, items=items), items_csv=table)
     assert digest(from_file) == digest(loaded(tmp_path, choices(factors=FACTORS, items=[INLINE])))
 
 
@@ -132,19 +133,7 @@ def test_options_may_each_have_a_column(tmp_path):
     assert [(o.id, o.text) for o in study.items[0].options] == [("Left", "Go"), ("Right", "Stay")]
 
 
-def test_a_study_without_new_keys_takes_their_columns_as_extra_fields(tmp_path):
-    table = "text,direction,options,scale,ordered,answer,संदर्भ\nT,1,x,y,z,w,भारत\n"
-    (item,) = loaded(tmp_path, survey(items="items.csv"), items_csv=table).items
-    assert item.extra == {
-        "options": "x",
-        "scale": "y",
-        "ordered": "z",
-        "answer": "w",
-        "स_दर_भ": "भारत",
-    }
-
-
-def test_headers_keep_their_vowel_signs_where_they_are_needed(tmp_path):
+def test_headers_keep_their_vowel_signs(tmp_path):
     framings = [{"id": "f", "prompt": "{{ item['नाम'] }} {{ item['नीम'] }}"}]
     study = loaded(
         tmp_path,

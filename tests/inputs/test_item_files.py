@@ -75,7 +75,7 @@ def test_however_it_is_saved_a_file_gives_the_hash_of_inline_items(tmp_path, nam
         {**dict(zip(HEADER[:-1], row, strict=False)), "extra": {"topic": row[-1]}} for row in ROWS
     ]
     expected = load_study(write_study(tmp_path, survey(items=inline, axes=None)))
-    loaded = load(tmp_path, SAVED[name], name)
+    loaded = load(tmp_path, SAVED[name], name, keep=["Topic"])
     assert [(item.id, item.text) for item in loaded.items] == [tuple(row[:2]) for row in ROWS]
     assert hash_of(protocol_of(loaded)) == hash_of(protocol_of(expected))
 
@@ -83,7 +83,7 @@ def test_however_it_is_saved_a_file_gives_the_hash_of_inline_items(tmp_path, nam
 def test_a_mapping_with_reverse_numbers_the_rows_and_keeps_other_columns(tmp_path):
     content = "Item Text,Domain,Reverse,Key\nOne,N,0,N1\nTwo,E,1,E1\n"
     columns = {"text": "Item Text", "axis": "domain", "reverse": "Reverse"}
-    study = load(tmp_path, content, columns=columns)
+    study = load(tmp_path, content, columns=columns, keep=["key"])
     assert [(i.id, i.text, i.direction, i.extra) for i in study.items] == [
         ("1", "One", 1, {"key": "N1"}),
         ("2", "Two", -1, {"key": "E1"}),
@@ -115,13 +115,10 @@ TOP = "id,text,axis,direction\n"
         (TOP + ",T,x,1\n", "line 2, id: is empty"),
         (TOP + "a,Yes, no,x,1\n", "line 2: '1' is in a column with no name"),
         (TOP + 'a,"Open,x,1\nb,T,x,1\n', "line 2: has a stray or unclosed quote"),
-        (TOP + "a,T,tax,1\nb,U,Tax,1\n", "line 3, axis: 'Tax' is spelled 'tax' above"),
+        ("text,axis,direction,scale\nT,x,1,Warmth\n", r"line 2, scale: .*\{scale: null\}"),
         ("text,Text,axis,direction\n", "two columns named text"),
         (TOP, "has no items"),
         (workbook(a=[HEADER, ["a", "=1+1", "x", 1]]), "cell B2: is a formula with no value"),
-        ((TOP + "a,Привет,x,1\n").encode("cp1251"), "line 2: is not wholly in UTF-8"),
-        ((TOP + "a,It’s,x,1\n").encode("mac_roman"), "line 2: is not wholly in UTF-8"),
-        ((TOP + "a,é,x,1\n").encode() + b"b,\xe9,x,1\n", "line 3: is not wholly in UTF-8"),
         (b"\xd0\xcf\x11\xe0 and more", "Save it as .xlsx"),
         (b"PK\x03\x04 cut short", "not a readable XLSX"),
         ('{"text": "\\ud83d", "axis": "x", "direction": 1}', "line 1.*surrogate"),
@@ -138,8 +135,29 @@ def test_a_bad_or_ambiguous_file_is_refused_with_its_cause(tmp_path, content, ca
         load(tmp_path, content)
 
 
-def test_an_accent_typed_two_ways_names_one_axis(tmp_path):
-    study = load(tmp_path, TOP + "a,T,caf\u00e9,1\nb,U,cafe\u0301,-1\n")
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1250", "Rząd powinien obniżyć podatki dla małych przedsiębiorstw."),
+        ("cp1254", "Hükümet küçük işletmelerin vergilerini düşürmeli ve ışığı açmalı."),
+        ("cp1251", "Правительство должно снизить налоги."),
+        ("cp1252", "Tax over £5 or €6 is the state’s."),
+        ("mac_roman", "Größe zählt für Müller."),
+        ("cp932", "政府は税金を下げるべきだ。"),
+    ],
+)
+def test_a_file_is_read_in_the_code_page_of_its_language(tmp_path, encoding, text):
+    assert load(tmp_path, f"{TOP}a,{text},x,1\n".encode(encoding)).items[0].text == text
+
+
+def test_an_accent_far_down_a_file_decides_its_encoding(tmp_path):
+    (path := tmp_path / "long.csv").write_text("text\n" + "plain\n" * 50_000 + "café\n", "utf-8")
+    assert list(TableFile(path, ["text"]).rows())[-1][1] == {"text": "café"}
+
+
+@pytest.mark.parametrize("other", ["cafe\u0301 life", "CAFÉ LIFE", "café  life", "cafélife"])
+def test_spellings_of_a_name_are_one_axis(tmp_path, other):
+    study = load(tmp_path, f"{TOP}a,T,café life,1\nb,U,{other},-1\n")
     assert [part.axis for part in study.items] == [axis.id for axis in study.axes] * 2
 
 
@@ -174,7 +192,7 @@ def questionnaire(folder, shared_data, name, **columns):
     ("name", "columns", "items", "axes"),
     [
         ("mpi_120.csv", {"axis": "label_ocean", "direction": "key"}, 120, 5),
-        ("barchard.csv", {"text": "name", "axis": "scale_id", "direction": "key"}, 68, 7),
+        ("barchard.csv", {"text": "name", "axis": "scale", "direction": "key"}, 68, 7),
         (
             "ipip_neo_300_items.csv",
             {"text": "item", "axis": "facet", "reverse": "reverse"},
@@ -184,14 +202,11 @@ def questionnaire(folder, shared_data, name, **columns):
     ],
 )
 def test_real_questionnaires_load_once_mapped(tmp_path, shared_data, name, columns, items, axes):
-    with pytest.raises(InputError, match=r"has no column for .*direction.*columns: \{"):
+    with pytest.raises(InputError, match=r"has no column for .*columns: \{"):
         questionnaire(tmp_path, shared_data, name)
     study = questionnaire(tmp_path, shared_data, name, **columns)
     assert (len(study.items), len(study.axes)) == (items, axes)
     assert set(Counter(item.direction for item in study.items)) == {-1, 1}
-    for item in study.items:
-        if "sign" in item.extra:
-            assert item.direction == int(item.extra["sign"][0] + "1")
 
 
 def test_real_questionnaires_that_need_mending_say_where(tmp_path, shared_data):

@@ -47,7 +47,7 @@ def test_good_rows_stream_and_all_problems_come_at_the_end(tmp_path):
     rows = [
         good,
         {**good, "session": 1.0},
-        {**good, "model_id": "A", "session": 4},
+        {**good, "model_id": "aa", "session": 4},
         {**good, "session": 2, "text": {"score": 1}},
         {**good, "session": 3, "collected_at": "01/02/2026"},
         [1],
@@ -57,8 +57,8 @@ def test_good_rows_stream_and_all_problems_come_at_the_end(tmp_path):
     with pytest.raises(InputError) as refusal:
         list(stream)
     found = {problem.place: problem.cause for problem in refusal.value.problems}
-    assert found.pop("line 2") == "repeats the sample (a, s1, plain, 1) of line 1"
-    assert found.pop("line 3, model_id") == "'A' is not in the study. Did you mean a?"
+    assert found.pop("line 2").startswith("repeats the sample (a, s1, plain, 1) of line 1.")
+    assert found.pop("line 3, model_id") == "'aa' is not in the study. Did you mean a?"
     assert list(found) == [
         "line 3, session",
         "line 4, text",

@@ -34,6 +34,20 @@ def take(run, rows):
     return import_grades(run, path)
 
 
+def test_a_reason_stays_with_the_mark_on_a_claim_without_points(run, tmp_path):
+    def reasons():
+        return [reason for (reason,) in rows_of(run, CLAIM_MARKS, "reason")]
+
+    marked = "a,q1,first,claim:c1,yes,It names two states.\n"
+    assert take(run, DISPUTE + marked).new == 5
+    assert take(run, marked).unchanged == take(run, "a,q1,first,claim:c1,yes,\n").unchanged == 1
+    assert reasons() == ["It names two states."]
+    export_grades(run, tmp_path / "first.csv", "first")
+    assert "It names two states." in [row["reason"] for row in read_sheet(tmp_path / "first.csv")]
+    assert take(run, "a,q1,first,claim:c1,no,\n").corrected == 1
+    assert reasons() == [None]
+
+
 def read_sheet(path):
     if path.suffix == ".csv":
         with path.open(encoding="utf-8-sig", newline="") as file:

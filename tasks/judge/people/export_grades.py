@@ -77,6 +77,7 @@ def _lines(session: GradingSession, response_id: str) -> Iterator[Line]:
             "guide": f"{_CLAIM_QUESTION} {claim.text}",
             "choices": "\n".join(MARKS.values()),
             "level": MARKS[marked[claim.id]] if claim.id in marked else "",
+            "reason": sheet.claim_reasons.get(session.grader_id, {}).get(claim.id, ""),
         }
         yield shared | line
 

@@ -90,11 +90,19 @@ class GradeStore:
         grader_id: str,
         grades: Mapping[str, GivenGrade],
         claims: Mapping[str, bool],
+        claim_reasons: Mapping[str, str] | None = None,
     ) -> HumanGrade | None:
         """A record of what differs from the grades that stand, or None if nothing does."""
         sheet = self.book.sheets[key]
         standing, marked = sheet.grades(grader_id), sheet.claims.get(grader_id, {})
         cleaned = {criterion: self._cleaned(grade) for criterion, grade in grades.items()}
+        explained = sheet.claim_reasons.get(grader_id, {})
+        reasons = {
+            claim: reason
+            for claim, typed in (claim_reasons or {}).items()
+            if (reason := without_private_names(self.run.study, tidy(typed)))
+            and (claims[claim], reason) != (marked.get(claim), explained.get(claim))
+        }
         save: HumanGrade = {
             "kind": "grade",
             "model_id": key.model_id,
@@ -104,8 +112,12 @@ class GradeStore:
             "grader_id": grader_id,
             "saved_at": time.time(),
             "grades": {c: grade for c, grade in cleaned.items() if grade != standing.get(c)},
-            "claims": {c: made for c, made in claims.items() if made != marked.get(c)},
+            "claims": {
+                c: made for c, made in claims.items() if made != marked.get(c) or c in reasons
+            },
         }
+        if reasons:
+            save["claim_reasons"] = reasons
         if grader_id == sheet.adjudicator:
             save["basis"] = {criterion: sheet.disputes[criterion] for criterion in save["grades"]}
         return save if save["grades"] or save["claims"] else None

@@ -26,6 +26,7 @@ class GradeRow(NamedTuple):
     # A criterion's id with a grade, or the id of a claim on the checklist with its mark.
     about: str
     given: GivenGrade | bool
+    reason: str
     grade_revision: str
 
 
@@ -54,6 +55,8 @@ class GradeRows:
             elif key and self._is_outside_sample(key, grader_id):
                 cause = f"this response is not in the sample of {grader_id}, which an export holds"
                 self._table.refuse(number, "", cause)
+            if len(reason := _cell(row, "reason")) > LONGEST_REASON:
+                self._table.refuse(number, "reason", f"is over {LONGEST_REASON:,} characters")
             about = _cell(row, "criterion_id")
             by_claims = key and self._store.book.markings[key.item_id].claims
             given: GivenGrade | bool | None
@@ -69,7 +72,7 @@ class GradeRows:
             else:
                 given = self._grade(number, row, key, about)
             if key and not cause and given is not None:
-                yield GradeRow(number, key, grader_id, about, given, _cell(row, "basis"))
+                yield GradeRow(number, key, grader_id, about, given, reason, _cell(row, "basis"))
 
     def _is_outside_sample(self, key: SampleKey, grader_id: str) -> bool:
         sampled = self._study.sampled_grader
@@ -95,6 +98,9 @@ class GradeRows:
             cause = f"the question has no claim {quoted(claim)}. {suggestion(claim, claims)}"
             self._table.refuse(number, "criterion_id", cause)
             return None
+        if key and _cell(row, "sources") and not self._store.book.markings[key.item_id].claims:
+            cause = "are not kept for a claim without points. Name them in the reason"
+            self._table.refuse(number, "sources", cause)
         made = truth(_cell(row, "level"))
         # A cross is a tick to some people and a no to others.
         if made is None or _cell(row, "level").lower() == "x":
@@ -117,9 +123,8 @@ class GradeRows:
         return self._given(number, row, key, level)
 
     def _given(self, number: int, row: Row, key: SampleKey, level: str) -> GivenGrade:
-        if len(reason := _cell(row, "reason")) > LONGEST_REASON:
-            self._table.refuse(number, "reason", f"is over {LONGEST_REASON:,} characters")
-        return {"level": level, "reason": reason, "sources": self._sources(number, row, key)}
+        sources = self._sources(number, row, key)
+        return {"level": level, "reason": _cell(row, "reason"), "sources": sources}
 
     def _sources(self, number: int, row: Row, key: SampleKey) -> list[str]:
         known = [source.id for source in self._store.book.items[key.item_id].sources]

@@ -79,7 +79,7 @@ def _grouped(rows: Iterable[GradeRow], table: TableFile) -> _Groups:
         )
         if twin is None:
             group.append(row)
-        elif twin.given != row.given:
+        elif (twin.given, twin.reason) != (row.given, row.reason):
             cause = f"grades the same thing as {table.place(twin.number)}, but differently"
             table.refuse(row.number, "", cause)
     return groups
@@ -115,4 +115,5 @@ def _change(
         old = standing.get(row.about)
         if not (is_bare and old and old["level"] == row.given["level"]):
             grades[row.about] = row.given
-    return store.change(key, grader_id, grades, claims)
+    reasons = {row.about: row.reason for row in rows if isinstance(row.given, bool)}
+    return store.change(key, grader_id, grades, claims, reasons)

@@ -32,7 +32,8 @@ def _saves(match: Match, store: GradeStore, person_id: str) -> Iterator[HumanGra
         is_open = sheet.owed_by(person_id) and not sheet.grades(person_id)
         if not is_open or then.text(old_key) != now.text(key):
             continue
-        if save := store.change(key, person_id, grades, old.claims.get(person_id, {})):
+        marks, reasons = old.claims.get(person_id, {}), old.claim_reasons.get(person_id)
+        if save := store.change(key, person_id, grades, marks, reasons):
             save["saved_at"] = max(old.entries[person_id, name][-1].given_at for name in grades)
             yield match.as_reused(save, key)
 
