@@ -29,7 +29,9 @@ def test_panel_and_graders_in_rounds_to_a_bundle(tmp_path, home, provider, prefe
 
     provider.script = script
     study = benchmark(
-        providers={format: provider.entry(format) for format in FORMATS},
+        providers={
+            format: provider.entry(format, headers={"x-team": "the desk"}) for format in FORMATS
+        },
         models=[seat("a", "openai")],
         graders=[seat("first", "anthropic"), seat("second", "gemini")],
         adjudicator=seat("third", "openai"),
@@ -56,7 +58,7 @@ def test_panel_and_graders_in_rounds_to_a_bundle(tmp_path, home, provider, prefe
     assert published.code == 0, published.err
     assert panelist("verify", bundle, "--strict").code == 0
     public = b"".join(path.read_bytes() for path in (bundle / "record").rglob("*.json*"))
-    for private in (provider.address, provider.key, "job1", "file1", "batch_planned"):
+    for private in (provider.address, provider.key, "the desk", "job1", "file1", "batch_planned"):
         assert private.encode() not in public
 
 

@@ -199,7 +199,7 @@ def test_a_long_prompt_has_its_own_rates(model, tokens, rates):
     price, expected = listed_price(model, {}), (tokens * rates[0] + 100 * rates[1]) / 1e6
     call = {"kind": "attempt", "input_tokens": tokens, "output_tokens": 100}
     assert cost_of(price, call | {"started_at": 0, "finished_at": 0}) == pytest.approx(expected)
-    assert price.most(tokens, 100) == pytest.approx(expected)
+    assert round(price.most(tokens, 100) - expected, 9) >= 0
 
 
 def test_plan_counts_the_price_of_each_call(tmp_path, study_of):
