@@ -26,7 +26,12 @@ def tls_settings() -> ssl.SSLContext | bool:
         return (
             ssl.create_default_context(cafile=settings) if isinstance(settings, str) else settings
         )
-    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    # On Linux, truststore would read OpenSSL's own store again for each connection, at 30 ms each.
+    context = (
+        truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        if sys.platform == "darwin"
+        else ssl.create_default_context()
+    )
     named = {path for name in _BUNDLE_VARIABLES if Path(path := os.getenv(name, "")).is_file()}
     is_replaced = os.getenv("SSL_CERT_FILE") in named
     for bundle in named if is_replaced else {*named, certifi.where()}:

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import urllib.request
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from aiohttp import web
@@ -14,7 +15,7 @@ from websockets.proxy import get_proxy
 from websockets.uri import parse_uri
 
 from panelist.api.proxies import bypass_proxies
-from panelist.providers import request_capture
+from panelist.providers import request_capture, tls
 from panelist.providers.http import proxy_for
 from panelist.providers.litellm_release import TESTED_RELEASE
 from panelist.providers.tls import tls_settings
@@ -55,10 +56,14 @@ def over_tls(tmp_path, provider):
     return survey_on(provider, items=1, limits=limits), certificate
 
 
-@pytest.mark.parametrize("variable", ["SSL_CERT_DIR", "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"])
+@pytest.mark.parametrize(
+    ("variable", "platform"),
+    [*((v, "linux") for v in ("SSL_CERT_DIR", "SSL_CERT_FILE")), ("REQUESTS_CA_BUNDLE", "darwin")],
+)
 def test_a_companys_authority_is_trusted_once_it_is_named(
-    tmp_path, over_tls, monkeypatch, variable
+    tmp_path, over_tls, monkeypatch, variable, platform
 ):
+    monkeypatch.setattr(tls, "sys", SimpleNamespace(platform=platform, modules=sys.modules))
     study, certificate = over_tls
     refused = collected(tmp_path, study)
     assert (refused.statuses, "SSL_CERT_FILE" in refused.stop_reasons) == ({"pending": 1}, True)
