@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ..schemas.journal import Role
 from ..schemas.panel import Grader, Price, Provider, Settings
 from ..schemas.study import Study
+from ..schemas.variants import Variants
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,10 @@ class Endpoint:
 
 
 def panel_endpoints(study: Study) -> list[Endpoint]:
+    # A text by level counts even if its first variant is empty.
+    in_a_framing = any(
+        f.system_prompt or isinstance(f.system_prompt, Variants) for f in study.framings
+    )
     has_followups = any(part.followups for parts in (study.items, study.framings) for part in parts)
     return [
         Endpoint(
@@ -50,8 +55,7 @@ def panel_endpoints(study: Study) -> list[Endpoint]:
             model.model,
             model.provider,
             study.settings_of(model),
-            study.system_prompt_of(model) is not None
-            or any(f.system_prompt for f in study.framings),
+            study.system_prompt_of(model) is not None or in_a_framing,
             model.price,
             model.base_model,
             has_followups,
