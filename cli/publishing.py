@@ -11,7 +11,7 @@ from .output import say, show
 
 if TYPE_CHECKING:
     from ..tasks.publish.bundle import Published
-    from ..tasks.publish.verify import Verified
+    from ..tasks.publish.verified import Verified
 
 
 def publish(
@@ -61,13 +61,19 @@ def verify(
         Path | None,
         typer.Option(metavar="DIR", help="Write fresh pages from the checked record there."),
     ] = None,
+    no_limits: Annotated[
+        bool,
+        typer.Option(
+            "--no-limits", help="For a bundle that you trust: no limit on size, memory or time."
+        ),
+    ] = False,
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Check a bundle against its own transcripts, and print its digest. Needs no home."""
-    from ..flows.verify import verify as check
+    from ..flows import verify as flow
 
-    result = check(folder, render)
+    result = (flow.verify if no_limits else flow.verify_within_limits)(folder, render)
     verified = not (strict and result.unchecked)
     if as_json:
         _print(result, as_json, verified=verified)

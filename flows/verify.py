@@ -1,23 +1,104 @@
 """Verifying a bundle, by the same stages that made its run's tables."""
 
+import os
+import pickle
+import subprocess
+import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ..tasks.publish.verify import Verified, check_bundle
-from ..warehouse.memory import with_enough_memory
-from .stages import derive_tables
+import psutil
+
+from ..schemas.errors import PanelistError, StoppedError, StorageError
+from ..tasks.publish.bounds import Allowance, allowance_for, in_megabytes, past_limit
+from ..tasks.publish.verified import Verified
+from ..warehouse.failures import shortage_of
+
+_POLL_SECONDS = 0.02
 
 
 def verify(folder: Path | str, render: Path | None = None) -> Verified:
-    """`folder` may also be the web address at which the bundle is served."""
+    """Checks a trusted bundle in this process, with no limit on size, memory or time.
+
+    `folder` may also be the web address at which the bundle is served.
+    """
+    from ..tasks.publish.verify import check_bundle
+    from ..warehouse.memory import with_enough_memory
+    from .stages import derive_tables
+
+    with _on_disk(folder) as path:
+        return with_enough_memory(lambda: check_bundle(path, derive_tables, render))
+
+
+def verify_within_limits(folder: Path | str, render: Path | None = None) -> Verified:
+    """Checks a stranger's bundle in a second process, which is stopped if it passes a limit.
+
+    A few bytes of Parquet, JSON or a study can cost a parser gigabytes or hours, and only
+    another process can stop a parser in the middle of its work.
+    """
+    with _on_disk(folder) as path, tempfile.TemporaryDirectory(prefix="panelist-") as scratch:
+        allowance, outcome = allowance_for(path), Path(scratch) / "outcome"
+        # -P keeps the working folder, which may be the bundle, out of the import path.
+        command = [sys.executable, "-P", "-m", __name__, outcome, path, *filter(None, [render])]
+        environment = os.environ | {"TMPDIR": scratch}
+        with subprocess.Popen(command, stdin=subprocess.DEVNULL, env=environment) as process:
+            try:
+                fault = _wait_for(process, allowance)
+            finally:
+                process.kill()
+        if fault:
+            raise past_limit(folder, fault)
+        if not outcome.exists():
+            cause = f"the check stopped with exit code {process.returncode}"
+            raise StoppedError(f"{folder} is not verified: {cause}.")
+        result: Verified | PanelistError = pickle.loads(outcome.read_bytes())
+    if isinstance(result, PanelistError):
+        raise result
+    return result
+
+
+@contextmanager
+def _on_disk(folder: Path | str) -> Iterator[Path]:
     if not str(folder).lower().startswith(("http://", "https://")):
-        return _checked(Path(folder), render)
+        yield Path(folder)
+        return
     from ..tasks.publish.download import download_bundle
 
     with tempfile.TemporaryDirectory(prefix="panelist-") as copy:
         download_bundle(str(folder), Path(copy))
-        return _checked(Path(copy), render)
+        yield Path(copy)
 
 
-def _checked(folder: Path, render: Path | None) -> Verified:
-    return with_enough_memory(lambda: check_bundle(folder, derive_tables, render))
+def _wait_for(process: subprocess.Popen[bytes], allowance: Allowance) -> str | None:
+    """Returns None when the process ends, or sooner the limit that it has passed."""
+    with suppress(psutil.NoSuchProcess):
+        usage = psutil.Process(process.pid)
+        while process.poll() is None:
+            if usage.memory_info().rss > allowance.memory_bytes:
+                return f"needs more than {in_megabytes(allowance.memory_bytes)} of memory"
+            if sum(usage.cpu_times()[:2]) > allowance.processor_seconds:
+                return f"needs more than {allowance.processor_seconds:,} seconds of processor time"
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(_POLL_SECONDS)
+    return None
+
+
+def _store_outcome(outcome: Path, folder: Path, render: Path | None = None) -> None:
+    """The work of the second process."""
+    result: Verified | PanelistError
+    try:
+        result = verify(folder, render)
+    except PanelistError as error:
+        result = error
+    except Exception as error:
+        if not (shortage := shortage_of(error)):
+            raise
+        result = StorageError("{}. {}.".format(*shortage))
+    outcome.write_bytes(pickle.dumps(result))
+
+
+if __name__ == "__main__":
+    with suppress(KeyboardInterrupt):
+        _store_outcome(*map(Path, sys.argv[1:]))

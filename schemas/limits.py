@@ -24,9 +24,17 @@ PROMPT_CHARACTERS = 2_000_000
 BATCH_BYTES = 4 * MEGABYTE
 # Static hosts refuse a larger file, so a bundle that would have one is packed.
 BUNDLE_FILE_BYTES = 25_000_000
-# What `verify` fetches from a web address.
+# What `verify` takes. A ratio is to the size of the bundle's files, and comes on top.
 MANIFEST_BYTES = 20 * MEGABYTE
-DOWNLOAD_BYTES = 5000 * MEGABYTE
-DOWNLOAD_FILES = 50_000
+BUNDLE_BYTES = 5000 * MEGABYTE
+BUNDLE_FILES = 50_000
+BUNDLE_DEPTH = 4
+UNPACKED_BYTES, UNPACKED_RATIO = 100 * MEGABYTE, 100
+VERIFY_MEMORY_BYTES, VERIFY_MEMORY_RATIO = 900 * MEGABYTE, 20
+VERIFY_SECONDS, VERIFY_SECONDS_PER_MEGABYTE = 30, 15
+# No row of `data/samples.csv` is shorter.
+SHORTEST_SAMPLE_BYTES = 30
+# A host may take a minute for each file, and beyond that must send this much each second.
+DOWNLOAD_SECONDS, DOWNLOAD_BYTES_PER_SECOND = 60, 10_000
 # Reading stops here, so that a wholly wrong file of a million rows is refused quickly.
 PROBLEMS = 1000

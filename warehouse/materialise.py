@@ -7,7 +7,7 @@ from functools import partial
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from .catalog import VIEWS, View, scopes_of
+from .catalog import TABLES, VIEWS, View, scopes_of
 from .database import Binder, literal, unchecked_view, workspace
 from .declaration import Table
 from .files import replacing
@@ -18,6 +18,7 @@ from .run_folder import RunFolder
 # A group of rows is held in memory until it is written, and replies can be long.
 _ROWS_PER_GROUP = 8192
 _ROWS_PER_PART = 750_000
+_UNSORTED = {"samples": "session", "turns": "session, turn"}
 
 
 def materialise(run: RunFolder) -> None:
@@ -38,6 +39,19 @@ def materialise(run: RunFolder) -> None:
             else:
                 write_table(run, view.table, [])
             binder.forget(view.table)
+
+
+def put_in_design_order(run: RunFolder) -> None:
+    """Sorts the views that are stored in no order, because sorting all replies is slow."""
+    with workspace() as connection:
+        binder = Binder(connection, run)
+        for name, last_keys in _UNSORTED.items():
+            sql = f"""select {name}.* from {name}
+                left join models using (model_id)
+                left join items using (item_id)
+                left join framings using (framing_id)
+                order by models.ordinal, items.ordinal, framings.ordinal, {last_keys}"""
+            with_enough_memory(partial(_store, binder.ready_for(sql), run, TABLES[name], sql))
 
 
 def _define(connection: DuckDBPyConnection, run: RunFolder, step: View) -> None:

@@ -1,11 +1,11 @@
 """Compares a bundle's files with those that its record gives."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from ...schemas.errors import CheckError, Problem
 from ...schemas.versions import RELEASE
-from .differences import table_difference, text_difference
+from .differences import Difference, text_difference
 from .excel import EXCEL
 from .exports import DATA, EXPORTS
 from .manifest import Manifest, files_in, sha256_of
@@ -13,6 +13,7 @@ from .packing import whole_name
 from .public_record import RECORD, STUDY, record_files
 from .releases import known_releases
 from .site import PACKAGE, PROTOCOL
+from .table_rows import table_difference
 
 # How the transcript browser's data is cut into files may differ between releases.
 _BROWSER_DATA = "browse/"
@@ -28,32 +29,64 @@ def compare(folder: Path, manifest: Manifest, again: Path) -> list[str]:
         for path in files_in(again)
         if path.startswith(f"{DATA}/") or path == PROTOCOL or release.has_page(path)
     }
+    ours, theirs = _by_whole_name(published), _by_whole_name(derived)
     problems, unchecked = list(_changed_record(folder)), []
-    for path in sorted(published | derived):
-        may_differ = is_past and release.has_page(path)
-        if path in published and path in derived:
-            problem = _difference(folder, again, path)
+    for name in sorted(ours.keys() | theirs.keys()):
+        paths, wanted = ours.get(name, []), theirs.get(name, [])
+        is_table = name.startswith((f"{DATA}/", f"{EXCEL}/"))
+        may_differ = is_past and not is_table and release.has_page(name)
+        if paths and wanted and (name in paths) == (name in wanted):
+            if is_table:
+                found = _table_problems(folder, paths, again, wanted)
+            else:
+                found = _page_problems(folder, again, name)
         else:
-            what = "added, together with a" if path in published else "removed, together with its"
-            problem = Problem(path, "", f"was {what} hash")
-            may_differ = may_differ and path.startswith(_BROWSER_DATA)
-        if problem and may_differ:
-            unchecked.append(path)
-        elif problem:
-            problems.append(problem)
+            found = _added_or_removed(paths, wanted)
+            may_differ = may_differ and name.startswith(_BROWSER_DATA)
+        if may_differ:
+            unchecked += (problem.file for problem in found)
+        else:
+            problems += found
     if problems:
         raise CheckError(sorted(problems, key=lambda problem: _telling_first(problem.file)))
     return unchecked
 
 
-def _difference(folder: Path, again: Path, path: str) -> Problem | None:
-    if path.startswith((f"{DATA}/", f"{EXCEL}/")):
-        table = EXPORTS[PurePosixPath(whole_name(path)).stem]
-        found = table_difference(folder / path, again / path, table)
-    else:
-        found = text_difference(folder / path, again / path)
+def _by_whole_name(paths: Iterable[str]) -> dict[str, list[str]]:
+    """Groups the parts of each table, since the order of its rows decides where they are cut."""
+    groups: dict[str, list[str]] = {}
+    for path in sorted(paths):
+        groups.setdefault(whole_name(path), []).append(path)
+    return groups
+
+
+def _added_or_removed(published: list[str], derived: list[str]) -> list[Problem]:
+    return [
+        Problem(path, "", "was added, together with a hash")
+        if path in published
+        else Problem(path, "", "was removed, together with its hash")
+        for path in sorted({*published} ^ {*derived})
+    ]
+
+
+def _table_problems(
+    folder: Path, published: list[str], again: Path, derived: list[str]
+) -> list[Problem]:
+    table = EXPORTS[PurePosixPath(whole_name(derived[0])).stem]
+    found = table_difference([folder / p for p in published], [again / p for p in derived], table)
     if found is None:
-        return None
+        return []
+    path, difference = found
+    problem = _problem(path.relative_to(folder).as_posix(), difference)
+    return [*_added_or_removed(published, derived), problem]
+
+
+def _page_problems(folder: Path, again: Path, path: str) -> list[Problem]:
+    difference = text_difference(folder / path, again / path)
+    return [_problem(path, difference)] if difference else []
+
+
+def _problem(path: str, found: Difference) -> Problem:
     is_protocol = path.startswith(("protocol.", "questions."))
     source = f"{RECORD}/{STUDY} gives" if is_protocol else f"the transcripts in {RECORD}/ give"
     return Problem(path, found.place, f"has {found.found}, but {source} {found.derived}")

@@ -1,6 +1,7 @@
 """Copies a served bundle to a folder, by its manifest and from its own address alone."""
 
 import re
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -8,13 +9,13 @@ import httpx
 
 from ...schemas import limits
 from ...schemas.errors import CheckError, InputError, StorageError
+from .bounds import most_unpacked
 from .manifest import MANIFEST, read_manifest
 from .provenance import manifest_problems
 
 _PLAIN_PATH = re.compile(r"(?:[\w-][\w.-]{0,99}/){0,4}[\w-][\w.-]{0,99}", re.ASCII)
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _MOST_REDIRECTS = 3
-_SECONDS_OF_SILENCE = 60
 _OTHER_WAY = "Download the bundle yourself, and verify its folder"
 
 
@@ -23,14 +24,13 @@ def download_bundle(address: str, folder: Path) -> None:
     base = _base_of(address)
     try:
         with httpx.Client(
-            timeout=_SECONDS_OF_SILENCE,
-            headers={"Accept-Encoding": "gzip"},
+            timeout=limits.DOWNLOAD_SECONDS,
             trust_env=base.host not in _LOOPBACK,
         ) as client:
             site = _Site(client, base, folder)
             if site.copy(MANIFEST, limits.MANIFEST_BYTES) is None:
                 raise InputError.at(str(base), "", f"has no {MANIFEST}, so it is no bundle")
-            room = limits.DOWNLOAD_BYTES
+            room = limits.BUNDLE_BYTES
             for path in _listed(folder):
                 room -= site.copy(path, room) or 0
     except (httpx.HTTPError, httpx.InvalidURL) as error:
@@ -59,8 +59,8 @@ def _listed(folder: Path) -> list[str]:
         raise CheckError(problems)
     files = {MANIFEST, *read_manifest(folder).files}
     paths = files - {MANIFEST}
-    if len(paths) > limits.DOWNLOAD_FILES:
-        cause = f"lists more than {limits.DOWNLOAD_FILES:,} files. {_OTHER_WAY}"
+    if len(paths) > limits.BUNDLE_FILES:
+        cause = f"lists more than {limits.BUNDLE_FILES:,} files. {_OTHER_WAY}"
         raise InputError.at(MANIFEST, "", cause)
     for path in sorted(paths):
         is_in_a_file = any(parent.as_posix() in files for parent in Path(path).parents)
@@ -72,9 +72,12 @@ def _listed(folder: Path) -> list[str]:
 class _Site:
     def __init__(self, client: httpx.Client, base: httpx.URL, folder: Path) -> None:
         self._client, self._base, self._folder = client, base, folder
+        # Bytes over all files: as they came, and as they were written.
+        self._received = self._written = 0
 
     def copy(self, path: str, room: int) -> int | None:
         """Returns the file's size, or None if the host has no such file."""
+        began = time.monotonic()
         with closing(self._open(path)) as response:
             place = str(response.url)
             if response.status_code in (404, 410):
@@ -86,15 +89,28 @@ class _Site:
                 raise InputError.at(place, "", f"came in an encoding other than gzip. {_OTHER_WAY}")
             (self._folder / path).parent.mkdir(parents=True, exist_ok=True)
             with (self._folder / path).open("wb") as file:
-                for chunk in response.iter_bytes():
+                # Some hosts declare a .gz file's own packing as its encoding.
+                for chunk in response.iter_raw() if _is_packed(path) else response.iter_bytes():
+                    self._written += len(chunk)
+                    self._refuse_slow_or_inflated(response, time.monotonic() - began)
                     if file.tell() + len(chunk) > room:
                         raise InputError.at(place, "", _too_large(path))
                     file.write(chunk)
+                self._received += response.num_bytes_downloaded
                 return file.tell()
+
+    def _refuse_slow_or_inflated(self, response: httpx.Response, seconds: float) -> None:
+        received = response.num_bytes_downloaded
+        if seconds > limits.DOWNLOAD_SECONDS + received / limits.DOWNLOAD_BYTES_PER_SECOND:
+            raise InputError.at(str(response.url), "", f"comes too slowly. {_OTHER_WAY}")
+        if self._written > most_unpacked(self._received + received):
+            cause = f"unpacks to more than a bundle of this size may. {_OTHER_WAY}"
+            raise InputError.at(str(response.url), "", cause)
 
     def _open(self, path: str) -> httpx.Response:
         """Follows a redirect within the bundle, as some hosts drop `.html` from an address."""
-        request = self._client.build_request("GET", self._base.join(path))
+        headers = {"Accept-Encoding": "identity" if _is_packed(path) else "gzip"}
+        request = self._client.build_request("GET", self._base.join(path), headers=headers)
         for _ in range(_MOST_REDIRECTS + 1):
             response = self._client.send(request, stream=True)
             if response.next_request is None:
@@ -118,8 +134,12 @@ class _Site:
         )
 
 
+def _is_packed(path: str) -> bool:
+    return path.endswith(".gz")
+
+
 def _too_large(path: str) -> str:
-    what, most = "the bundle", limits.DOWNLOAD_BYTES
+    what, most = "the bundle", limits.BUNDLE_BYTES
     if path == MANIFEST:
         what, most = "a manifest", limits.MANIFEST_BYTES
     return f"goes past the limit of {most // limits.MEGABYTE:,} MB for {what}. {_OTHER_WAY}"

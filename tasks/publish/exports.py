@@ -87,7 +87,7 @@ def resources_of(table: Table, export: Export) -> Iterator[dict[str, Any]]:
     tabular = {
         "type": "table",
         "encoding": "utf-8",
-        "dialect": {"delimiter": ",", "skipInitialSpace": False},
+        "dialect": {"delimiter": ",", "doubleQuote": True, "skipInitialSpace": False},
         "schema": {"fields": fields},
     }
     for kind, paths in export.files.items():

@@ -7,6 +7,7 @@ from typing import Literal
 
 from pydantic import Field, ValidationError
 
+from ...schemas import limits
 from ...schemas.base import Part
 from ...schemas.errors import CheckError, InputError
 from ...schemas.versions import BUNDLE_FORMAT, RELEASE
@@ -14,6 +15,8 @@ from ...schemas.versions import BUNDLE_FORMAT, RELEASE
 MANIFEST = "manifest.json"
 # File managers leave these files in any folder, and no web host serves them as pages.
 _LITTER = (".DS_Store", "Thumbs.db")
+# At the top of a bundle, these belong to Git or to the web host.
+_HOST_FILES = (".gitattributes", "robots.txt")
 
 
 class Manifest(Part):
@@ -33,6 +36,8 @@ class Manifest(Part):
 def read_manifest(bundle: Path) -> Manifest:
     if not bundle.is_dir():
         raise InputError.at(bundle, "", "is not a folder")
+    if os.path.lexists(bundle / MANIFEST) and not is_plain_file(bundle / MANIFEST):
+        raise CheckError.at(MANIFEST, "", "is not a plain file")
     try:
         return Manifest.model_validate_json((bundle / MANIFEST).read_bytes())
     except OSError:
@@ -58,18 +63,27 @@ def write_manifest(
 
 
 def files_in(folder: Path, prefix: str = "") -> list[str]:
-    """Paths from the folder, without the manifest. A link is listed, and not followed."""
+    """Paths from the folder, without the manifest.
+
+    A link, and a folder that lies deeper than any in a bundle, is listed and not entered.
+    """
     found = []
     with os.scandir(folder) as entries:
         for entry in entries:
-            is_litter = entry.name in _LITTER and entry.is_file(follow_symlinks=False)
-            if is_litter or prefix + entry.name in (MANIFEST, ".git"):
+            path = prefix + entry.name
+            is_overlooked = entry.name in _LITTER or path in _HOST_FILES
+            if path in (MANIFEST, ".git") or (is_overlooked and is_plain_file(Path(entry))):
                 continue
-            if entry.is_dir(follow_symlinks=False):
-                found += files_in(folder / entry.name, f"{prefix}{entry.name}/")
+            if entry.is_dir(follow_symlinks=False) and path.count("/") < limits.BUNDLE_DEPTH:
+                found += files_in(folder / entry.name, f"{path}/")
             else:
-                found.append(prefix + entry.name)
+                found.append(path)
     return sorted(found)
+
+
+def is_plain_file(path: Path) -> bool:
+    """False for a link, a pipe or a device, which could lead anywhere or never end."""
+    return not path.is_symlink() and path.is_file()
 
 
 def sha256_of(path: Path) -> str:

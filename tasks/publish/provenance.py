@@ -11,7 +11,7 @@ from typing import Any
 
 from ...schemas.errors import Problem
 from ...schemas.versions import BUNDLE_FORMAT, METHODS, RELEASE
-from .manifest import MANIFEST, Manifest
+from .manifest import MANIFEST, Manifest, is_plain_file
 from .public_record import RECORD, RUN, STUDY
 from .releases import known_releases
 
@@ -76,7 +76,7 @@ def _numbers(release: str) -> list[int]:
 
 def _loosely(path: Path) -> dict[str, Any] | None:
     try:
-        value = json.loads(path.read_bytes()) if path.is_file() else None
+        value = json.loads(path.read_bytes()) if is_plain_file(path) else None
     except (OSError, ValueError, RecursionError):
         return None
     return value if isinstance(value, dict) else None

@@ -12,6 +12,7 @@ from ...schemas.study import Study
 from ...schemas.text import load_json
 from ...warehouse.database import bind
 from ...warehouse.declaration import Table
+from ...warehouse.materialise import put_in_design_order
 from ...warehouse.parquet import write_table
 from ...warehouse.run_folder import RunFolder
 from ..report.exhibits.downloads import Downloads
@@ -58,6 +59,7 @@ def derived_run(bundle: Path, scratch: Path, derive: Derive) -> RunFolder:
         unpack_record(bundle, record := scratch)
     run.id, run.journal_dir = run.record.run_id, record / "journal"
     derive(run)
+    put_in_design_order(run)
     with (record / LOG).open("rb") as log:
         write_table(run, REDACTIONS, map(load_json, log))
     return run

@@ -1,5 +1,6 @@
 """Checks a bundle's hashes, and then every table and page against the bundle's own record."""
 
+import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -9,56 +10,34 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 from jinja2 import TemplateError
-from pydantic import BaseModel
 
 from ...inputs.stored_templates import unbounded_templates
 from ...schemas.errors import CheckError, InputError, Problem
 from ...schemas.journal import key_of
-from ...schemas.limits import PLANNED_SAMPLES, PROBLEMS
+from ...schemas.limits import PROBLEMS
 from ...schemas.protocol import hash_of, protocol_of
 from ...schemas.run import RunRecord
-from ...schemas.study import Study
+from ...schemas.study import WITHOUT_RULES, Study
 from ...schemas.versions import RELEASE
 from ...warehouse.failures import is_shortage
 from ...warehouse.run_folder import RunFolder
 from ..collect.request_check import RequestCheck
+from .bounds import refuse_unlisted_samples
 from .comparison import compare
 from .destination import drafting
-from .manifest import Manifest, digest_of, files_in, read_manifest, sha256_of, write_manifest
+from .manifest import Manifest, digest_of, files_in, is_plain_file, read_manifest, sha256_of, write_manifest
 from .provenance import manifest_problems, record_problems
 from .public_record import RECORD, RUN, STUDY
 from .releases import known_releases
 from .site import Derive, derived_run, write_protocol_site, write_run_site
+from .verified import Checked, Verified
 
 _MOST_NAMED = 12
 # A stranger's record can be broken in any way, and each library has its own word for that.
 _BROKEN = (
-    *(InputError, ValueError, LookupError, TypeError, AttributeError, ArithmeticError),
+    *(ValueError, LookupError, TypeError, AttributeError, ArithmeticError),
     *(FileNotFoundError, RecursionError, duckdb.Error, pa.ArrowException, TemplateError),
 )
-
-
-class Checked(BaseModel):
-    """Wrong hashes or figures raise an error, so only `pages` can be false."""
-
-    hashes: bool = True
-    figures: bool = True
-    pages: bool
-
-
-class Verified(BaseModel):
-    checked: Checked
-    digest: str
-    protocol_hash: str
-    run_id: str | None
-    release: str
-    method_version: int
-    files: int
-    # Pages whose hash is right, but which this release could not render again.
-    unchecked: list[str] = []
-    # The first page of those that `render` asked for.
-    rendered: str | None = None
-    warnings: list[str] = []
 
 
 def check_bundle(folder: Path, derive: Derive, render: Path | None = None) -> Verified:
@@ -74,10 +53,13 @@ def check_bundle(folder: Path, derive: Derive, render: Path | None = None) -> Ve
         try:
             study, run = _derive(folder, manifest, again, derive)
             wrong_requests = list(islice(_wrong_requests(run), PROBLEMS)) if run else []
+        except InputError as error:
+            causes = (Problem(f"{RECORD}/", p.place, p.cause) for p in error.problems)
+            raise CheckError(causes) from error
         except _BROKEN as error:
             if is_shortage(error):
                 raise
-            cause = f"cannot be read as the record of a {manifest.contents} ({error!r})"
+            cause = f"cannot be read as the record of a {manifest.contents} ({error!r:.500})"
             raise CheckError.at(f"{RECORD}/", "", cause) from error
         _refuse(wrong_requests)
         unchecked = compare(folder, manifest, again)
@@ -125,26 +107,35 @@ def _wrong_hashes(folder: Path, manifest: Manifest) -> Iterator[Problem]:
         yield Problem(path, "", "was removed: the manifest lists it")
     for path in present:
         if path not in manifest.files:
-            yield Problem(path, "", "was added: the manifest does not list it")
-        elif (folder / path).is_symlink() or not (folder / path).is_file():
+            if not _is_copy_under_a_query(folder, path, manifest):
+                yield Problem(path, "", "was added: the manifest does not list it")
+        elif not is_plain_file(folder / path):
             yield Problem(path, "", "is not a plain file")
         elif sha256_of(folder / path) != manifest.files[path]:
             yield Problem(path, "", "was changed: its hash is not the manifest's")
+
+
+def _is_copy_under_a_query(folder: Path, path: str, manifest: Manifest) -> bool:
+    """Whether wget saved a page a second time, as `index.html?utm_source=x`. Windows has `@`."""
+    listed = manifest.files.get(re.split("[?@]", path)[0])
+    return bool(listed) and is_plain_file(folder / path) and sha256_of(folder / path) == listed
 
 
 def _derive(
     folder: Path, manifest: Manifest, again: Path, derive: Derive
 ) -> tuple[Study, RunFolder | None]:
     """Writes what the record gives to `again`, with the tables of the bundle's own release."""
-    study = Study.model_validate_json((folder / RECORD / STUDY).read_bytes())
+    stated = (folder / RECORD / STUDY).read_bytes()
+    if manifest.contents == "run":
+        planned = Study.model_validate_json(stated, context=WITHOUT_RULES).planned_samples
+        refuse_unlisted_samples(folder, planned, f"{RECORD}/{STUDY}")
+    study = Study.model_validate_json(stated)
     if hash_of(protocol_of(study)) != manifest.protocol_hash:
         raise CheckError.at(f"{RECORD}/{STUDY}", "", "is not the protocol that the manifest names")
     _refuse(Problem(f"{RECORD}/{STUDY}", *fault) for fault in unbounded_templates(study))
     if manifest.contents == "protocol":
         write_protocol_site(study, folder, again)
         return study, None
-    if study.planned_samples > PLANNED_SAMPLES:
-        raise CheckError.at(f"{RECORD}/{STUDY}", "", "plans more samples than a run can have")
     record = RunRecord.model_validate_json((folder / RECORD / RUN).read_bytes())
     if record.protocol_hash != manifest.protocol_hash:
         raise CheckError.at(

@@ -2,18 +2,29 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
 
+from panelist.tasks.publish.bounds import allowance_for
 from panelist.tasks.publish.releases import known_releases
 from support.command_line import panelist
-from support.publishable import edit, reseal
+from support.publishable import edit, reseal, table_of
+
+
+# Forgeries are tried on one archive, whose method is 1. The checks are the same for all.
+in_the_oldest_archive = pytest.mark.parametrize("archive", ["0.1.0"], indirect=True)
 
 
 @pytest.fixture
 def bundle(archive, tmp_path):
     return shutil.copytree(archive / "bundles/budget", tmp_path / "bundle")
+
+
+def verify(*arguments):
+    """Checks in this process, which saves starting another."""
+    return panelist("verify", *arguments, "--no-limits")
 
 
 def test_the_release_is_described_as_it_was(archive, expected):
@@ -23,14 +34,33 @@ def test_the_release_is_described_as_it_was(archive, expected):
 
 
 def test_each_bundle_verifies_with_its_digest_and_all_its_figures(archive, expected):
-    for name, digest in expected["digests"].items():
-        outcome = panelist("verify", archive / "bundles" / name, "--json")
+    packed = {"packed": expected["packed_digest"]} if "packed_digest" in expected else {}
+    for name, digest in (expected["digests"] | packed).items():
+        allowance_for(archive / "bundles" / name)
+        outcome = verify(archive / "bundles" / name, "--json")
         assert outcome.code == 0, outcome.err
         unchecked = outcome.json["unchecked"]
         assert (outcome.json["digest"], outcome.json["release"]) == (digest, archive.name)
         assert outcome.json["checked"] == {"hashes": True, "figures": True, "pages": not unchecked}
-        assert not [path for path in unchecked if path.startswith(("data/", "record/"))]
+        assert not [path for path in unchecked if path.startswith(("data/", "excel/", "record/"))]
         assert "protocol.json" not in unchecked
+
+
+@pytest.mark.parametrize("archive", ["0.2.0"], indirect=True)
+def test_a_changed_copy_for_excel_is_a_forged_table_and_no_unchecked_page(bundle):
+    edit(bundle / "excel/cells.csv", "answered", "declined")
+    reseal(bundle)
+    outcome = verify(bundle, "--json")
+    assert (outcome.code, outcome.json["problems"][0]["file"]) == (4, "excel/cells.csv")
+
+
+def test_a_released_bundle_whose_rows_are_in_another_order_verifies(tmp_path):
+    """Release 0.1.0 made it, by `panelist demo` and `panelist publish demo-benchmark`."""
+    shutil.unpack_archive(Path(__file__).with_name("demo-benchmark-0.1.0.tar.xz"), tmp_path)
+    assert [row["item_id"] for row in table_of(tmp_path, "samples")][0] != "tax-1"
+    outcome = panelist("verify", tmp_path, "--json")
+    assert outcome.code == 0, outcome.err
+    assert outcome.json["digest"].startswith("sha256:6c0a90040688b3f3")
 
 
 def drop_table(bundle):
@@ -84,36 +114,39 @@ FORGERIES = {
 }
 
 
+@in_the_oldest_archive
 @pytest.mark.parametrize("name", FORGERIES)
 def test_a_forged_bundle_exits_4(bundle, name):
     forge, fields, named = FORGERIES[name]
     forge(bundle)
     reseal(bundle, **fields)
-    outcome = panelist("verify", bundle, "--json")
+    outcome = verify(bundle, "--json")
     assert outcome.code == 4
     assert named in [problem["file"] for problem in outcome.json["problems"]]
 
 
+@in_the_oldest_archive
 def test_a_page_that_cannot_be_checked_is_said_first_and_can_be_rendered_again(bundle, tmp_path):
     edit(bundle / "report.html", "</main>", "<p>Model a lies.</p></main>")
     reseal(bundle)
-    plain = panelist("verify", bundle)
+    plain = verify(bundle)
     first_line = plain.out.splitlines()[0]
     assert (plain.code, "not checked" in first_line, "report.html" in first_line) == (0, True, True)
     assert "checked: hashes, figures\n" in plain.out
 
     fresh = tmp_path / "fresh"
-    strict = panelist("verify", bundle, "--strict", "--render", fresh, "--json")
+    strict = verify(bundle, "--strict", "--render", fresh, "--json")
     assert strict.code == 4
     assert (strict.json["verified"], strict.json["checked"]["pages"]) == (False, False)
     assert "report.html" in strict.json["unchecked"]
     assert "Model a lies" not in (fresh / "report.html").read_text()
-    assert panelist("verify", fresh, "--strict").code == 0
+    assert verify(fresh, "--strict").code == 0
     assert json.loads((fresh / "manifest.json").read_text())["method_version"] == 1
 
 
+@in_the_oldest_archive
 def test_nothing_is_rendered_from_a_bundle_that_fails(bundle, tmp_path):
     drop_table(bundle)
     reseal(bundle)
-    assert panelist("verify", bundle, "--render", tmp_path / "fresh").code == 4
+    assert verify(bundle, "--render", tmp_path / "fresh").code == 4
     assert not (tmp_path / "fresh").exists()

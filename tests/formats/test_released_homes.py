@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import duckdb
 import pytest
 
+from panelist.schemas.samples import SampleKey
 from panelist.warehouse.catalog import TABLES
 from support.command_line import panelist
 from support.provider import Provider
@@ -31,6 +32,10 @@ def assert_same_rows(found, wanted):
     results, before = ({tuple(row[:3]): row[3:5] for row in r["checks"]} for r in (found, wanted))
     assert before.keys() <= results.keys()
     assert [key for key, result in before.items() if result[1] and results[key] != result] == []
+
+
+def place_of(row):
+    return SampleKey.of(row), row.get("turn")
 
 
 def without_new_times(rows, expected):
@@ -127,13 +132,15 @@ def test_finished_runs_keep_their_rows_beside_new_ones(replayed, expected):
 def test_runs_are_published_again_with_the_same_tables(replayed, archive, expected):
     for name in expected["digests"]:
         old, new = (folder / "bundles" / name for folder in (archive, replayed.folder))
-        outcome = panelist("verify", new, "--strict", "--json")
+        outcome = panelist("verify", new, "--strict", "--json", "--no-limits")
         assert outcome.code == 0, outcome.err
         assert outcome.json["digest"] != expected["digests"][name]
         assert (new / "protocol.json").read_bytes() == (old / "protocol.json").read_bytes()
         for table in {path.stem for path in old.glob("data/*")} - {"checks"}:
-            wanted = table_of(old, table)
-            for row, before in zip(table_of(new, table), wanted, strict=True):
+            found, wanted = table_of(new, table), table_of(old, table)
+            if table in ("samples", "turns"):
+                found, wanted = (sorted(rows, key=place_of) for rows in (found, wanted))
+            for row, before in zip(found, wanted, strict=True):
                 for column, value in before.items():
                     same = pytest.approx(value, abs=1e-9) if isinstance(value, float) else value
                     assert row[column] == same, (name, table, column)

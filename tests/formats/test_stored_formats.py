@@ -36,10 +36,10 @@ def test_a_home_gives_its_figures_before_and_after_a_rebuild(stored, home):
 
 def test_a_bundle_verifies_with_its_digest_and_every_table(stored, tmp_path):
     for name, digest in stored["digests"].items():
-        outcome = panelist("verify", tmp_path / name, "--json")
+        outcome = panelist("verify", tmp_path / name, "--json", "--no-limits")
         assert outcome.code == 0, outcome.err
         assert (outcome.json["digest"], outcome.json["checked"]["figures"]) == (digest, True)
         assert not [path for path in outcome.json["unchecked"] if path.startswith("data/")]
         edit(tmp_path / name / "data/samples.csv", "answered", "declined")
         reseal(tmp_path / name)
-        assert panelist("verify", tmp_path / name).code == 4
+        assert panelist("verify", tmp_path / name, "--no-limits").code == 4

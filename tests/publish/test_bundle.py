@@ -136,7 +136,7 @@ def test_the_data_package_is_valid(graded, monkeypatch):
     assert sum(task.stats.get("rows") or 0 for task in report.tasks) > 100
     # The standard is stricter than its library: its dialect is flat.
     resources = json.loads(Path("datapackage.json").read_text())["resources"]
-    assert all(one["dialect"]["delimiter"] == "," for one in resources if "dialect" in one)
+    assert all(one["dialect"]["doubleQuote"] is True for one in resources if "dialect" in one)
 
 
 def test_a_pattern_that_would_change_a_score_is_refused(tmp_path):

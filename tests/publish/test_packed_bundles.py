@@ -70,6 +70,10 @@ def test_it_verifies_however_it_was_packed(sites, tmp_path, monkeypatch):
     bundle = shutil.copytree(sites[1], tmp_path / "copy")
     part = bundle / "data/samples-0002.csv.gz"
     part.write_bytes(gzip.compress(gzip.decompress(part.read_bytes()), 1))
+    for kind in ("csv.gz", "parquet"):
+        (bundle / f"data/samples-0001.{kind}").rename(bundle / f"data/samples-0000.{kind}")
+        (bundle / f"data/samples-0002.{kind}").rename(bundle / f"data/samples-0001.{kind}")
+        (bundle / f"data/samples-0000.{kind}").rename(bundle / f"data/samples-0002.{kind}")
     reseal(bundle)
     monkeypatch.setattr("panelist.tasks.publish.packing._LEVEL", 9)
     assert verify(bundle).checked.pages
@@ -84,7 +88,7 @@ def test_edited_missing_and_unread_parts_are_named(sites, tmp_path):
     bundle = shutil.copytree(sites[1], tmp_path / "copy")
     part = bundle / "data/samples-0002.csv.gz"
     part.write_bytes(gzip.compress(gzip.decompress(part.read_bytes()).replace(b"tax", b"fee", 1)))
-    (bundle / "data/samples-0001.csv.gz").write_bytes(part.read_bytes()[:99])
+    (bundle / "data/samples-0001.parquet").write_bytes(part.read_bytes()[:99])
     (bundle / "data/attempts-0002.parquet").unlink()
     (bundle / "browse/replies-0.js").write_bytes(
         b'received("replies-0",\n%s);\n' % packed_json(b"[]")
@@ -97,7 +101,7 @@ def test_edited_missing_and_unread_parts_are_named(sites, tmp_path):
         verify(bundle)
     found = {problem.file: problem.place for problem in raised.value.problems}
     assert found["data/samples-0002.csv.gz"].endswith("column text")
-    named = {"data/samples-0001.csv.gz", "data/attempts-0002.parquet", "browse/replies-0.js"}
+    named = {"data/samples-0001.parquet", "data/attempts-0002.parquet", "browse/replies-0.js"}
     assert found.keys() >= {*named, *unread}
 
 

@@ -99,7 +99,7 @@ def test_edits_fail_although_their_hashes_were_updated(bundle):
     assert found.pop("data/cells.parquet").startswith(
         "row 1 (model a, item s1, framing plain), col"
     )
-    assert found.pop("data/samples.parquet").startswith("row 24: has no row")
+    assert found.pop("data/samples.parquet").startswith("row 24 (model b, item s4, framing plain, s")
     assert "+9.3" in found.pop("report.html")
     assert found.keys() >= {
         *("browse/replies-0.js", "data/cells.jsonl", "data/items.jsonl"),
@@ -303,7 +303,7 @@ def test_only_a_path_inside_the_bundle_is_fetched(bundle, host, path):
     assert host.asked == ["/copy/manifest.json"]
 
 
-@pytest.mark.parametrize("limit", ["MANIFEST_BYTES", "DOWNLOAD_BYTES", "DOWNLOAD_FILES"])
+@pytest.mark.parametrize("limit", ["MANIFEST_BYTES", "BUNDLE_BYTES", "BUNDLE_FILES"])
 def test_a_download_stops_at_its_limits(host, monkeypatch, limit):
     monkeypatch.setattr(limits, limit, 10)
     with pytest.raises(InputError, match="Download the bundle yourself"):

@@ -1,0 +1,26 @@
+"""What `verify` says of a bundle that passes."""
+
+from pydantic import BaseModel
+
+
+class Checked(BaseModel):
+    """Wrong hashes or figures raise an error, so only `pages` can be false."""
+
+    hashes: bool = True
+    figures: bool = True
+    pages: bool
+
+
+class Verified(BaseModel):
+    checked: Checked
+    digest: str
+    protocol_hash: str
+    run_id: str | None
+    release: str
+    method_version: int
+    files: int
+    # Pages whose hash is right, but which this release could not render again.
+    unchecked: list[str] = []
+    # The first page of those that `render` asked for.
+    rendered: str | None = None
+    warnings: list[str] = []
