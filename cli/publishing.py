@@ -29,6 +29,14 @@ def publish(
         ),
     ] = False,
     study: AmendOption = None,
+    compare: Annotated[
+        str | None,
+        typer.Option(metavar="RUN", help="Publish the comparison with this run's figures too."),
+    ] = None,
+    unblind: Annotated[
+        bool,
+        typer.Option("--unblind", help="Publish although a person has yet to grade their sample."),
+    ] = False,
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -41,13 +49,14 @@ def publish(
     from ..inputs.study_file import load_study
     from ..tasks.publish.bundle import publish_protocol
 
-    if protocol and study:
-        raise InputError.at("", "--study", "amends a run, so it does not go with --protocol")
+    for option, given in {"--study": study, "--compare": compare, "--unblind": unblind}.items():
+        if protocol and given:
+            raise InputError.at("", option, "is for a run, so it does not go with --protocol")
     place = opened_home(home)
     if protocol:
         _print(publish_protocol(place, load_study(Path(run)), folder, run), as_json)
     else:
-        _print(publish_stored_run(place.run(run), folder, study), as_json)
+        _print(publish_stored_run(place.run(run), folder, study, compare, unblind), as_json)
 
 
 def verify(

@@ -7,9 +7,12 @@ from pathlib import Path
 from ..schemas.errors import CheckError, InputError, Problem
 from ..schemas.protocol import hash_of, protocol_of
 from ..tasks.freeze.amend import amend
+from ..tasks.judge.calls import awaited
 from ..tasks.judge.tables import write_grading_tables
 from ..tasks.publish.bundle import Published, write_bundle
+from ..tasks.report.compare.diff import refuse_incomparable
 from ..warehouse import stamps
+from ..warehouse.home import Home
 from ..warehouse.journal import checksum_of
 from ..warehouse.memory import with_enough_memory
 from ..warehouse.methods import refuse_unknown_method
@@ -22,22 +25,44 @@ from .stages import derive_tables
 from .walk import bring_up_to_date
 
 
-def publish_stored_run(run: RunFolder, folder: Path, study_path: Path | None = None) -> Published:
+def publish_stored_run(
+    run: RunFolder,
+    folder: Path,
+    study_path: Path | None = None,
+    compare_with: str | None = None,
+    unblind: bool = False,
+) -> Published:
     """Takes the run's lock, and first amends the run from a study file, if one is given."""
-    with run.locked():
+    with run.locked() if study_path else run.held_still():
         if study_path:
             _refuse_unpublishable(run)
             if amend(run, study_path):
                 bring_up_to_date(run)
-        return publish_run(run, folder)
+        if not compare_with:
+            return publish_run(run, folder, unblind)
+        refuse_incomparable(baseline := Home.of(run).run(compare_with), run)
+        with run.previewing(compare_with=baseline.id, no_compare=False):
+            return publish_run(run, folder, unblind)
 
 
-def publish_run(run: RunFolder, folder: Path) -> Published:
+def publish_run(run: RunFolder, folder: Path, unblind: bool = False) -> Published:
     """Writes the run's bundle. The caller holds the run's lock."""
     # A grade that is saved from here on has passed no gate, and stays out.
     with run.snapshot():
         _refuse_unpublishable(run)
+        if not unblind:
+            _refuse_unblinding(run)
         return with_enough_memory(lambda: write_bundle(run, folder, derive_tables))
+
+
+def _refuse_unblinding(run: RunFolder) -> None:
+    if (second := run.study.sampled_grader) and second.human and second.id in awaited(run):
+        cause = (
+            f"{second.id} has not finished the sample, and a bundle would show them the first "
+            "grader's grades and each answer's model. Publish when they have finished or, if "
+            "they will grade no more, add --unblind"
+        )
+        raise InputError.at("", repr(run), cause)
 
 
 def _refuse_unpublishable(run: RunFolder) -> None:

@@ -82,7 +82,7 @@ def render_again(
 def export_stored_run(run: RunFolder, folder: Path) -> Exported:
     """Exports a run's figures, after bringing the run up to date if it is not."""
     refuse_used_folder(folder)
-    with locked_run(run):
+    with run.held_still() if run.is_read_only and is_up_to_date(run) else locked_run(run):
         _refuse_unreportable(run)
         if not is_up_to_date(run):
             bring_up_to_date(run)

@@ -1,7 +1,7 @@
 """What is known about a run beside its study and its journal."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -18,7 +18,7 @@ EXIT_CODES: dict[State, int] = {"complete": 0, "running": 3, "incomplete": 3, "f
 
 
 class Amendment(BaseModel):
-    """A change to a key outside the protocol. A private key's values are never logged."""
+    """A change to a key outside the protocol. Only the home has its values, if any are logged."""
 
     amended_at: datetime
     path: str
@@ -64,6 +64,16 @@ class Stamps(BaseModel):
     last_finish: Finish | None = None
 
 
+_PUBLIC_FACTS = {"__all__": {"price", "max_output_tokens", "not_applied"}}
+_PUBLIC_FIELDS: dict[str, Any] = {
+    **dict.fromkeys(("run_id", "protocol_hash", "origin", "imported", "state", "reuse"), True),
+    **dict.fromkeys(("started_at", "finished_at", "method_version", "release"), True),
+    **dict.fromkeys(("amendments", "checks"), True),
+    "models": _PUBLIC_FACTS,
+    "graders": _PUBLIC_FACTS,
+}
+
+
 class RunRecord(BaseModel):
     model_config = ConfigDict(serialize_by_alias=True)
 
@@ -97,9 +107,11 @@ class RunRecord(BaseModel):
     stamps: Stamps | None = None
 
     def public_json(self) -> str:
-        """The record as a bundle has it: without budget, stop reasons and stamps."""
-        public = self.model_copy(update={"stop_reasons": [], "budget_usd": None})
-        return public.model_dump_json(indent=1, exclude={"stamps"})
+        """The record as a bundle has it: the listed fields, and amendments without their values."""
+        blank = {"before": None, "after": None}
+        amendments = [amendment.model_copy(update=blank) for amendment in self.amendments]
+        public = self.model_copy(update={"amendments": amendments})
+        return public.model_dump_json(indent=1, include=_PUBLIC_FIELDS)
 
 
 class RunResult(BaseModel):

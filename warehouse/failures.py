@@ -57,6 +57,8 @@ def shortage_of(error: BaseException, folder: object = None) -> tuple[str, str] 
         cause = f"{folder}: cannot be written to ({error})" if folder else str(error)
         if isinstance(error, PermissionError):
             return cause, "Allow it"
+        if getattr(error, "errno", None) == errno.EROFS or "Read-only file" in str(error):
+            return cause, "Work on a copy that can be written to"
         scratch = tempfile.tempdir or "the system's temporary folder"
         return f"{cause}. Scratch files go to {scratch}, unless TMPDIR names another", "Make room"
     inner = error.exceptions if isinstance(error, BaseExceptionGroup) else [error.__cause__]

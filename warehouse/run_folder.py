@@ -1,5 +1,6 @@
 """The files of one run."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fnmatch import fnmatch
@@ -147,6 +148,26 @@ class RunFolder:
             yield
         finally:
             lock.release()
+
+    @property
+    def is_read_only(self) -> bool:
+        return not os.access(self.path, os.W_OK)
+
+    @contextmanager
+    def held_still(self) -> Iterator[None]:
+        """For work that only reads the run. It takes the lock, unless the home is read-only.
+
+        Then the home's owner may still change the run, which is an error when the block ends.
+        """
+        if not self.is_read_only:
+            with self.locked():
+                yield
+            return
+        before = (self.path / "run.json").read_bytes()
+        yield
+        if (self.path / "run.json").read_bytes() != before:
+            cause = "was changed while it was being read. Discard what was written, and try again"
+            raise InputError.at("", f"run {self.id}", cause)
 
     @property
     def is_locked(self) -> bool:

@@ -63,7 +63,9 @@ def refuse_unlisted_samples(folder: Path, planned: int, study_file: str) -> None
     """Every sample has a row in `data/samples`, so a small bundle cannot have a huge design."""
     needed = planned * limits.SHORTEST_SAMPLE_BYTES
     if planned > limits.PLANNED_SAMPLES or unpacked_size(folder, needed) < needed:
-        raise CheckError.at(study_file, "", f"plans {planned:,} samples, more than the bundle holds")
+        raise CheckError.at(
+            study_file, "", f"plans {planned:,} samples, more than the bundle holds"
+        )
 
 
 def past_limit(place: Path | str, fault: str) -> InputError:

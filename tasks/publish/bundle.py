@@ -20,19 +20,16 @@ from ...warehouse.next_command import command
 from ...warehouse.parquet import read_rows
 from ...warehouse.run_folder import RunFolder
 from ..freeze.protocols import freeze
-from ..judge.calls import awaited
 from .destination import drafting
 from .exports import has_too_long_a_table
 from .manifest import digest_of, files_in, write_manifest
 from .public_record import (
     REDACTIONS,
     pack_record,
-    public_study,
-    read_history,
     write_record,
     write_study,
 )
-from .redactor import private_names
+from .public_study import public_study, refuse_private_text
 from .site import Derive, derived_run, write_protocol_site, write_run_site
 
 # What redaction must leave as it was, beside each table's sample key.
@@ -57,6 +54,7 @@ class Published(BaseModel):
 
 def write_bundle(run: RunFolder, folder: Path, derive: Derive) -> Published:
     """The caller holds the run's lock."""
+    refuse_private_text(run.study)
     with drafting(folder) as draft, tempfile.TemporaryDirectory(prefix="panelist-") as scratch:
         write_record(run, draft)
         public = derived_run(draft, Path(scratch) / "public", derive)
@@ -66,29 +64,18 @@ def write_bundle(run: RunFolder, folder: Path, derive: Derive) -> Published:
             public.journal_dir = public.path / "journal"
         write_run_site(public, draft, draft)
         published = _seal(run.study, "run", run.record.method_version, draft, folder)
-        history = read_history(draft)
         places: Counter[str] = Counter()
         for row in read_rows(public, REDACTIONS):
             places[row["kind"]] += row["places"]
     published.run_id, published.redactions = run.id, dict(sorted(places.items()))
     if run.record.state == "incomplete":
         published.warnings.append("The run is incomplete. The bundle shows what is pending.")
-    if history.comparison and history.repeats_an_import:
-        published.warnings.append(
-            f"The report compares this run with {history.comparison.a.run_id}, an import in which "
-            f"no cell differs. To leave that out, type `{command(run, 'report')} --no-compare`, "
-            "and publish again."
-        )
-    if (second := run.study.sampled_grader) and second.human and second.id in awaited(run):
-        published.warnings.append(
-            f"{second.id} has not finished the sample, and the bundle shows the first grader's "
-            "grades and each answer's model. Keep it from them until they have."
-        )
     return published
 
 
 def publish_protocol(home: Home, study: Study, folder: Path, source: Path | str = "") -> Published:
     """Freezes it too, so that the version can only ever run as it was published."""
+    refuse_private_text(study)
     with drafting(folder) as draft:
         study = freeze(home, study, source)
         write_study(study, draft)
@@ -139,9 +126,7 @@ def _seal(
     study: Study, contents: Literal["run", "protocol"], method: int, draft: Path, folder: Path
 ) -> Published:
     manifest = write_manifest(draft, contents, hash_of(protocol_of(study)), method)
-    is_named = any(name.search(public_study(study).to_json()) for name in private_names(study))
-    warning = "A grader's name is private, but the study's own ids or text spell it out."
-    warnings = [warning] if is_named else []
+    warnings = []
     if large := _too_large(draft):
         warnings.append(
             f"Some hosts refuse a file of over {limits.BUNDLE_FILE_BYTES / 1e6:g} MB, and these "

@@ -49,7 +49,11 @@ def listed_fields(attempt: Attempt, body: str, *, keep_tokens: bool) -> Redacted
         # A block is named by one of its error's fields, and must read as it did.
         block = completion_of(attempt, 0).finish_reason if is_reply and error_in(parsed) else None
         fields = _Fields(keep_tokens, block)
-        kept = fields.of_reply(parsed) if is_reply and type(parsed) is dict else fields.of_error(parsed)
+        kept = (
+            fields.of_reply(parsed)
+            if is_reply and type(parsed) is dict
+            else fields.of_error(parsed)
+        )
     except (ValueError, RecursionError):
         return Redacted(_MARK, (KIND,))
     if not fields.removed:

@@ -12,7 +12,8 @@ from urllib.parse import urlsplit
 from ...schemas.protocol import protocol_of
 from ...schemas.study import Study
 from ...schemas.text import strings_in
-from .personal_data import EMAIL, KEYS, NUMBERS, Detector, Span
+from .personal_data import EMAIL, KEYS, NUMBERS, Detector, Span, detector
+from .phone_numbers import PhoneFinder
 
 _SHORTEST_KEY = 12
 _MARK = re.compile(r"\[REDACTED:[\w-]+\]")
@@ -48,6 +49,7 @@ class Redactor:
     def __init__(self, study: Study, *, of_errors: bool = False) -> None:
         """In an error, a provider's host goes even alone. In a reply it may be just a word."""
         self._own = [*_own_detectors(study), *_addresses(study, bare_hosts=of_errors)]
+        self._numbers = [*NUMBERS, Detector("phone", PhoneFinder(study).spans)]
         self._exempt = list(study.redact.exempt)
         lines = {
             line.strip()
@@ -101,8 +103,8 @@ class Redactor:
         """In order, with overlapping ones joined."""
         detectors = [*self._own, *KEYS]
         detectors += [EMAIL] if "@" in text else []
-        detectors += NUMBERS if _THREE_DIGITS.search(text) else []
-        found = [(*span, detector.kind) for detector in detectors for span in detector.spans(text)]
+        detectors += self._numbers if _THREE_DIGITS.search(text) else []
+        found = [(*span, one.kind) for one in detectors for span in one.spans(text)]
         if not found:
             return []
         exempt = [span for string in kept for span in _occurrences(string, text)]
@@ -130,23 +132,23 @@ def private_names(study: Study) -> Iterator[re.Pattern[str]]:
 def _own_detectors(study: Study) -> Iterator[Detector]:
     for kind, pattern in study.redact.patterns.items():
         # The mark goes inside JSON strings, so it can hold no quote.
-        yield Detector(re.sub(r"[^\w-]", "_", kind), re.compile(pattern))
+        yield detector(re.sub(r"[^\w-]", "_", kind), re.compile(pattern))
     for name in private_names(study):
-        yield Detector("name", name)
+        yield detector("name", name)
     for provider in study.providers.values():
         if len(key := os.environ.get(provider.api_key_env or "", "")) >= _SHORTEST_KEY:
-            yield Detector("key", re.compile(re.escape(key)))
+            yield detector("key", re.compile(re.escape(key)))
 
 
 def _addresses(study: Study, *, bare_hosts: bool) -> Iterator[Detector]:
     for address in filter(None, (provider.api_base for provider in study.providers.values())):
-        yield Detector("address", re.compile(re.escape(address.rstrip("/"))))
+        yield detector("address", re.compile(re.escape(address.rstrip("/"))))
         with suppress(ValueError):
             parts = urlsplit(address)
             if parts.hostname and (bare_hosts or parts.port):
                 port = r"(?::\d+)?" if bare_hosts else f":{parts.port}"
                 host = rf"(?:https?://|(?<![\w.-]))\[?{re.escape(parts.hostname)}\]?{port}"
-                yield Detector("address", re.compile(rf"{host}(?![\w-])", re.IGNORECASE))
+                yield detector("address", re.compile(rf"{host}(?![\w-])", re.IGNORECASE))
 
 
 def _unescaped(text: str) -> tuple[str, Sequence[int]]:

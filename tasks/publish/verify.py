@@ -25,7 +25,15 @@ from ..collect.request_check import RequestCheck
 from .bounds import refuse_unlisted_samples
 from .comparison import compare
 from .destination import drafting
-from .manifest import Manifest, digest_of, files_in, is_plain_file, read_manifest, sha256_of, write_manifest
+from .manifest import (
+    Manifest,
+    digest_of,
+    files_in,
+    is_plain_file,
+    read_manifest,
+    sha256_of,
+    write_manifest,
+)
 from .provenance import manifest_problems, record_problems
 from .public_record import RECORD, RUN, STUDY
 from .releases import known_releases

@@ -12,7 +12,6 @@ from panelist.tasks.publish.releases import known_releases
 from support.command_line import panelist
 from support.publishable import edit, reseal, table_of
 
-
 # Forgeries are tried on one archive, whose method is 1. The checks are the same for all.
 in_the_oldest_archive = pytest.mark.parametrize("archive", ["0.1.0"], indirect=True)
 

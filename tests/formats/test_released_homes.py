@@ -5,6 +5,7 @@ The archives are never remade: a failure here means that users' stored runs woul
 
 import contextlib
 import shutil
+from pathlib import Path
 from types import SimpleNamespace
 
 import duckdb
@@ -32,6 +33,20 @@ def assert_same_rows(found, wanted):
     results, before = ({tuple(row[:3]): row[3:5] for row in r["checks"]} for r in (found, wanted))
     assert before.keys() <= results.keys()
     assert [key for key, result in before.items() if result[1] and results[key] != result] == []
+
+
+def finished_runs(expected):
+    return tuple({row[0] for row in expected["rows"]["runs"]} - set(UNFINISHED))
+
+
+def rows_of_runs(expected, runs):
+    return {view: [r for r in rows if r[0] in runs] for view, rows in expected["rows"].items()}
+
+
+def drop_tables(home, runs):
+    for run in runs:
+        shutil.rmtree(home / "runs" / run / "tables")
+        shutil.rmtree(home / "runs" / run / "staging")
 
 
 def place_of(row):
@@ -78,6 +93,7 @@ def replayed(archive, expected, tmp_path_factory, prefect):
             if words == ["rebuild"]:
                 done.resumed = rows_of(HOME, expected["columns"], f"run_id in {UNFINISHED}")
                 done.calls = len(provider.hits)
+                drop_tables(Path(HOME), finished_runs(expected))
             enter(words)
         done.rebuilt = rows_of(HOME, expected["columns"], f"run_id in {UNFINISHED}")
         for words in (starting[0], starting[-1]):
@@ -98,15 +114,17 @@ def test_every_view_of_today_can_be_read_in_it(copy, expected):
     assert outcome.code == 0, outcome.err
 
 
-def test_a_rebuild_from_the_journals_alone_gives_the_same_rows(copy, expected):
-    for derived in (*copy.glob("runs/*/tables"), *copy.glob("runs/*/staging")):
-        shutil.rmtree(derived)
+def test_unfinished_runs_are_rebuilt_from_their_journals(copy, expected):
+    for run in finished_runs(expected):
+        shutil.rmtree(copy / "runs" / run)
+    drop_tables(copy, UNFINISHED)
+    wanted = rows_of_runs(expected, UNFINISHED)
     outcome = panelist("rebuild", "--home", copy, "--json")
     assert outcome.code == 0, outcome.err
     assert {run["rebuilt"] for run in outcome.json["runs"]} == {True}
-    assert_same_rows(rows_of(copy, expected["columns"]), expected["rows"])
+    assert_same_rows(rows_of(copy, expected["columns"]), wanted)
     with duckdb.connect(copy / "warehouse.duckdb", read_only=True) as analyst:
-        assert len(analyst.sql("from samples").fetchall()) == len(expected["rows"]["samples"])
+        assert len(analyst.sql("from samples").fetchall()) == len(wanted["samples"])
 
 
 @pytest.mark.parametrize("moment", ["resumed", "rebuilt"])
@@ -120,11 +138,9 @@ def test_no_reply_is_bought_twice(replayed, expected):
     assert replayed.calls == len(expected["finished_rows"]["attempts"]) - before > 0
 
 
-def test_finished_runs_keep_their_rows_beside_new_ones(replayed, expected):
-    finished = tuple({row[0] for row in expected["rows"]["runs"]} - set(UNFINISHED))
-    wanted = {
-        view: [r for r in rows if r[0] in finished] for view, rows in expected["rows"].items()
-    }
+def test_finished_runs_are_rebuilt_from_their_journals_beside_new_ones(replayed, expected):
+    finished = finished_runs(expected)
+    wanted = rows_of_runs(expected, finished)
     found = rows_of(replayed.folder / HOME, expected["columns"], f"run_id in {finished}")
     assert_same_rows(found, wanted)
 

@@ -19,25 +19,13 @@ from panelist.schemas.versions import RELEASE
 from panelist.tasks.publish.manifest import digest_of
 from panelist.warehouse.journal import JournalWriter
 from support.graded_runs import attempt, calls_of
-from support.publishable import collected_run, edit, files_holding, rated, reseal
-from support.studies import benchmark, survey
-
-
-@pytest.fixture(scope="module")
-def original(tmp_path_factory):
-    home, site = tmp_path_factory.mktemp("home"), tmp_path_factory.mktemp("site")
-    for run_id in ("earlier", "r1"):
-        run = collected_run(
-            home, survey(), lambda key: rated(int(key.item_id == "s2")), run_id=run_id
-        )
-    publish_run(run, site)
-    shutil.rmtree(home)
-    return site
+from support.publishable import collected_run, edit, files_holding, reseal
+from support.studies import benchmark
 
 
 @pytest.fixture
-def bundle(original, tmp_path):
-    return shutil.copytree(original, tmp_path / "copy")
+def bundle(small_bundle, tmp_path):
+    return shutil.copytree(small_bundle, tmp_path / "copy")
 
 
 def problems_of(bundle):
@@ -99,7 +87,9 @@ def test_edits_fail_although_their_hashes_were_updated(bundle):
     assert found.pop("data/cells.parquet").startswith(
         "row 1 (model a, item s1, framing plain), col"
     )
-    assert found.pop("data/samples.parquet").startswith("row 24 (model b, item s4, framing plain, s")
+    assert found.pop("data/samples.parquet").startswith(
+        "row 24 (model b, item s4, framing plain, s"
+    )
     assert "+9.3" in found.pop("report.html")
     assert found.keys() >= {
         *("browse/replies-0.js", "data/cells.jsonl", "data/items.jsonl"),

@@ -14,7 +14,7 @@ ungraded as (
 redacted as (
     select distinct {sample_key}, 1 as redacted
     from redactions
-    where kind != 'blind'
+    where kind not in ('blind', 'provider')
 )
 
 select string_agg(chr((

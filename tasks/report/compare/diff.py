@@ -1,9 +1,11 @@
 """Two runs, cell by cell, over the models, items and framings that they share."""
 
+from datetime import UTC, datetime
+
 from ....schemas.errors import InputError, Problem
 from ....schemas.protocol import changes, protocol_of
 from ....warehouse.catalog import TABLES, VIEWS
-from ....warehouse.database import bind, workspace
+from ....warehouse.database import bind, connect_run, workspace
 from ....warehouse.next_command import rebuild_command
 from ....warehouse.run_folder import RunFolder
 from ....warehouse.stamps import has_tables
@@ -59,8 +61,20 @@ def compare_runs(a: RunFolder, b: RunFolder, most_listed: int | None = None) -> 
 def reference_to(run: RunFolder) -> RunRef:
     study = run.study
     return RunRef(
-        **dict(run.record), study_id=study.id, study_version=study.version, title=study.name
+        **dict(run.record),
+        study_id=study.id,
+        study_version=study.version,
+        title=study.name,
+        collected_at=_first_collected(run),
     )
+
+
+def _first_collected(run: RunFolder) -> datetime | None:
+    """The first reply dates a run, because a late retry says little about the rest."""
+    with connect_run(run, "samples") as connection:
+        query = "select min(collected_at) from samples where reused_from is null"
+        [(first,)] = connection.execute(query).fetchall()
+    return first.astimezone(UTC) if first else None
 
 
 def refuse_incomparable(a: RunFolder, b: RunFolder) -> None:

@@ -1,6 +1,9 @@
 """A run among the earlier runs of its study."""
 
 from contextlib import suppress
+from datetime import datetime
+
+import duckdb
 
 from ....schemas.errors import InputError
 from ....warehouse.catalog import TABLES
@@ -34,6 +37,14 @@ def history_of(run: RunFolder) -> History:
     )
 
 
+def public_history_of(run: RunFolder) -> History:
+    """What a bundle says of other runs: the figures of the one that `--compare` named, if any."""
+    baseline = None if run.record.no_compare else _named_baseline(Home.of(run), run)
+    if baseline is None:
+        return History()
+    return History(comparison=compare_runs(baseline, run, _MOST_CELLS_LISTED).without_text_of_a())
+
+
 def trend_points(runs: list[RunFolder]) -> list[TrendPoint]:
     points: list[TrendPoint] = []
     with workspace() as connection:
@@ -54,22 +65,27 @@ def _named_baseline(home: Home, run: RunFolder) -> RunFolder | None:
 
 
 def _earlier_runs(home: Home, run: RunFolder) -> list[RunFolder]:
-    """Complete runs of the same study that are not pilots, oldest first."""
-    found = []
-    for path in home.runs_dir.glob("*/run.json"):
+    """The study's complete runs that are not pilots and were collected earlier, oldest first."""
+    places = {}
+    for other in (RunFolder(path.parent) for path in home.runs_dir.glob("*/run.json")):
         # Damage to another run must not cost this one its report.
-        with suppress(InputError):
-            if _precedes(RunFolder(path.parent), run):
-                found.append(RunFolder(path.parent))
-    return sorted(found, key=lambda other: (other.record.started_at, other.id))
+        with suppress(InputError, duckdb.InvalidInputException, duckdb.IOException):
+            if other.id != run.id and _is_of_the_series(other, run):
+                places[other] = _place_in_time(other)
+    if not places:
+        return []
+    own = _place_in_time(run)
+    return sorted((other for other in places if places[other] < own), key=places.__getitem__)
 
 
-def _precedes(other: RunFolder, run: RunFolder) -> bool:
-    record = other.record
+def _place_in_time(run: RunFolder) -> tuple[datetime, datetime, str]:
+    return reference_to(run).date, run.record.started_at, run.id
+
+
+def _is_of_the_series(other: RunFolder, run: RunFolder) -> bool:
     return (
-        (record.started_at, other.id) < (run.record.started_at, run.id)
-        and record.state == "complete"
-        and not record.pilot
+        other.record.state == "complete"
+        and not other.record.pilot
         and has_tables(other)
         and (other.study.id, other.study.kind) == (run.study.id, run.study.kind)
     )

@@ -19,6 +19,13 @@ class RunRef(BaseModel):
     method_version: int
     started_at: datetime
     reuse: str | None = None
+    # When the first reply that it did not reuse was collected, if any has a date.
+    collected_at: datetime | None = None
+
+    @property
+    def date(self) -> datetime:
+        """The time by which runs are ordered and dated."""
+        return self.collected_at or self.started_at
 
 
 class ChangedCell(BaseModel):
@@ -43,7 +50,8 @@ class ChangedCell(BaseModel):
 
 class RewordedItem(BaseModel):
     item_id: str
-    text_a: str
+    # None in a bundle.
+    text_a: str | None
     text_b: str
 
 
@@ -107,6 +115,12 @@ class Comparison(BaseModel):
     disclosed_changes: list[DisclosedChange]
     shifts: list[Shift]
     labels: Labels
+
+    def without_text_of_a(self) -> "Comparison":
+        """The figures alone, since the protocol of run `a` may be private."""
+        a = self.a.model_copy(update={"title": self.a.study_id, "reuse": None})
+        reworded = [item.model_copy(update={"text_a": None}) for item in self.reworded]
+        return self.model_copy(update={"a": a, "reworded": reworded, "protocol_changes": []})
 
 
 class TrendPoint(BaseModel):
