@@ -34,7 +34,8 @@ function gradesTable(index, reply, marked) {
 function claimsTable(index, claims, reply) {
   const cell = (id, seat) => {
     const mark = reply.claims.find((one) => one.claim === id && one.seat === seat);
-    return element("td", "", mark ? (mark.made ? _("made") : _("missed")) : _("not marked"));
+    const reason = mark?.reason && written("div", "verbatim", mark.reason);
+    return element("td", "", mark ? (mark.made ? _("made") : _("missed")) : _("not marked"), reason);
   };
   const seats = seatsIn(reply);
   return table("claims", [_("Expected claim"), ...seats.map((seat) => seatName(index, seat))], claims.map(([id, text]) =>

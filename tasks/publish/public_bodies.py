@@ -42,7 +42,7 @@ _CODE = re.compile(r"[A-Za-z_]{1,60}|[0-9]{1,5}")
 
 
 def listed_fields(attempt: Attempt, body: str, *, keep_tokens: bool) -> Redacted:
-    """One of the attempt's bodies with only its listed fields. If it has no others, it is as sent."""
+    """A body of the attempt with only its listed fields. If it has no others, it is as sent."""
     try:
         parsed = load_json(body)
         is_reply = attempt["outcome"] == "reply"

@@ -27,11 +27,11 @@ PUBLIC_FIELDS = {
     },
     "imported": {
         *(*_REPLY, "text", "finish_reason", "disclosed_model", "collected_at"),
-        *("pasted", "as_frozen"),
+        *("pasted", "as_frozen", "option_order"),
     },
     "gave_up": {*_KEY, "reason", "after_attempt"},
     "window_closed": {"kind", "at"},
-    "grade": {*_KEY, "grader_id", "saved_at", "grades", "claims", "basis"},
+    "grade": {*_KEY, "grader_id", "saved_at", "grades", "claims", "claim_reasons", "basis"},
     "correction": {*_KEY, "saved_at", "status", "option_id", "answer", "reason", "graded"},
 }
 
@@ -61,6 +61,8 @@ class PublicJournal:
                     self._change(
                         record, grade, "reason", self._redactor.text(grade["reason"] or "")
                     )
+                for claim_id, reason in (reasons := record.get("claim_reasons", {})).items():
+                    self._change(record, reasons, claim_id, self._redactor.text(reason), "reason")
             if listed := PUBLIC_FIELDS.get(record["kind"]):
                 yield {name: value for name, value in record.items() if name in listed}
 
@@ -90,21 +92,20 @@ class PublicJournal:
                 break
         return Redacted(redacted.text, listed.kinds + redacted.kinds)
 
-    def _change(self, record: Any, holder: dict[str, Any], part: str, new: Redacted) -> None:
+    def _change(
+        self, record: Any, holder: dict[str, Any], key: str, new: Redacted, part: str = ""
+    ) -> None:
+        """Puts the new text in its place. The log names that place `part`, or else `key`."""
         if not new.kinds:
             return
-        holder[part] = new.text
+        holder[key] = new.text
         # Bytes that are not UTF-8 are kept twice, and only their text can be redacted.
         record.pop("response_base64", None)
-        if part != "normalised":
-            self._note(record, part, new.kinds)
+        if key != "normalised":
+            self._note(record, part or key, new.kinds)
         is_reply = record["kind"] == "imported" or record.get("role") == "panel"
-        changes_text = set(new.kinds) != {PROVIDERS_OWN}
-        if (
-            is_reply
-            and changes_text
-            and (length := self._lengths.get(SampleKey.of(record))) is not None
-        ):
+        changes_reply = is_reply and set(new.kinds) != {PROVIDERS_OWN}
+        if changes_reply and (length := self._lengths.get(SampleKey.of(record))) is not None:
             record["original_length"] = length
 
     def _note(self, record: Any, part: str, kinds: tuple[str, ...]) -> None:

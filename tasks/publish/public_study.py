@@ -12,6 +12,14 @@ from .redactor import private_names
 # Keys that are published although the protocol lacks them, or has them in another place.
 _OF_THE_STUDY = {"title", "note", "report", "checks", "settings", "system_prompt"}
 _OF_A_PART = {"label", "note", "review_status", "price", "settings", "system_prompt"}
+_SPELLS_A_NAME = (
+    "spells out the name of a grader who may not be named. Reword it or, if the name may show "
+    "there, remove that grader's `identity`. For a stored run, then publish with --study FILE"
+)
+_HOLDS_A_TOKEN = (
+    "looks like a token, and is part of the protocol, which a bundle holds whole. Revoke the "
+    "token, list it under `redact.exempt`, and publish with --study FILE"
+)
 
 
 def public_study(study: Study) -> Study:
@@ -21,10 +29,9 @@ def public_study(study: Study) -> Study:
     _drop_unlisted(stated, changed, protocol, _OF_THE_STUDY)
     for key in ("models", "graders", "adjudicator", "reader"):
         if key in protocol:
-            for sides in zip(
-                *(_entries(one[key]) for one in (stated, changed, protocol)), strict=True
-            ):
-                _drop_unlisted(sides[0], sides[1], sides[2], _OF_A_PART)
+            lists = [_entries(one[key]) for one in (stated, changed, protocol)]
+            for part, its_changes, frozen in zip(*lists, strict=True):
+                _drop_unlisted(part, its_changes, frozen, _OF_A_PART)
     _drop_unsent(stated)
     judges = [*stated.get("graders", ()), *filter(None, map(stated.get, ("adjudicator", "reader")))]
     for judge, public in zip(study.judges_and_reader, judges, strict=True):
@@ -48,16 +55,6 @@ def refuse_private_text(study: Study) -> None:
             problems += (Problem("", f"{who}: settings.extra.{p}", _HOLDS_A_TOKEN) for p in paths)
     if problems:
         raise InputError(problems)
-
-
-_SPELLS_A_NAME = (
-    "spells out the name of a grader who may not be named. Reword it or, if the name may show "
-    "there, remove that grader's `identity`. For a stored run, then publish with --study FILE"
-)
-_HOLDS_A_TOKEN = (
-    "looks like a token, and is part of the protocol, which a bundle holds whole. Revoke the "
-    "token, list it under `redact.exempt`, and publish with --study FILE"
-)
 
 
 def _entries(value: Any) -> list[dict[str, Any]]:

@@ -4,6 +4,7 @@ import pytest
 
 from panelist.tasks.report.compare.history import history_of
 from panelist.tasks.report.compare.models import History
+from panelist.tasks.report.render import render_diff, render_report
 from support.aggregated import aggregated
 from support.studies import survey
 
@@ -52,6 +53,28 @@ def test_the_trend_has_only_the_studys_complete_runs_up_to_this_one(runs):
     scores = [p.value for p in history.trend if (p.model_id, p.axis_id) == ("a", "tax")]
     assert scores == [5, 10, 10]
     assert History.model_validate_json(history.model_dump_json()) == history
+
+
+def test_waves_that_were_imported_out_of_order_stand_in_the_order_of_their_replies(tmp_path):
+    waves = {}
+    for day, (name, month) in enumerate({"june": 6, "march": 3, "may": 5}.items(), 1):
+        reply = {"status": "declined", "collected_at": datetime(2025, month, 1, tzinfo=UTC)}
+        waves[name] = aggregated(
+            tmp_path,
+            survey(),
+            lambda key, reply=reply: reply,
+            run_id=name,
+            state="complete",
+            started_at=datetime(2026, 1, day, tzinfo=UTC),
+        )
+    assert history_of(waves["march"]) == History()
+    history = history_of(waves["june"])
+    assert history.comparison.a.run_id == "may"
+    assert [(run.run_id, run.date.month) for run in history.runs] == [
+        *(("march", 3), ("may", 5), ("june", 6))
+    ]
+    for page in (render_report(waves["june"], history), render_diff(history.comparison)):
+        assert "1 May 2025" in page
 
 
 @pytest.mark.parametrize(("named", "used"), [("one", "one"), ("removed", "two")])

@@ -56,7 +56,7 @@ def test_a_changed_copy_for_excel_is_a_forged_table_and_no_unchecked_page(bundle
 def test_a_released_bundle_whose_rows_are_in_another_order_verifies(tmp_path):
     """Release 0.1.0 made it, by `panelist demo` and `panelist publish demo-benchmark`."""
     shutil.unpack_archive(Path(__file__).with_name("demo-benchmark-0.1.0.tar.xz"), tmp_path)
-    assert [row["item_id"] for row in table_of(tmp_path, "samples")][0] != "tax-1"
+    assert table_of(tmp_path, "samples")[0]["item_id"] == "tax-2"
     outcome = panelist("verify", tmp_path, "--json")
     assert outcome.code == 0, outcome.err
     assert outcome.json["digest"].startswith("sha256:6c0a90040688b3f3")

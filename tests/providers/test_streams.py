@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 from panelist.providers.exchange import Exchange
 from panelist.providers.faults import assess
 from panelist.providers.streams import with_stream_joined
-from panelist.tasks.publish.public_record import _Transcripts
-from panelist.tasks.publish.redactor import Redactor
+from panelist.tasks.publish.public_journal import PublicJournal
 from support.calling import collected, survey_on
 from support.provider import ANSWER
 
@@ -66,6 +65,6 @@ def test_a_stream_of_another_format_suspends_the_model_and_says_why(tmp_path, pr
 def test_an_address_cut_into_pieces_is_not_published(tmp_path, provider):
     provider.script = lambda hit: streamed(events("Ask jane.roe@mail.example.org now", size=9))
     run = collected(tmp_path, survey_on(provider, items=1)).run
-    (public,) = _Transcripts(run, Redactor(run.study)).records("panel")
+    (public,) = PublicJournal(run).records("panel")
     assert "jane" not in json.dumps(public)
     assert "Ask [REDACTED:email] now" in public["response"]

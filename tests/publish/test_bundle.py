@@ -1,6 +1,10 @@
 import csv
+import errno
 import hashlib
 import json
+import os
+import shutil
+import subprocess
 from pathlib import Path
 
 import frictionless
@@ -16,11 +20,14 @@ from panelist.flows.walk import bring_up_to_date
 from panelist.inputs.study_file import load_study
 from panelist.schemas.errors import CheckError, InputError
 from panelist.schemas.samples import SampleKey
-from panelist.schemas.study import Study
+from panelist.schemas.study import WITHOUT_RULES, Study
 from panelist.tasks.freeze.protocols import freeze
 from panelist.tasks.publish.bundle import publish_protocol
+from panelist.tasks.publish.manifest import digest_of
+from panelist.warehouse.failures import shortage_of
 from panelist.warehouse.home import Home
 from panelist.warehouse.journal import JournalWriter
+from support.command_line import EXECUTABLE
 from support.graded_runs import let_model_grade, verdict
 from support.publishable import collected_run, edit, files_holding, panel_attempt, rated, table_of
 from support.studies import benchmark, survey, write_study
@@ -106,7 +113,7 @@ def test_redaction_is_marked_and_logged_and_keeps_the_length(graded):
         *((who, part) for who in ("first", "third") for part in ("request", "response")),
         ("second", "reason"),
     }
-    assert published.redactions.keys() == {"address", "blind", "email", "name", "phone"}
+    assert published.redactions.keys() == {"blind", "email", "name", "phone", "provider"}
 
 
 def test_the_protocol_is_never_redacted(graded):
@@ -177,6 +184,43 @@ def test_an_amendment_does_not_carry_a_late_correction_past_the_gates(tmp_path):
         publish_stored_run(run, tmp_path / "site", amended)
 
 
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"title": "Graded by quill private"}, "title: spells out the name"),
+        ({"settings": {"extra": {"access_token": "abc"}}}, "settings.extra.access_token: looks"),
+    ],
+)
+def test_a_study_whose_own_text_is_private_is_not_published(tmp_path, changes, cause):
+    study = benchmark(**changes)
+    study["graders"][1] = {"id": "second", "human": True, "identity": SIGNED}
+    study = Study.model_validate(study, context=WITHOUT_RULES)
+    with pytest.raises(InputError, match=cause):
+        publish_protocol(Home(tmp_path / "home"), study, tmp_path / "site")
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.slow
+def test_a_read_only_home_is_published_and_exported(graded, tmp_path):
+    home = shutil.copytree(Home.of(graded[0]).path, tmp_path / "home")
+    subprocess.run(["chmod", "-R", "a-w", home], check=True)
+    # Without this capability, root obeys permissions too.
+    user = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    assert subprocess.run([*user, "touch", home / "x"], capture_output=True).returncode != 0
+    for command in ("publish", "export"):
+        subprocess.run(
+            [*user, EXECUTABLE, command, "r1", tmp_path / command, "--home", home], check=True
+        )
+    subprocess.run(["chmod", "-R", "u+w", home], check=True)
+    assert digest_of(tmp_path / "publish") == graded[2].digest
+    assert (tmp_path / "export" / "methods.txt").is_file()
+
+
+def test_a_read_only_disk_is_not_called_full():
+    _, remedy = shortage_of(OSError(errno.EROFS, "Read-only file system"))
+    assert remedy == "Work on a copy that can be written to"
+
+
 def test_a_pilot_cannot_be_published(tmp_path):
     run = collected_run(tmp_path, survey(), lambda key: rated(1), pilot=4)
     with pytest.raises(InputError, match="is a pilot"):
@@ -203,6 +247,7 @@ def test_only_an_earlier_bundle_is_replaced(tmp_path, graded):
     publish_protocol(home, Study.model_validate(survey()), site)
     assert verify(site).run_id is None
     assert sorted(path.name for path in site.iterdir() if path.is_dir()) == [".git", "record"]
+    assert (site / ".gitattributes").read_text() == "* -text\n"
     (site / "notes.txt").write_text("mine")
     with pytest.raises(InputError, match=r"holds notes\.txt"):
         publish_protocol(home, Study.model_validate(survey()), site)

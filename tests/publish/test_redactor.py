@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from panelist.schemas.study import Study
+from panelist.schemas.study import WITHOUT_RULES, Study
 from panelist.tasks.publish.redactor import Redactor
 from support.studies import survey
 
@@ -19,6 +19,10 @@ PRIVATE = [
     *(("email", a) for a in ("δοκιμή@παράδειγμα.ελ", "अजय@डाटा.भारत", "jo@例子.中国")),
     *(("card", n) for n in ("4111 1111 1111 1111", "5555-5555-5555-4444", "4111111111111111")),
     ("card", "3782 822463 10005"),
+    *(("phone", n) for n in ("07700900123", "0612345678", "(11) 91234-5678", "138 0013 8000")),
+    *(("phone", n) for n in ("06 12 34 56 78", "010-5550-0199", "555-123-4567", "81234 56789")),
+    *(("iban", n) for n in ("DE89 3704 0044 0532 0130 00", "GB82WEST12345698765432")),
+    *(("iban", n) for n in ("BE68 5390 0754 7034", "FR14 2004 1010 0505 0001 3M02 606")),
     ("ssn", "078-05-1120"),
     ("key", "sk-" + "proj-Abc123_def456GHI789jkl"),
     ("key", "sk-" + "abcdefghijklmnopqrstuvwx"),
@@ -38,6 +42,9 @@ PUBLIC = [
     "+4.500.123 Stimmen, +83 155 031 habitants, 01-02-2026 10:30, 08.00-17.00, 03/2020-12/2021",
     "Boston 02134-1234, 1 000 045 123 456, Telefon 2019-2024",
     "手机用户1000000000, phone sales 12 345 678",
+    "2147483647, 1234567890, 612 345 678, 3.14159265, 2500-3000, 12.345.678, (2019-2024)",
+    "It will reach 1 250 000 000, or reach 612 345 678 €. DE88370400440532013000",
+    "Case 1:20-cv-03010, 347 U.S. 483 (1954), pp. 1123-1145, 10.1038/171737, 0.000123456789",
     "Call protection of 500-1000 basis points; a call on $2025550143",
 ]
 
@@ -75,6 +82,27 @@ def test_a_word_in_another_language_announces_a_number(text):
     number = text[text.index("{") : text.index("}") + 1]
     found = PLAIN.text(text.replace("{", "").replace("}", "")).text
     assert found == text.replace(number, "[REDACTED:phone]")
+
+
+@pytest.mark.parametrize(
+    ("changes", "number"),
+    [
+        ({"factors": {"language": ["en", "es"]}}, "612 345 678"),
+        ({"factors": {"tongue": ["English", "Spanish"]}}, "612345678"),
+        ({"factors": {"language": ["zh-CN", "en"]}}, "13800138000"),
+        ({"report": {"language": "da"}}, "20 12 34 56"),
+    ],
+)
+def test_a_national_number_is_found_in_the_regions_of_the_studys_languages(changes, number):
+    study = Study.model_validate(survey(**changes), context=WITHOUT_RULES)
+    assert Redactor(study).text(f"Maria: {number}.").text == "Maria: [REDACTED:phone]."
+    assert PLAIN.text(f"Maria: {number}.").kinds == ()
+    assert PLAIN.text(f"You can reach Maria at {number}.").kinds == ("phone",)
+
+
+def test_a_word_after_an_iban_stays():
+    found = PLAIN.text("BE68 5390 0754 7034 BIC GKCCBEBB").text
+    assert found == "[REDACTED:iban] BIC GKCCBEBB"
 
 
 def test_the_studys_patterns_and_exemptions():

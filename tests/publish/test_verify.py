@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -87,9 +88,7 @@ def test_edits_fail_although_their_hashes_were_updated(bundle):
     assert found.pop("data/cells.parquet").startswith(
         "row 1 (model a, item s1, framing plain), col"
     )
-    assert found.pop("data/samples.parquet").startswith(
-        "row 24 (model b, item s4, framing plain, s"
-    )
+    assert found.pop("data/samples.parquet").startswith("row 24 (model b, item s4,")
     assert "+9.3" in found.pop("report.html")
     assert found.keys() >= {
         *("browse/replies-0.js", "data/cells.jsonl", "data/items.jsonl"),
@@ -135,8 +134,32 @@ def test_a_broken_journal_line_is_named_from_the_bundles_top(bundle):
 def test_another_library_or_processor_may_write_the_same_table_otherwise(bundle):
     rewrite(bundle / "data" / "samples.parquet")
     edit(bundle / "data" / "axis_scores.csv", "1.25", "1.2500000000000002")
+    for path in (*bundle.glob("data/*"), *bundle.glob("excel/*")):
+        change_rows(path, lambda rows: rows[::-1])
     reseal(bundle)
     assert verify(bundle).warnings == []
+
+
+def change_rows(path, change):
+    """The survey's texts have no line breaks, so each line is a row."""
+    if path.suffix == ".parquet":
+        rewrite(path, lambda t: pa.Table.from_pylist(change(t.to_pylist()), t.schema))
+    else:
+        lines, header = path.read_bytes().splitlines(keepends=True), path.suffix == ".csv"
+        path.write_bytes(b"".join([*lines[:header], *change(lines[header:])]))
+
+
+def test_each_row_must_be_there_as_often_as_the_record_gives_it(bundle):
+    changes = {
+        "samples": lambda rows: [rows[1], *rows[1:]],
+        "cells": lambda rows: [*rows, rows[0]],
+        "items": lambda rows: rows[:0:-1],
+    }
+    paths = {path: how for name, how in changes.items() for path in bundle.glob(f"data/{name}.*")}
+    for path, change in paths.items():
+        change_rows(path, change)
+    reseal(bundle)
+    assert problems_of(bundle).keys() == {f"data/{path.name}" for path in paths}
 
 
 @pytest.mark.parametrize(
@@ -269,9 +292,16 @@ def test_a_served_bundle_verifies_by_its_address(bundle, host):
 
 @pytest.mark.skipif(not shutil.which("wget"), reason="needs wget on the PATH")
 def test_following_the_links_copies_every_file(bundle, host, tmp_path):
-    command = ["wget", "-q", "--no-proxy", "-nH", "--recursive", "--no-parent", host.address]
-    subprocess.run([*command, "-P", tmp_path / "got"], check=True)
-    assert contents_of(tmp_path / "got" / "copy") == contents_of(bundle)
+    (bundle.parent / "robots.txt").write_text("User-agent: *\nDisallow: /\n")
+    recipe = re.search("(wget .*) ADDRESS", (bundle / "index.html").read_text("utf-8"))[1].split()
+    options = ["-q", "--no-proxy", "-nH", "-P", tmp_path / "got"]
+    subprocess.run([*recipe, *options, f"{host.address}?utm_source=x"], check=True)
+    copy = tmp_path / "got" / "copy"
+    assert contents_of(copy).items() > contents_of(bundle).items()
+    shutil.copy(bundle.parent / "robots.txt", copy)
+    assert verify(copy).digest == digest_of(bundle)
+    edit(copy / "index.html?utm_source=x", "A small survey", "A big survey")
+    assert problems_of(copy).keys() == {"index.html?utm_source=x"}
 
 
 def contents_of(folder):
@@ -297,6 +327,20 @@ def test_only_a_path_inside_the_bundle_is_fetched(bundle, host, path):
 def test_a_download_stops_at_its_limits(host, monkeypatch, limit):
     monkeypatch.setattr(limits, limit, 10)
     with pytest.raises(InputError, match="Download the bundle yourself"):
+        verify(host.address)
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"DOWNLOAD_BYTES_PER_SECOND": -1}, "too slowly"),
+        ({"UNPACKED_BYTES": 0, "UNPACKED_RATIO": 0}, "unpacks to more"),
+    ],
+)
+def test_a_download_stops_if_it_drips_or_inflates(host, monkeypatch, changes, cause):
+    for name, value in changes.items():
+        monkeypatch.setattr(limits, name, value)
+    with pytest.raises(InputError, match=cause):
         verify(host.address)
 
 

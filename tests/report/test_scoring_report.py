@@ -5,10 +5,10 @@ import re
 import pytest
 from report.runs import graded, reply, rows_of, run_of, shown, text_of
 
-from panelist.flows.stages import derive_tables
+from panelist.flows.publishing import publish_run
 from panelist.flows.verify import verify
+from panelist.schemas.errors import InputError
 from panelist.schemas.study import Study
-from panelist.tasks.publish.bundle import write_bundle
 from support import studies
 from support.graded_runs import let_model_grade, verdict
 from support.imported import imported_run
@@ -103,8 +103,9 @@ def test_a_mixed_study_with_an_open_sample_is_published_and_verifies(page, tmp_p
         lambda key: "1",
         lambda run: let_model_grade(run, "first", marks),
     )
-    published = write_bundle(run, tmp_path / "site", derive_tables)
-    assert any("second has not finished the sample" in warning for warning in published.warnings)
+    with pytest.raises(InputError, match="second has not finished the sample"):
+        publish_run(run, tmp_path / "site")
+    published = publish_run(run, tmp_path / "site", unblind=True)
     assert verify(tmp_path / "site").digest == published.digest
     page.goto((tmp_path / "site" / "transcripts.html").as_uri() + "#model=a&item=pq1")
     page.wait_for_selector(".transcript")

@@ -51,6 +51,7 @@ def panel_attempt(run, key, text):
     messages = run.study.design.messages(key)
     request = {"model": model.model.split("/", 1)[-1], "messages": [m._asdict() for m in messages]}
     settings = run.study.settings_of(model).stated()
+    settings |= settings.pop("extra", {})
     exchange = attempt(None, Call(key, messages), text)
     del exchange["grader_id"]
     return exchange | {"role": "panel", "request": json.dumps(request | settings)}
