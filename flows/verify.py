@@ -16,7 +16,7 @@ from ..tasks.publish.bounds import Allowance, allowance_for, in_megabytes, past_
 from ..tasks.publish.verified import Verified
 from ..warehouse.failures import shortage_of
 
-_POLL_SECONDS = 0.02
+_POLL_SECONDS = 0.05
 
 
 def verify(folder: Path | str, render: Path | None = None) -> Verified:
@@ -41,7 +41,8 @@ def verify_within_limits(folder: Path | str, render: Path | None = None) -> Veri
     with _on_disk(folder) as path, tempfile.TemporaryDirectory(prefix="panelist-") as scratch:
         allowance, outcome = allowance_for(path), Path(scratch) / "outcome"
         # -P keeps the working folder, which may be the bundle, out of the import path.
-        command = [sys.executable, "-P", "-m", __name__, outcome, path, *filter(None, [render])]
+        paths = (outcome, path, render) if render else (outcome, path)
+        command = [sys.executable, "-P", "-m", __name__, *map(str, paths)]
         environment = os.environ | {"TMPDIR": scratch}
         with subprocess.Popen(command, stdin=subprocess.DEVNULL, env=environment) as process:
             try:
@@ -73,15 +74,16 @@ def _on_disk(folder: Path | str) -> Iterator[Path]:
 
 def _wait_for(process: subprocess.Popen[bytes], allowance: Allowance) -> str | None:
     """Returns None when the process ends, or sooner the limit that it has passed."""
-    with suppress(psutil.NoSuchProcess):
-        usage = psutil.Process(process.pid)
-        while process.poll() is None:
-            if usage.memory_info().rss > allowance.memory_bytes:
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            family = [top := psutil.Process(process.pid), *top.children(recursive=True)]
+            if sum(one.memory_info().rss for one in family) > allowance.memory_bytes:
                 return f"needs more than {in_megabytes(allowance.memory_bytes)} of memory"
-            if sum(usage.cpu_times()[:2]) > allowance.processor_seconds:
+            # The third and fourth times are those of children that have ended.
+            if sum(sum(one.cpu_times()[:4]) for one in family) > allowance.processor_seconds:
                 return f"needs more than {allowance.processor_seconds:,} seconds of processor time"
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(_POLL_SECONDS)
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(_POLL_SECONDS)
     return None
 
 

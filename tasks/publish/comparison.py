@@ -30,7 +30,8 @@ def compare(folder: Path, manifest: Manifest, again: Path) -> list[str]:
         if path.startswith(f"{DATA}/") or path == PROTOCOL or release.has_page(path)
     }
     ours, theirs = _by_whole_name(published), _by_whole_name(derived)
-    problems, unchecked = list(_changed_record(folder)), []
+    problems = list(_changed_record(folder))
+    unchecked: list[str] = []
     for name in sorted(ours.keys() | theirs.keys()):
         paths, wanted = ours.get(name, []), theirs.get(name, [])
         is_table = name.startswith((f"{DATA}/", f"{EXCEL}/"))

@@ -24,7 +24,7 @@ _REPLY_FIELDS = frozenset(
     thinking_blocks tool_calls function functionCall name arguments
     annotations citations url_citation search_results url title cited_text start_index end_index
     groundingMetadata groundingChunks web uri webSearchQueries
-    id responseId request_id object type role index created created_at createTime completed_at
+    id responseId request_id object type role phase index created created_at createTime completed_at
     model modelVersion provider system_fingerprint service_tier
     status finish_reason native_finish_reason finishReason stop_reason stopReason stop_sequence
     done_reason incomplete_details reason promptFeedback blockReason safetyRatings category
@@ -41,13 +41,14 @@ _ERROR_CODES = frozenset({"code", "type", "status", "error_type", "status_code"}
 _CODE = re.compile(r"[A-Za-z_]{1,60}|[0-9]{1,5}")
 
 
-def listed_fields(attempt: Attempt, body: str, *, keep_tokens: bool) -> Redacted:
+def listed_fields(attempt: Attempt, body: str, method: int, *, keep_tokens: bool) -> Redacted:
     """A body of the attempt with only its listed fields. If it has no others, it is as sent."""
     try:
         parsed = load_json(body)
         is_reply = attempt["outcome"] == "reply"
         # A block is named by one of its error's fields, and must read as it did.
-        block = completion_of(attempt, 0).finish_reason if is_reply and error_in(parsed) else None
+        is_block = is_reply and error_in(parsed)
+        block = completion_of(attempt, method).finish_reason if is_block else None
         fields = _Fields(keep_tokens, block)
         kept = (
             fields.of_reply(parsed)

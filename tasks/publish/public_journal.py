@@ -86,8 +86,10 @@ class PublicJournal:
             self._change(attempt, attempt, part, body)
 
     def _public_body(self, attempt: Any, part: str) -> Redacted:
+        """The listed fields, redacted. Tokens stay only if the text has nothing to redact."""
+        method = self._run.record.method_version
         for keep_tokens in (True, False):
-            listed = listed_fields(attempt, attempt[part], keep_tokens=keep_tokens)
+            listed = listed_fields(attempt, attempt[part], method, keep_tokens=keep_tokens)
             if not (redacted := self._redactor.body(listed.text)).kinds:
                 break
         return Redacted(redacted.text, listed.kinds + redacted.kinds)

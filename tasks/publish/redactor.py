@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from ...schemas.panel import HEADER_VARIABLE
 from ...schemas.protocol import protocol_of
 from ...schemas.study import Study
 from ...schemas.text import strings_in
@@ -136,8 +137,11 @@ def _own_detectors(study: Study) -> Iterator[Detector]:
     for name in private_names(study):
         yield detector("name", name)
     for provider in study.providers.values():
-        if len(key := os.environ.get(provider.api_key_env or "", "")) >= _SHORTEST_KEY:
-            yield detector("key", re.compile(re.escape(key)))
+        headers = " ".join(provider.headers.values())
+        variables = [provider.api_key_env or "", *HEADER_VARIABLE.findall(headers)]
+        for key in (*(os.environ.get(name, "") for name in variables), *provider.headers.values()):
+            if len(key) >= _SHORTEST_KEY:
+                yield detector("key", re.escape(key))
 
 
 def _addresses(study: Study, *, bare_hosts: bool) -> Iterator[Detector]:

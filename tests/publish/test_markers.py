@@ -18,11 +18,13 @@ from panelist.flows.verify import verify
 from panelist.providers.wire import completion_of
 from panelist.schemas.journal import Record
 from panelist.tasks.publish.public_bodies import listed_fields
-from panelist.tasks.publish.public_journal import PUBLIC_FIELDS
+from panelist.tasks.publish.public_journal import PUBLIC_FIELDS, PublicJournal
+from panelist.warehouse.journal import JournalWriter
+from support.aggregated import aggregated
 from support.command_line import panelist
-from support.graded_runs import verdict
+from support.graded_runs import answered_run, verdict
 from support.provider import Provider, completion, error
-from support.publishable import collected_run, table_of
+from support.publishable import table_of
 from support.studies import benchmark, write_study
 
 MARKER = re.compile(r"(?:PRIVATE|PUBLIC)_[a-z_]+")
@@ -36,6 +38,7 @@ def study_with_markers(provider):
     own |= {"price": {"input": 1, "output": 1}, "settings": {"extra": {"x": "PUBLIC_extra"}}}
     entry = provider.entry(api_key_env="PRIVATE_key_variable", concurrency=1, max_attempts=3)
     entry["api_base"] += "/PRIVATE_address"
+    entry["headers"] = {"x-PRIVATE_header_name": "PRIVATE_header_value"}
     entry["faults"] = [{"says": ["PRIVATE_fault_rule"], "means": "blocked"}]
     item = {"text": "PUBLIC_item", "note": "PUBLIC_item_note", "rationale": "PUBLIC_rationale"}
     item |= {"claims": [{"id": "c1", "text": "PUBLIC_claim"}]}
@@ -83,7 +86,7 @@ def reply_with_markers(hit):
         message = "Rate limit reached in organization org-PRIVATE_organization"
         return error(429, headers, code="rate_limit", message=message, user_id="PRIVATE_user_id")
     else:
-        text = f"PUBLIC_reply {EMAIL('in_reply')} PRIVATE_pattern_match"
+        text = f"PUBLIC_reply {EMAIL('in_reply')} PRIVATE_header_value PRIVATE_pattern_match"
     body = completion("openai", hit.model, text)
     body["choices"][0]["logprobs"] = {"content": [{"token": "PRIVATE_token", "logprob": -0.1}]}
     body["choices"][0]["message"]["reasoning"] = f"PUBLIC_reasoning {EMAIL('in_reasoning')}"
@@ -107,9 +110,8 @@ def write_grades(path):
         sheet = csv.writer(file)
         sheet.writerow(["model_id", "item_id", "grader_id", "criterion_id", "level", "reason"])
         reason = f"PUBLIC_grade by PRIVATE_grader_name {EMAIL('in_grade')}"
-        for item, name in itertools.product(("q1", "q2", "q3"), ("accuracy", "scope")):
-            if item != "q3":
-                sheet.writerow(["a", item, "second", name, "meets", reason])
+        for item, name in itertools.product(("q1", "q2"), ("accuracy", "scope")):
+            sheet.writerow(["a", item, "second", name, "meets", reason])
     return path
 
 
@@ -126,9 +128,10 @@ def test_each_marker_is_only_where_the_manual_says(tmp_path, prefect, monkeypatc
     with closing(Provider(reply_with_markers)) as provider:
         study = study_with_markers(provider)
         for run_id, version in (("PRIVATE_unnamed_run", study), ("old", earlier_version(study))):
-            collected_run(home, version, lambda key: "PRIVATE_old_reply", run_id=run_id)
-            record = home / "runs" / run_id / "run.json"
-            record.write_text(record.read_text().replace('"incomplete"', '"complete"'))
+            reply = {"status": "answered", "text": "PRIVATE_old_reply"}
+            aggregated(
+                home, version, lambda key, reply=reply: reply, run_id=run_id, state="complete"
+            )
         path = write_study(folder, study, "PRIVATE_file_name.yaml")
         enter("run", path, "--run-id", "new", codes=[3])
         enter("grades", "import", "new", write_grades(folder / "PRIVATE_grades_file.csv"))
@@ -165,6 +168,16 @@ def test_each_marker_is_only_where_the_manual_says(tmp_path, prefect, monkeypatc
     assert verify(compared).checked.pages
 
 
+def test_imported_replies_and_corrections_are_redacted_too(home):
+    run = answered_run(home, answer=lambda key: f"PUBLIC_imported {EMAIL('in_import')}")
+    correction = {"kind": "correction", **next(run.study.sample_keys())._asdict(), "saved_at": 1}
+    correction |= {"status": "answered", "option_id": None, "answer": EMAIL("in_answer")}
+    with JournalWriter(run.journal_dir / "corrections.jsonl") as journal:
+        journal.append(correction | {"reason": f"PUBLIC_reason {EMAIL('in_reason')}"})
+    published = json.dumps(list(PublicJournal(run).records("")))
+    assert set(MARKER.findall(published)) == {"PUBLIC_imported", "PUBLIC_reason"}
+
+
 def test_every_field_of_the_journal_is_declared_public_or_private():
     for record in get_args(Record):
         fields = get_type_hints(record)
@@ -180,7 +193,7 @@ def attempt_with(body, outcome="reply"):
 @pytest.mark.parametrize("form", ["openai", "anthropic", "gemini"])
 def test_an_ordinary_response_is_published_as_it_was_sent(form):
     attempt = attempt_with(completion(form, "a", "Yes.") | {"logprobs": [{"token": "Yes"}]})
-    assert listed_fields(attempt, attempt["response"], keep_tokens=True) == (
+    assert listed_fields(attempt, attempt["response"], 3, keep_tokens=True) == (
         attempt["response"],
         (),
     )
@@ -192,6 +205,7 @@ def test_an_ordinary_response_is_published_as_it_was_sent(form):
         {"error": {"message": "Content Exists Risk", "param": "PRIVATE_"}, "user_id": "PRIVATE_"},
         {"error": {"code": "1301.x", "message": "PRIVATE_"}},
         {"error": {"code": 403, "metadata": {"reasons": ["PRIVATE_"]}}},
+        {"error": {"message": "PRIVATE_", "provider_specific_fields": {"code": "content_filter"}}},
         [{"error": {"code": 400, "message": "PRIVATE_"}}],
         {"base_resp": {"status_code": 1026, "status_msg": "PRIVATE_"}},
         {"choices": [{"finish_reason": "error", "error": {"message": "PRIVATE_"}}], "model": "m"},
@@ -204,6 +218,6 @@ def test_an_ordinary_response_is_published_as_it_was_sent(form):
 )
 def test_a_response_reads_the_same_without_the_providers_own_fields(body):
     attempt = attempt_with(body)
-    public = listed_fields(attempt, attempt["response"], keep_tokens=True).text
+    public = listed_fields(attempt, attempt["response"], 3, keep_tokens=True).text
     assert not re.search("PRIVATE|31337", public)
     assert completion_of(attempt | {"response": public}, 3) == completion_of(attempt, 3)
