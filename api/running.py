@@ -117,7 +117,7 @@ def load_libraries(flow: str) -> None:
     with ThreadPoolExecutor(1) as thread, large_imports():
         thread.submit(open_workspaces)
         flow_named(flow)
-        from ..providers import dispatch  # noqa: F401
+        from ..providers.scheduling import queues  # noqa: F401
         from ..suites import gate  # noqa: F401
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from ..inputs.study_file import load_study
-from ..providers.readiness import refuse_unready
+from ..providers.preflight import refuse_unready
 from ..runtime.libraries import large_imports
 from ..schemas.errors import InputError
 from ..schemas.options import Options

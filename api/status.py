@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from pydantic import BaseModel, Field
 
-from ..providers.budget import Tariffs, spent_in
+from ..providers.budget.costs import Tariffs, spent_in
 from ..schemas.run import State
 from ..warehouse.batch_jobs import BatchJob, open_jobs
 from ..warehouse.ledger import Ledger

@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..providers.outcome import StageOutcome
+from ..providers.scheduling.outcome import StageOutcome
 from ..runtime.libraries import borrowed_process, large_imports
 from ..schemas.errors import CheckError
 from ..schemas.options import Options

@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..providers.outcome import StageOutcome
-from ..providers.readiness import available_usd
-from ..providers.stop_reasons import INTERRUPTED, budget_passed, over_budget
+from ..providers.budget.costs import available_usd
+from ..providers.scheduling.outcome import StageOutcome
+from ..providers.scheduling.stop_reasons import INTERRUPTED, budget_passed, over_budget
 from ..schemas.errors import InputError, StorageError
 from ..schemas.run import RunResult
 from ..schemas.samples import AWAITING_READER

@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 import dask
 from distributed import Status, get_worker
 
-from ..providers.outcome import StageOutcome
-from ..providers.progress import Progress
+from ..providers.scheduling.outcome import StageOutcome
+from ..providers.scheduling.progress import Progress
 from ..runtime.libraries import large_imports
 from ..schemas.errors import InputError, PanelistError
 from ..schemas.options import Options

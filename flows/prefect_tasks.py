@@ -8,7 +8,7 @@ from uuid import UUID
 
 import httpx
 
-from ..providers.outcome import Observer
+from ..providers.scheduling.outcome import Observer
 from ..runtime.libraries import large_imports
 from ..schemas.run import Check
 from ..warehouse.run_folder import RunFolder

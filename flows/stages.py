@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..providers.outcome import Observer, StageOutcome
+from ..providers.scheduling.outcome import Observer, StageOutcome
 from ..schemas.errors import CheckError, Problem
 from ..schemas.options import Options
 from ..schemas.run import Check

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from ..providers.outcome import Observer, StageOutcome
+from ..providers.scheduling.outcome import Observer, StageOutcome
 from ..schemas.errors import CheckError
 from ..schemas.run import Check
 from ..tasks.aggregate.stage import write_run_tables

@@ -1,6 +1,6 @@
 """The adjudicate stage: asks the adjudicator, if it is a model, about each open dispute."""
 
-from ..providers.outcome import Observer, StageOutcome
+from ..providers.scheduling.outcome import Observer, StageOutcome
 from ..schemas.options import BatchMode
 from ..warehouse.run_folder import RunFolder
 from .judge.stage import judge

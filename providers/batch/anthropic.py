@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Container, Sequence
 from typing import Any
 
 from ...schemas.journal import BatchEnding, BatchPlanned
-from ..wire import dig
+from ..responses.json_paths import dig
 from .api import (
     BatchApi,
     JobState,

@@ -13,9 +13,10 @@ from ...schemas.faults import FaultRule
 from ...schemas.panel import Provider
 from ...schemas.text import dump_json
 from ..exchange import Exchange, WireRequest
-from ..faults import NO_QUOTA, Action, ResponseVerdict, assess, message_in
-from ..http import LONGEST_CONNECT_SECONDS, NEVER_ARRIVED, proxy_for, without_password
-from ..wire import parse_body
+from ..requests.http import LONGEST_CONNECT_SECONDS, NEVER_ARRIVED, proxy_for, without_password
+from ..responses.errors import message_in
+from ..responses.faults import NO_QUOTA, Action, ResponseVerdict, assess
+from ..responses.json_paths import parse_body
 
 _OF_THE_BODY = {"content-type", "content-length", "accept", "accept-encoding"}
 _SLOWEST_UPLOAD_BYTES_PER_SECOND = 50_000

@@ -6,8 +6,8 @@ from typing import Any
 from ...schemas.journal import BatchEnding, BatchPlanned
 from ...schemas.text import dump_json
 from ..exchange import Exchange
-from ..faults import assess
-from ..wire import dig
+from ..responses.faults import assess
+from ..responses.json_paths import dig
 from .api import BatchApi, JobState, Result, count, listed, moment, required, segment
 from .client import Client, json_in
 

@@ -8,11 +8,12 @@ from ...schemas.journal import Attempt, Call, gave_up
 from ...schemas.samples import SampleKey
 from ...schemas.text import dump_json
 from ...warehouse.batch_jobs import BatchJob
-from ..dispatcher import CallDispatcher
 from ..exchange import Exchange
-from ..faults import Action, ResponseVerdict, assess, message_in
-from ..route import Route
-from ..stop_reasons import model_down, refusal
+from ..requests.route import Route
+from ..responses.errors import message_in
+from ..responses.faults import Action, ResponseVerdict, assess
+from ..scheduling.dispatcher import CallDispatcher
+from ..scheduling.stop_reasons import model_down, refusal
 from .api import Result
 from .store import Line
 

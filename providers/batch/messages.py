@@ -1,8 +1,8 @@
 """Why a model's batch jobs stopped, and what to do about it, in words for the user."""
 
 from ...warehouse.batch_jobs import BatchJob
-from ..route import Route
-from ..stop_reasons import refusal
+from ..requests.route import Route
+from ..scheduling.stop_reasons import refusal
 from .api import JobState
 from .client import BatchError
 

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import AsyncIterator, Container, Sequence
 
 from ...schemas.journal import BatchEnding, BatchPlanned
-from ..wire import dig
+from ..responses.json_paths import dig
 from .api import BatchApi, JobState, Result, count, listed, moment, required, segment
 from .client import Client, json_in
 

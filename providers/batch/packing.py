@@ -6,10 +6,10 @@ from typing import NamedTuple
 from ...schemas.journal import Call
 from ...warehouse.batch_jobs import BatchJob
 from ...warehouse.pricing import BATCH_SHARE
-from ..backlog import Backlog
-from ..cost_bounds import CostBound
-from ..route import Route
-from ..sender import request_of
+from ..budget.costs import CostBound
+from ..requests.route import Route
+from ..requests.sender import request_of
+from ..scheduling.backlog import Backlog
 from .api import BatchApi
 from .store import Line
 

@@ -10,11 +10,11 @@ from ...schemas.journal import Attempt, Call
 from ...schemas.options import CANCELLING
 from ...schemas.samples import SampleKey
 from ...warehouse.batch_jobs import BatchJob
-from ..backlog import Backlog
-from ..budget import Claim
-from ..dispatcher import CallDispatcher
-from ..limiter import LONGEST_WAIT_SECONDS, backoff
-from ..route import Route
+from ..budget.reservations import Claim
+from ..requests.route import Route
+from ..scheduling.backlog import Backlog
+from ..scheduling.dispatcher import CallDispatcher
+from ..scheduling.limiter import LONGEST_WAIT_SECONDS, backoff
 from . import messages
 from .client import BatchError
 from .intake import Intake

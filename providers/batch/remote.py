@@ -9,9 +9,9 @@ import aiohttp
 
 from ...schemas.journal import BatchPlanned
 from ...warehouse.batch_jobs import BatchJob
-from ..route import Route
-from ..sender import request_of
-from ..template import placeholders
+from ..requests.route import Route
+from ..requests.sender import request_of
+from ..requests.template import placeholders
 from .api import BatchApi, UndecidedError
 from .apis import api_for
 from .client import BatchError, Client

@@ -7,7 +7,7 @@ from ...schemas.errors import CheckError
 from ...schemas.journal import BatchEnding
 from ...schemas.options import CANCELLING, BatchMode
 from ...warehouse.batch_jobs import BatchJob
-from ..route import Route
+from ..requests.route import Route
 from . import messages
 from .api import JobState, UndecidedError
 from .client import BatchError

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from ...providers.markers import markers_of, own_turn
+from ...providers.responses.markers import markers_of, own_turn
 from .loose_json import respelled
 
 _OBJECT = r"""\{(?=\s*(?:["'“\\]|\w+\s*:|$))"""

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...providers.wire import Completion, completion_of
+from ...providers.responses.completion import Completion, completion_of
 from ...schemas.journal import Attempt, ImportedReply, key_of
 from ...schemas.presets import ReplyFormat
 from ...schemas.samples import SampleKey

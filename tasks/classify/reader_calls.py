@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from ...prompts.masking import Masker
 from ...prompts.reader_prompt import reader_prompt
-from ...providers.asking import Owed, ask_for_verdicts
 from ...providers.endpoint import judge_endpoints
-from ...providers.markers import without_reasoning
-from ...providers.outcome import Observer, StageOutcome
-from ...providers.wire import completion_of
+from ...providers.responses.completion import completion_of
+from ...providers.responses.markers import without_reasoning
+from ...providers.scheduling.outcome import Observer, StageOutcome
+from ...providers.scheduling.verdicts import Owed, ask_for_verdicts
 from ...schemas.journal import Attempt, Call, ImportedReply, key_of, single_turn
 from ...schemas.options import BatchMode
 from ...schemas.samples import SampleKey

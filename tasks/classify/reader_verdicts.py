@@ -5,8 +5,8 @@ from typing import Any
 
 from ...prompts.masking import MASK
 from ...prompts.reader_prompt import options_by_name
-from ...providers.markers import without_reasoning
-from ...providers.wire import Completion, completion_of
+from ...providers.responses.completion import Completion, completion_of
+from ...providers.responses.markers import without_reasoning
 from ...schemas.design import ShownOption
 from ...schemas.journal import key_of
 from ...schemas.samples import AWAITING_READER, SampleKey

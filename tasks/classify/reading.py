@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...providers.wire import Completion
+from ...providers.responses.completion import Completion
 from ...schemas.answer_key import ItemKey
 from ...schemas.design import ShownOption
 from ...schemas.samples import SampleKey

@@ -6,7 +6,7 @@ The rules read each reply first. The reader takes what they leave, and a correct
 from collections.abc import Iterator
 from typing import Any
 
-from ...providers.markers import without_reasoning
+from ...providers.responses.markers import without_reasoning
 from ...schemas.journal import Attempt, Correction, ImportedReply, origin_of
 from ...warehouse.ledger import Ledger
 from ...warehouse.parquet import Row, table_writer, write_table

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from ...providers.markers import without_reasoning
-from ...providers.wire import completion_of
+from ...providers.responses.completion import completion_of
+from ...providers.responses.markers import without_reasoning
 from ...schemas.journal import key_of
 from ...schemas.samples import SampleKey
 from ...warehouse.parquet import Row, read_rows, write_table

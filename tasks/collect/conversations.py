@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ...providers.markers import without_reasoning
-from ...providers.wire import completion_of
+from ...providers.responses.completion import completion_of
+from ...providers.responses.markers import without_reasoning
 from ...schemas.journal import Attempt, Call, ImportedReply
 from ...schemas.samples import SampleKey
 from ...schemas.text import storable

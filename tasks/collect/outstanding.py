@@ -4,7 +4,7 @@ import time
 from collections import Counter
 
 from ...providers.endpoint import Endpoint, panel_endpoints
-from ...providers.progress import Tally
+from ...providers.scheduling.progress import Tally
 from ...schemas.journal import gave_up
 from ...schemas.options import CANCELLING, BatchMode
 from ...warehouse.batch_jobs import open_jobs, with_open_jobs

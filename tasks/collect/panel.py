@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from ...providers.dispatch import Job, work_through
-from ...providers.dispatcher import CallContext
-from ...providers.outcome import Observer, StageOutcome
-from ...providers.readiness import refuse_unready
-from ...providers.route import Route
-from ...providers.routing import prepare_routes
-from ...providers.worker_slice import WorkerSlice
+from ...providers.preflight import refuse_unready
+from ...providers.requests.route import Route
+from ...providers.requests.routing import prepare_routes
+from ...providers.scheduling.dispatcher import CallContext
+from ...providers.scheduling.limiter import WorkerSlice
+from ...providers.scheduling.outcome import Observer, StageOutcome
+from ...providers.scheduling.queues import Job, work_through
 from ...runtime.loops import run_to_end
 from ...schemas.journal import Call
 from ...schemas.samples import SampleKey

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...inputs.replies_file import read_replies
-from ...providers.wire import completion_of
+from ...providers.responses.completion import completion_of
 from ...schemas.errors import InputError
 from ...schemas.journal import ImportedReply, key_of
 from ...schemas.samples import SampleKey

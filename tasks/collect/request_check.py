@@ -10,8 +10,13 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from ...providers.keys import MARK
-from ...providers.wire import parse_body
-from ...providers.wire_settings import EFFORT_NAMES, WIRE_NAMES, not_on_the_wire, values_named
+from ...providers.requests.wire_settings import (
+    EFFORT_NAMES,
+    WIRE_NAMES,
+    not_on_the_wire,
+    values_named,
+)
+from ...providers.responses.json_paths import parse_body
 from ...schemas.journal import Attempt, Message, key_of
 from ...schemas.panel import Model
 from ...schemas.samples import SampleKey

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from ...providers.interruption import interruption
-from ...providers.outcome import Observer, StageOutcome
-from ...providers.progress import Progress
-from ...providers.readiness import available_usd, excess_so_far
+from ...providers.budget.costs import available_usd, excess_so_far
+from ...providers.scheduling.outcome import Observer, StageOutcome, interruption
+from ...providers.scheduling.progress import Progress
 from ...schemas.options import Options
 from ...warehouse.ledger import Ledger
 from ...warehouse.run_folder import RunFolder
@@ -51,7 +50,7 @@ def _in_this_process(
     observer: Observer,
 ) -> StageOutcome:
     # These import aiohttp, which a run with nothing to ask does without.
-    from ...providers.dispatcher import CallContext
+    from ...providers.scheduling.dispatcher import CallContext
     from .panel import ask_panel
 
     path = run.journal_dir / PANEL_JOURNAL

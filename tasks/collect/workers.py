@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ...providers.budget import Tariffs, spent_in
-from ...providers.outcome import Observer, StageOutcome
-from ...providers.readiness import available_usd, excess_so_far
-from ...providers.worker_slice import WorkerSlice
+from ...providers.budget.costs import Tariffs, available_usd, excess_so_far, spent_in
+from ...providers.scheduling.limiter import WorkerSlice
+from ...providers.scheduling.outcome import Observer, StageOutcome
 from ...schemas.errors import InputError
 from ...schemas.journal import Record
 from ...schemas.text import load_json
@@ -60,7 +59,7 @@ def collect_slice(
     run, worker_slice = RunFolder(Path(assignment.run_path)), assignment.worker_slice
     if not run.exists:
         raise InputError.at(run.path, "", "is not there on a worker. Workers must share the home")
-    from ...providers.dispatcher import CallContext
+    from ...providers.scheduling.dispatcher import CallContext
     from .panel import ask_panel
 
     with slice_lock(run, worker_slice.number):

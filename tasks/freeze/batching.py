@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...providers.route import Route
+from ...providers.requests.route import Route
 from ...schemas.errors import InputError
 from ...schemas.options import Options
 from ...schemas.study import Study

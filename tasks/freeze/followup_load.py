@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from ...providers.route import Route
+from ...providers.requests.route import Route
 from ...schemas.samples import SampleKey
 from ...schemas.study import Study
 from .outstanding_work import Start

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from ...providers.wire import parse_body
+from ...providers.responses.json_paths import parse_body
 from ...schemas.journal import Attempt, Call, key_of
 from ...schemas.panel import Grader
 from ...schemas.text import storable, strings_in

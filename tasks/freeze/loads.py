@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...prompts.judge_prompts import worst_case_prompt
 from ...prompts.masking import Masker
 from ...prompts.reader_prompt import reader_prompt
-from ...providers.route import Route
+from ...providers.requests.route import Route
 from ...schemas.grading_sample import sample_size
 from ...schemas.journal import Role, single_turn
 from ...schemas.marking import markings_of

@@ -10,10 +10,14 @@ from pydantic import BaseModel, Field
 from ...inputs.advice import study_warnings
 from ...providers.endpoint import judge_endpoints, panel_endpoints
 from ...providers.known import has_trait
-from ...providers.new_studies import refuse_unsafe_calls
-from ...providers.readiness import no_bound_warnings, refuse_unready, unbounded_because
-from ...providers.route import Route
-from ...providers.routing import prepare_routes
+from ...providers.preflight import (
+    no_bound_warnings,
+    refuse_unready,
+    refuse_unsafe_calls,
+    unbounded_because,
+)
+from ...providers.requests.route import Route
+from ...providers.requests.routing import prepare_routes
 from ...schemas.journal import Role
 from ...schemas.options import Options
 from ...schemas.phrases import listed

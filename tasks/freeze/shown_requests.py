@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from ...providers.route import Route
+from ...providers.requests.route import Route
 from ...runtime.loops import run_to_end
 from ...schemas.samples import SampleKey
 from ...schemas.study import Study
@@ -57,7 +57,7 @@ async def _built(
     for key in keys:
         messages, body = study.design.messages(key), None
         if route := routes.get(key.model_id):
-            from ...providers.sender import request_of  # it imports aiohttp
+            from ...providers.requests.sender import request_of  # it imports aiohttp
 
             body = json.loads((await request_of(route, messages)).body)
         said = [message._asdict() for message in messages]

@@ -10,10 +10,14 @@ from typing import Any, Literal
 from ...inputs.advice import unbalanced_axes
 from ...inputs.study_file import load_study
 from ...providers.endpoint import Endpoint, judge_endpoints, panel_endpoints
-from ...providers.new_studies import refuse_unsafe_calls
-from ...providers.readiness import facts_of, refuse_unready, warn_before_spending
-from ...providers.route import Route
-from ...providers.routing import prepare_routes
+from ...providers.preflight import (
+    facts_of,
+    refuse_unready,
+    refuse_unsafe_calls,
+    warn_before_spending,
+)
+from ...providers.requests.route import Route
+from ...providers.requests.routing import prepare_routes
 from ...schemas.errors import InputError, Problem
 from ...schemas.options import Options
 from ...schemas.protocol import hash_of, protocol_of

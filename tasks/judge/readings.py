@@ -11,7 +11,7 @@ from sys import intern
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from ...providers.wire import completion_of
+from ...providers.responses.completion import completion_of
 from ...schemas.journal import Attempt, key_of
 from ...schemas.marking import markings_of
 from ...schemas.samples import SampleKey

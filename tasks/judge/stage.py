@@ -1,8 +1,8 @@
 """The judge and adjudicate stages: asks the graders that are models for what they still owe."""
 
-from ...providers.asking import Owed, ask_for_verdicts
 from ...providers.endpoint import judge_endpoints
-from ...providers.outcome import Observer, StageOutcome
+from ...providers.scheduling.outcome import Observer, StageOutcome
+from ...providers.scheduling.verdicts import Owed, ask_for_verdicts
 from ...schemas.journal import Role
 from ...schemas.options import BatchMode
 from ...warehouse.batch_jobs import with_open_jobs

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from ...providers.wire import Completion
+from ...providers.responses.completion import Completion
 from ...schemas.instrument import Item
 from ...schemas.journal import GivenGrade
 from ...schemas.marking import Marking

@@ -7,8 +7,8 @@ of their own choice. So the value of a field that is not listed here is replaced
 import re
 from typing import Any
 
-from ...providers.wire import completion_of
-from ...providers.wire_errors import error_in
+from ...providers.responses.completion import completion_of
+from ...providers.responses.errors import error_in
 from ...schemas.journal import Attempt
 from ...schemas.text import dump_json, load_json
 from .redactor import Redacted

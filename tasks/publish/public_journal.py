@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from ...providers.streams import is_stream
+from ...providers.responses.streams import is_stream
 from ...schemas.samples import SampleKey
 from ...warehouse.parquet import read_rows
 from ...warehouse.record_tables import GRADES, REPLIES

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...providers.secret_settings import secret_paths
+from ...providers.requests.secret_settings import secret_paths
 from ...schemas.errors import InputError, Problem
 from ...schemas.protocol import protocol_of
 from ...schemas.study import WITHOUT_RULES, Study

@@ -11,8 +11,8 @@ from aiohttp import web
 import panelist
 from panelist.api.status import status_of
 from panelist.providers.batch.apis import APIS
-from panelist.providers.budget import Tariffs, spent_in
-from panelist.providers.outcome import Observer, StageOutcome
+from panelist.providers.budget.costs import Tariffs, spent_in
+from panelist.providers.scheduling.outcome import Observer, StageOutcome
 from panelist.schemas.errors import InputError
 from panelist.schemas.study import Study
 from panelist.tasks.classify.reader_calls import ask_reader

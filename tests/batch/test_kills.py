@@ -5,7 +5,7 @@ from aiohttp import web
 
 from panelist.providers.batch.remote import Remote
 from panelist.providers.batch.store import JobStore
-from panelist.providers.dispatcher import CallDispatcher
+from panelist.providers.scheduling.dispatcher import CallDispatcher
 from panelist.warehouse.batch_jobs import open_jobs
 from support.batch_provider import failure
 from support.calling import collected, survey_on

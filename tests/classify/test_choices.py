@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from panelist.providers.wire import Completion
+from panelist.providers.responses.completion import Completion
 from panelist.schemas.design import ShownOption
 from panelist.tasks.classify.formats.choice import read_choice
 from panelist.tasks.classify.reading import Asked

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from panelist.inputs.advice import study_warnings
 from panelist.inputs.replies_file import read_replies
 from panelist.inputs.study_file import load_study
-from panelist.providers.wire import Completion
+from panelist.providers.responses.completion import Completion
 from panelist.schemas.numerals import number_in, numeral
 from panelist.schemas.study import Study
 from panelist.tasks.classify.formats.key import read_for_key

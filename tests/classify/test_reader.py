@@ -11,7 +11,7 @@ from panelist.flows.walk import Runner, walk
 from panelist.inputs.study_file import load_study
 from panelist.prompts import reader_prompt as prompts
 from panelist.prompts.masking import MASK, Masker
-from panelist.providers.wire import completion_of
+from panelist.providers.responses.completion import completion_of
 from panelist.schemas.errors import InputError
 from panelist.schemas.options import Options
 from panelist.schemas.protocol import hash_of, protocol_of

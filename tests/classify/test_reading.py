@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from panelist.providers.markers import without_reasoning
-from panelist.providers.wire import Completion
+from panelist.providers.responses.completion import Completion
+from panelist.providers.responses.markers import without_reasoning
 from panelist.schemas.design import ShownOption
 from panelist.tasks.classify.formats.json_reply import read_json
 from panelist.tasks.classify.formats.prose import read_prose

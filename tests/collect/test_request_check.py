@@ -7,8 +7,8 @@ import pytest
 
 from panelist.providers.endpoint import panel_endpoints
 from panelist.providers.keys import MARK
-from panelist.providers.request_capture import dry_run
-from panelist.providers.routing import prepare_routes
+from panelist.providers.requests.capture import dry_run
+from panelist.providers.requests.routing import prepare_routes
 from panelist.schemas.journal import single_turn
 from panelist.schemas.study import Study
 from panelist.tasks.collect.request_check import STRICT_ROUTES, request_fault

@@ -10,7 +10,7 @@ import pytest
 from panelist.flows.correct import correct
 from panelist.flows.stages import derive_tables
 from panelist.flows.walk import bring_up_to_date
-from panelist.providers.outcome import Observer, StageOutcome
+from panelist.providers.scheduling.outcome import Observer, StageOutcome
 from panelist.schemas.errors import InputError
 from panelist.schemas.options import Options
 from panelist.schemas.study import Study

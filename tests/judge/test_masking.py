@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from panelist.prompts.masking import MASK, Masker
-from panelist.providers.markers import without_reasoning
+from panelist.providers.responses.markers import without_reasoning
 from panelist.schemas.study import Study
 from panelist.tasks.publish.redactor import Redactor
 from support.studies import benchmark

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from panelist.providers.wire import Completion
+from panelist.providers.responses.completion import Completion
 from panelist.schemas.marking import marking_of
 from panelist.schemas.study import Study
 from panelist.tasks.judge.verdicts import Asked, read_verdict

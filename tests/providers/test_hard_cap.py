@@ -5,9 +5,9 @@ import asyncio
 import pytest
 
 from panelist.flows.closing import _stopped_by
-from panelist.providers.outcome import Observer, StageOutcome
-from panelist.providers.ramp import Ramp
-from panelist.providers.readiness import available_usd
+from panelist.providers.budget.costs import available_usd
+from panelist.providers.budget.reservations import Ramp
+from panelist.providers.scheduling.outcome import Observer, StageOutcome
 from panelist.tasks.collect.leases import grant_lease
 from panelist.tasks.collect.workers import collect_slice, rounds
 from panelist.tasks.judge.stage import judge

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from panelist.providers.new_studies import refuse_unsafe_calls
-from panelist.providers.secret_settings import secret_paths
+from panelist.providers.preflight import refuse_unsafe_calls
+from panelist.providers.requests.secret_settings import secret_paths
 from panelist.schemas.errors import InputError
 from panelist.schemas.protocol import protocol_of
 from panelist.schemas.study import Study
@@ -160,7 +160,7 @@ def test_a_secret_is_refused_before_freezing_but_a_stored_run_resumes(tmp_path, 
 
     provider.script = lambda hit: error(402)
     with pytest.MonkeyPatch.context() as earlier_release:
-        earlier_release.setattr("panelist.providers.new_studies.secret_paths", lambda extra: [])
+        earlier_release.setattr("panelist.providers.preflight.secret_paths", lambda extra: [])
         collected(tmp_path, study)
     assert collected(tmp_path).statuses == {"pending": 4}
     provider.script = lambda hit: ANSWER

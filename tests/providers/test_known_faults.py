@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from panelist.providers.exchange import Exchange
-from panelist.providers.faults import Action, assess
-from panelist.providers.wire import completion_of
+from panelist.providers.responses.completion import completion_of
+from panelist.providers.responses.faults import Action, assess
 from panelist.schemas.errors import InputError
 from panelist.tasks.classify.formats.prose import read_prose
 from panelist.tasks.classify.reading import Asked

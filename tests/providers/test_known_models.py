@@ -10,8 +10,8 @@ import pytest
 
 import panelist.examples
 from panelist.inputs.study_file import load_study
-from panelist.providers.listing import listed_price, listing
-from panelist.providers.request_capture import dry_run
+from panelist.providers.requests.capture import dry_run
+from panelist.providers.requests.model_table import listed_price, listing
 from panelist.schemas.journal import single_turn
 from panelist.schemas.study import Study
 from panelist.tasks.freeze.plan import checked_routes, plan

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from panelist.providers.limiter import Limiter, backoff
+from panelist.providers.scheduling.limiter import Limiter, backoff
 
 
 @pytest.fixture(autouse=True)

@@ -11,11 +11,11 @@ from aiohttp import web
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from panelist.providers.building import TEMPLATED
 from panelist.providers.endpoint import panel_endpoints
-from panelist.providers.network_guard import network_blocked
-from panelist.providers.request_capture import litellm
-from panelist.providers.routing import prepare_routes
+from panelist.providers.requests.building import TEMPLATED
+from panelist.providers.requests.capture import litellm
+from panelist.providers.requests.network_guard import network_blocked
+from panelist.providers.requests.routing import prepare_routes
 from panelist.schemas.errors import InputError
 from panelist.schemas.study import Study
 from support.calling import collected, survey_on
@@ -88,7 +88,7 @@ def test_a_route_that_cannot_be_recorded_is_refused_with_a_way_out(provider, pre
 
 def test_a_look_up_of_the_model_is_not_sent_beside_a_call(tmp_path, provider, monkeypatch):
     # Only a stored run can have this prefix.
-    monkeypatch.setattr("panelist.providers.new_studies.panel_endpoints", lambda study: [])
+    monkeypatch.setattr("panelist.providers.preflight.panel_endpoints", lambda study: [])
     provider.script = lambda hit: {"response": "Yes.", "done": True}
     done = collected(tmp_path, survey_on(provider, "ollama", items=2))
     assert [attempt["outcome"] for attempt in done.attempts] == ["reply"] * 2
@@ -220,5 +220,5 @@ def test_aws_keys_sign_a_request_to_an_api_base(tmp_path, provider, sign_ins, mo
 
 
 def test_vertex_without_its_library_says_what_to_install(provider, monkeypatch):
-    monkeypatch.setattr("panelist.providers.sign_in.find_spec", lambda name: None)
+    monkeypatch.setattr("panelist.providers.requests.sign_in.find_spec", lambda name: None)
     assert "google-auth" in refusal_of(on_cloud(provider, "vertex_ai/gemini-2.5-flash"))

@@ -6,8 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from panelist.providers.outage import OutageDetector, Probe, Settled, State, Suspend
-from panelist.providers.outage_rules import Failure
+from panelist.providers.scheduling.outage import (
+    Failure,
+    OutageDetector,
+    Probe,
+    Settled,
+    State,
+    Suspend,
+)
 from panelist.schemas.journal import Call, single_turn
 from panelist.schemas.samples import SampleKey
 

@@ -7,8 +7,8 @@ import threading
 import pytest
 from aiohttp import web
 
-from panelist.providers.outage import OutageDetector
-from panelist.providers.outcome import Observer, StageOutcome
+from panelist.providers.scheduling.outage import OutageDetector
+from panelist.providers.scheduling.outcome import Observer, StageOutcome
 from panelist.tasks.judge.calls import awaited
 from panelist.tasks.judge.stage import judge
 from support.calling import collected, survey_on

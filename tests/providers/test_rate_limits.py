@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from panelist.providers.exchange import Exchange
-from panelist.providers.faults import Action, assess
-from panelist.providers.worker_slice import WorkerSlice
+from panelist.providers.responses.faults import Action, assess
+from panelist.providers.scheduling.limiter import WorkerSlice
 from panelist.schemas.panel import Provider as Limits
 from support.calling import collected, survey_on
 from support.provider import ANSWER, Provider, error
@@ -31,7 +31,9 @@ LIMITS = {
 
 @pytest.mark.parametrize(("status", "headers", "fields", "wait"), LIMITS.values(), ids=LIMITS)
 def test_the_wait_that_a_provider_names_is_read(monkeypatch, status, headers, fields, wait):
-    monkeypatch.setattr("panelist.providers.faults.time", SimpleNamespace(time=lambda: NOW))
+    monkeypatch.setattr(
+        "panelist.providers.responses.faults.time", SimpleNamespace(time=lambda: NOW)
+    )
     verdict = assess(Exchange(b"", status, headers, error(status, **fields).body))
     assert (verdict.action, verdict.wait_seconds) == (Action.WAIT, wait)
 

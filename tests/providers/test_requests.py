@@ -10,15 +10,15 @@ from aiohttp import web
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from panelist.providers.building import TEMPLATED
-from panelist.providers.dispatch import Job, work_through
-from panelist.providers.dispatcher import CallContext
 from panelist.providers.endpoint import panel_endpoints
 from panelist.providers.keys import Scrubber
-from panelist.providers.outcome import Observer
-from panelist.providers.request_capture import dry_run, litellm
-from panelist.providers.routing import prepare_routes
-from panelist.providers.sender import add_template
+from panelist.providers.requests.building import TEMPLATED
+from panelist.providers.requests.capture import dry_run, litellm
+from panelist.providers.requests.routing import prepare_routes
+from panelist.providers.requests.sender import add_template
+from panelist.providers.scheduling.dispatcher import CallContext
+from panelist.providers.scheduling.outcome import Observer
+from panelist.providers.scheduling.queues import Job, work_through
 from panelist.schemas.errors import InputError
 from panelist.schemas.journal import Call, Message, single_turn
 from panelist.schemas.samples import SampleKey
@@ -260,7 +260,7 @@ def test_a_proxy_that_refuses_fails_no_sample_and_keeps_its_password(
 
     provider._runner.server.request_handler = refuse
     proxy = provider.address.replace("://", "://me:hunter2@")
-    monkeypatch.setattr("panelist.providers.http.proxy_for", lambda url: proxy)
+    monkeypatch.setattr("panelist.providers.requests.http.proxy_for", lambda url: proxy)
     limits = {"api_base": provider.address.replace("http", "https"), "max_attempts": 1}
     done = collected(tmp_path, survey_on(provider, items=1, limits=limits))
     assert done.verdict("s1") == ("pending", "unreachable")

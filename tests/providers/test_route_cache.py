@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from panelist.providers import building, route_cache
 from panelist.providers.endpoint import panel_endpoints
-from panelist.providers.routing import prepare_routes
+from panelist.providers.requests import building, route_cache
+from panelist.providers.requests.routing import prepare_routes
 from panelist.schemas.study import Study
 from panelist.warehouse.home import Home
 from support.calling import collected, survey_on

@@ -15,10 +15,9 @@ from websockets.proxy import get_proxy
 from websockets.uri import parse_uri
 
 from panelist.api.proxies import bypass_proxies
-from panelist.providers import request_capture, tls
-from panelist.providers.http import proxy_for
-from panelist.providers.litellm_release import TESTED_RELEASE
-from panelist.providers.tls import tls_settings
+from panelist.providers.requests import capture, http
+from panelist.providers.requests.http import proxy_for, tls_settings
+from panelist.providers.requests.routing import TESTED_RELEASE
 from panelist.schemas.errors import InputError
 from support.calling import collected, survey_on
 
@@ -63,7 +62,7 @@ def over_tls(tmp_path, provider):
 def test_a_companys_authority_is_trusted_once_it_is_named(
     tmp_path, over_tls, monkeypatch, variable, platform
 ):
-    monkeypatch.setattr(tls, "sys", SimpleNamespace(platform=platform, modules=sys.modules))
+    monkeypatch.setattr(http, "sys", SimpleNamespace(platform=platform, modules=sys.modules))
     study, certificate = over_tls
     refused = collected(tmp_path, study)
     assert (refused.statuses, "SSL_CERT_FILE" in refused.stop_reasons) == ({"pending": 1}, True)
@@ -72,7 +71,7 @@ def test_a_companys_authority_is_trusted_once_it_is_named(
 
 
 def test_litellms_own_tls_settings_hold(monkeypatch):
-    ours, theirs = tls_settings(), request_capture.get_ssl_configuration()
+    ours, theirs = tls_settings(), capture.get_ssl_configuration()
     for trait in ("verify_mode", "check_hostname", "minimum_version"):
         assert getattr(ours, trait) == getattr(theirs, trait)
     assert all(cipher in ours.get_ciphers() for cipher in theirs.get_ciphers())
@@ -114,11 +113,11 @@ def test_a_litellm_that_escapes_the_hook_is_refused(tmp_path, provider, monkeypa
         asked.append(arguments["api_base"])
 
     if change == "another transport":
-        monkeypatch.setattr(request_capture, "_captured_prefixes", set())
-        monkeypatch.setattr(request_capture.litellm, "acompletion", unseen)
+        monkeypatch.setattr(capture, "_captured_prefixes", set())
+        monkeypatch.setattr(capture.litellm, "acompletion", unseen)
     else:
-        for name in ("building", "request_capture"):
-            monkeypatch.delitem(sys.modules, f"panelist.providers.{name}", raising=False)
+        for name in ("building", "capture"):
+            monkeypatch.delitem(sys.modules, f"panelist.providers.requests.{name}", raising=False)
         monkeypatch.setitem(sys.modules, "litellm.llms.custom_httpx.aiohttp_transport", None)
     with pytest.raises(InputError, match=f"Nothing was sent.*litellm=={TESTED_RELEASE}"):
         collected(tmp_path, survey_on(provider))

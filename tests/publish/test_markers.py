@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from panelist.flows.verify import verify
-from panelist.providers.wire import completion_of
+from panelist.providers.responses.completion import completion_of
 from panelist.schemas.journal import Record
 from panelist.tasks.publish.public_bodies import listed_fields
 from panelist.tasks.publish.public_journal import PUBLIC_FIELDS, PublicJournal

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from panelist.providers.outcome import Observer, StageOutcome
+from panelist.providers.scheduling.outcome import Observer, StageOutcome
 from panelist.schemas.options import Options
 from panelist.tasks.classify.stage import classify
 from panelist.tasks.collect.stage import collect

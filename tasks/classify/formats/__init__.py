@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ....providers.wire import Completion
+from ....providers.responses.completion import Completion
 from ....schemas.presets import ReplyFormat
 from ..reading import Asked, Reading
 from .choice import read_choice

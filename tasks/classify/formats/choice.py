@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from ....providers.markers import without_reasoning
-from ....providers.wire import Completion
+from ....providers.responses.completion import Completion
+from ....providers.responses.markers import without_reasoning
 from ..json_objects import Found, find_objects
 from ..option_names import OptionNames, names_of
 from ..plain_text import plain

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from ....providers.wire import Completion
+from ....providers.responses.completion import Completion
 from ..json_objects import Found, find_objects, same_value
 from ..loose_json import ascii_numeral
 from ..reading import Asked, Reading, without_text

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from fractions import Fraction
 
-from ....providers.markers import without_reasoning
-from ....providers.wire import Completion
+from ....providers.responses.completion import Completion
+from ....providers.responses.markers import without_reasoning
 from ....schemas.answer_key import ItemKey
 from ....schemas.numerals import number_in, numeral, spelled_out
 from ..json_objects import find_objects

@@ -1,7 +1,7 @@
 """The formats whose replies go to the graders. All that is read is whether one is whole."""
 
-from ....providers.markers import without_reasoning
-from ....providers.wire import Completion
+from ....providers.responses.completion import Completion
+from ....providers.responses.markers import without_reasoning
 from ..reading import Asked, Reading, without_text
 
 AWAITING_GRADES = Reading("pending", "awaiting_grades")

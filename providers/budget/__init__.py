@@ -1,0 +1,1 @@
+"""Keeps a run's cost within its budget."""

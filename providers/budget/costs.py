@@ -1,0 +1,141 @@
+"""A cap on a run's cost: each call reserves its worst case before it is sent."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ...schemas.journal import Attempt, Record
+from ...schemas.panel import Price
+from ...warehouse.pricing import cost_of, price_of, share_billed
+from ...warehouse.run_folder import RunFolder
+from ..exchange import UNREACHABLE
+from .reservations import Claim
+
+# Whether it is a judge, and its id.
+Caller = tuple[bool, str]
+# Kept free while a model's first call is out, so that under a small budget that call goes alone.
+_PROBE_MARGIN_USD = 1.0
+# So that a call of unknown price is not taken for a free one.
+_LEAST_USD = 1e-6
+
+
+class Tariff(NamedTuple):
+    price: Price | None
+    max_output_tokens: int | None
+
+    def worst_case(self, request_bytes: int) -> float:
+        """No token is shorter than a byte, and the JSON around a prompt outweighs chat markup."""
+        return self.price.most(request_bytes, self.max_output_tokens or 0) if self.price else 0.0
+
+    def charge(self, attempt: Attempt, reserved: float = 0.0) -> float:
+        """Its cost; the worst case where it may have been billed without saying how much."""
+        if (cost := cost_of(self.price, attempt)) is not None:
+            return cost
+        turned_away = attempt["outcome"] in ("limited", "refused")
+        unsent = attempt["reason"] in (UNREACHABLE, "not_sent")
+        if turned_away or unsent or (attempt["http_status"] or 0) >= 300:
+            return 0.0
+        return max(
+            reserved, self.worst_case(len(attempt["request"].encode())) * share_billed(attempt)
+        )
+
+
+class Tariffs:
+    def __init__(self, run: RunFolder) -> None:
+        study, record = run.study, run.record
+        self._known = {
+            (is_judge, who.id): Tariff(price_of(run, who), facts[who.id].max_output_tokens)
+            for is_judge, people, facts in (
+                (False, study.models, record.models),
+                (True, study.judges_and_reader, record.graders),
+            )
+            for who in people
+            if who.id in facts
+        }
+
+    def of(self, endpoint_id: str, *, is_judge: bool) -> Tariff:
+        return self._known.get((is_judge, endpoint_id), Tariff(None, None))
+
+    def charge(self, attempt: Attempt, reserved: float = 0.0) -> float:
+        return self.of_attempt(attempt).charge(attempt, reserved)
+
+    def of_attempt(self, attempt: Attempt) -> Tariff:
+        judge = attempt.get("grader_id")
+        return self.of(judge or attempt["model_id"], is_judge=bool(judge))
+
+
+def spent_in(records: Iterable[Record], tariffs: Tariffs) -> float:
+    """A reservation that no attempt settled was in flight at a crash, and may have been billed."""
+    total, unsettled = 0.0, dict[str, float]()
+    for record in records:
+        if record["kind"] == "reservation":
+            unsettled[record["id"]] = record["usd"]
+        elif record["kind"] == "batch_planned":
+            unsettled[record["label"]] = record["usd"]
+        elif record["kind"] == "batch_ended":
+            unsettled[record["label"]] = record["lost_usd"]
+        elif record["kind"] == "attempt" and "reused_from" not in record:
+            total += tariffs.charge(record, unsettled.pop(record.get("reservation", ""), 0.0))
+    return total + math.fsum(unsettled.values())
+
+
+@dataclass
+class Excess:
+    """By how much a model's calls have passed what its tariff allows for."""
+
+    input_tokens: int = 0
+    output_tokens: int = 0
+    # The cost of the most expensive call that passed it.
+    dearest_usd: float = 0.0
+
+    def learn(self, attempt: Attempt, tariff: Tariff) -> None:
+        size, cap = len(attempt["request"].encode()), tariff.max_output_tokens or 0
+        self.input_tokens = max(self.input_tokens, (attempt["input_tokens"] or 0) - size)
+        self.output_tokens = max(self.output_tokens, (attempt["output_tokens"] or 0) - cap)
+        if (cost := cost_of(tariff.price, attempt) or 0.0) > tariff.worst_case(size):
+            self.dearest_usd = max(self.dearest_usd, cost)
+
+
+def excess_in(records: Iterable[Record], tariffs: Tariffs) -> dict[Caller, Excess]:
+    found: dict[Caller, Excess] = {}
+    for record in records:
+        if record["kind"] == "attempt":
+            caller = (record["role"] != "panel", record.get("grader_id") or record["model_id"])
+            found.setdefault(caller, Excess()).learn(record, tariffs.of_attempt(record))
+    return found
+
+
+class CostBound:
+    def __init__(self, tariff: Tariff, excess: Excess, *, unbounded: bool) -> None:
+        """`unbounded`: the model is known to bill for more than a request shows."""
+        self.tariff, self._excess, self._unbounded = tariff, excess, unbounded
+        self.is_free = tariff.price is not None and not tariff.price.most(1, 1)
+        # Whether this process has seen one of its calls billed.
+        self.probed = self.is_free
+
+    def claim(self, request_bytes: int) -> Claim:
+        price, excess = self.tariff.price, self._excess
+        written = (self.tariff.max_output_tokens or 0) + excess.output_tokens
+        usd = price.most(request_bytes + excess.input_tokens, written) if price else _LEAST_USD
+        usd = max(usd, excess.dearest_usd)
+        if not self.probed:
+            return Claim(usd, max(usd, _PROBE_MARGIN_USD), is_probe=True)
+        # What passed its bound once varies from call to call.
+        return Claim(usd, usd if self._unbounded or excess.dearest_usd else 0.0)
+
+    def learn(self, attempt: Attempt) -> None:
+        self._excess.learn(attempt, self.tariff)
+        # A prompt that is blocked before the model sees it shows nothing of the model's costs.
+        is_bare_block = attempt.get("ending") == "blocked" and not attempt["output_tokens"]
+        self.probed |= attempt["outcome"] == "reply" and not is_bare_block
+
+
+def available_usd(run: RunFolder) -> float | None:
+    if (budget := run.record.budget_usd) is None:
+        return None
+    return budget - spent_in(run.journal(), Tariffs(run))
+
+
+def excess_so_far(run: RunFolder) -> dict[Caller, Excess]:
+    return {} if run.record.budget_usd is None else excess_in(run.journal(), Tariffs(run))

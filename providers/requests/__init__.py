@@ -1,0 +1,1 @@
+"""Builds each model's HTTP request with LiteLLM, and sends it."""

@@ -1,0 +1,150 @@
+"""Has LiteLLM build an endpoint's request, before anything is spent."""
+
+import os
+from collections.abc import Sequence
+from types import FunctionType, SimpleNamespace
+from typing import Any
+from urllib.parse import urlsplit
+
+from ...runtime.variables import noting_variables
+from ...schemas.panel import RESERVED_EXTRA_KEYS, Provider
+from ...schemas.run import EndpointFacts
+from ...schemas.study import Study
+from ..batch.apis import unbatchable_because
+from ..endpoint import Endpoint
+from ..keys import PLACEHOLDER, Scrubber, keys_in_request
+from ..known import key_variables
+from .capture import UncapturedError, capture_fault, litellm, litellm_in_use
+from .caveats import caveats_of
+from .model_table import listed_price, listing, makers_listing
+from .network_guard import network_blocked
+from .route import Route
+from .routing import incompatible_litellm
+from .sender import add_template
+from .settings import fit_settings, output_cap
+from .template import Roles, placeholders
+
+# A test shows for each that the filled template equals what `acompletion` sends. The others may
+# sign each request, or hold a token that expires.
+TEMPLATED = frozenset(
+    {"openai", "anthropic", "gemini", "hosted_vllm", "openrouter", "xai", "deepseek", "mistral"}
+    | {"groq", "together_ai", "moonshot", "dashscope", "minimax", "ollama_chat"}
+)
+
+
+class UnusableError(Exception):
+    pass
+
+
+async def build_route(study: Study, endpoint: Endpoint, conversations: Sequence[Roles]) -> Route:
+    """Raises UnusableError if the endpoint cannot be called. A missing key is not a cause."""
+    with litellm_in_use(), noting_variables(), network_blocked():
+        route = await _prepare(study, endpoint)
+        for roles in conversations:
+            await add_template(route, roles)
+    return route
+
+
+async def _prepare(study: Study, endpoint: Endpoint) -> Route:
+    if reserved := sorted(RESERVED_EXTRA_KEYS & set(endpoint.settings.extra or ())):
+        raise UnusableError(f"settings.extra may not set {', '.join(reserved)}")
+    prefix = _litellm_provider(endpoint.model)
+    if fault := await capture_fault(prefix if prefix in TEMPLATED else "openai"):
+        raise UnusableError(incompatible_litellm(fault))
+    name, provider = endpoint.provider_in(study, prefix)
+    key, missing_key = _key_for(endpoint, prefix, provider)
+    roles: Roles = ("system", "user") if endpoint.has_system_prompt else ("user",)
+    messages = placeholders(roles)
+    base: dict[str, Any] = {"model": endpoint.model, "messages": [m._asdict() for m in messages]}
+    given = {"api_key": key, "api_base": provider.api_base, "api_version": provider.api_version}
+    given["base_model"] = endpoint.base_model and endpoint.known_as
+    if prefix == "azure" and key is None:  # LiteLLM's client does not read it from there
+        given["azure_ad_token"] = os.environ.get("AZURE_AD_TOKEN", "").strip() or None
+    base |= {name: value for name, value in given.items() if value is not None}
+    model, settings = endpoint.known_as, endpoint.settings
+    try:
+        arguments, request, not_applied = await fit_settings(base, settings.stated(), model)
+        if messages[-1].content.encode() not in request.body:  # it asks for a token first
+            raise UncapturedError
+    except UncapturedError as error:
+        advice = "If it has an OpenAI-compatible address, use the prefix openai/ and an api_base"
+        raise UnusableError(f"{error}. {advice}") from None
+    except Exception as error:
+        words = Scrubber([key or ""])(str(error)).strip().partition("\n")[0]
+        raise UnusableError(f"LiteLLM cannot build its request: {words}") from None
+    if provider.batch and (cause := unbatchable_because(prefix, request.url)):
+        raise UnusableError(cause)
+    entry = listing(model)
+    facts = EndpointFacts(
+        price=listed_price(model, settings.extra or {}),
+        max_output_tokens=output_cap(request) or entry.get("max_output_tokens"),
+        not_applied=not_applied,
+    )
+    keys = frozenset(
+        keys_in_request(request.url, request.headers)
+        | keys_in_request(provider.api_base or "", {})
+        | {key or ""}
+    )
+    frame_size = len(request.body) - sum(len(message.content) for message in messages)
+    host, templated = urlsplit(request.url).hostname or "", prefix in TEMPLATED
+    return Route(
+        *(endpoint, name, provider, facts, frame_size, templated, host, missing_key),
+        arguments=arguments,
+        keys=keys,
+        caveats=caveats_of(endpoint, prefix, provider, facts, entry or makers_listing(model)),
+    )
+
+
+def _litellm_provider(model: str) -> str:
+    prefix, slash, _ = model.partition("/")
+    if slash and prefix in litellm.provider_list:
+        return prefix
+    try:
+        return str(litellm.get_llm_provider(model)[1])
+    except litellm.BadRequestError:
+        raise UnusableError(
+            f"LiteLLM knows no provider for {model!r}. Put one before the name: "
+            f"openai/{model} suits any OpenAI-compatible server"
+        ) from None
+
+
+class _FilledVariables:
+    """The environment without its blank variables."""
+
+    def __contains__(self, name: str) -> bool:
+        return bool(os.environ.get(name, "").strip())
+
+    def get(self, name: str, default: str | None = None) -> str | None:
+        return os.environ[name] if name in self else default
+
+
+def _key_for(endpoint: Endpoint, prefix: str, provider: Provider) -> tuple[str | None, str | None]:
+    """The key to pass, or None for LiteLLM's own choice; and the variable, if it is not set."""
+    if variable := provider.api_key_env:
+        key = os.environ.get(variable, "").strip()
+        if not (key.isascii() and key.isprintable()):
+            raise UnusableError(f"{variable} holds a character that no key has")
+        return (key, None) if key else (PLACEHOLDER, variable)
+    filled = _FilledVariables()
+    if provider.api_base:
+        is_aws = (urlsplit(provider.api_base).hostname or "").endswith(".amazonaws.com")
+        signs = prefix == "bedrock" and (is_aws or not _missing_variables(endpoint.model, filled))
+        # With an empty key LiteLLM signs the request, and takes no bearer token of its own.
+        return "" if signs else PLACEHOLDER, None
+    wanted = _missing_variables(endpoint.model, filled)
+    variables = key_variables(prefix) or [v for v in reversed(wanted) if v.endswith("_API_KEY")]
+    if variables and not any(variable in filled for variable in variables):
+        return PLACEHOLDER, variables[0]
+    return None, None
+
+
+def _missing_variables(model: str, environment: _FilledVariables) -> list[str]:
+    """Asks LiteLLM which variables the model lacks in `environment`.
+
+    Its function reads `os.environ` and counts an empty variable as a key. So a copy of the
+    function is given another `os`, and the process's environment stays as it is.
+    """
+    check = litellm.validate_environment
+    names = check.__globals__ | {"os": SimpleNamespace(environ=environment, getenv=environment.get)}
+    copy = FunctionType(check.__code__, names, argdefs=check.__defaults__)
+    return list(copy(model)["missing_keys"])

@@ -1,0 +1,76 @@
+"""Lets LiteLLM sign in to Google Cloud and AWS for a real call, and only for that.
+
+The functions wrapped here are given credentials and no prompt, so their traffic needs no record.
+While a request is only being built, they give stand-ins and send nothing.
+"""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
+from importlib.util import find_spec
+from typing import Any
+
+from ...runtime.libraries import large_imports
+from ...runtime.variables import noting_variables
+from ..keys import PLACEHOLDER
+from .network_guard import network_allowed
+
+with large_imports(), noting_variables():
+    from litellm.llms.bedrock.base_aws_llm import BaseAWSLLM
+    from litellm.llms.vertex_ai.vertex_llm_base import VertexBase
+
+# None outside panelist's calls, where LiteLLM is left as it is.
+_for_real: ContextVar[bool | None] = ContextVar("for_real", default=None)
+_vertex_token, _vertex_token_async = VertexBase.get_access_token, VertexBase.get_access_token_async
+_aws_credentials = BaseAWSLLM.get_credentials
+
+
+@contextmanager
+def signing_in(*, for_real: bool) -> Iterator[None]:
+    token = _for_real.set(for_real)
+    try:
+        yield
+    finally:
+        _for_real.reset(token)
+
+
+def _vertex_stand_in(project_id: str | None) -> tuple[str, str]:
+    if not (find_spec("google") and find_spec("google.auth")):
+        raise ImportError("Vertex needs panelist's vertex extra: pip install google-auth")
+    return PLACEHOLDER, project_id or PLACEHOLDER
+
+
+def _network() -> AbstractContextManager[None]:
+    return network_allowed() if _for_real.get() else nullcontext()
+
+
+def _vertex(self: Any, credentials: Any, project_id: str | None, *more: Any, **named: Any) -> Any:
+    if _for_real.get() is False:
+        return _vertex_stand_in(project_id)
+    with _network():
+        return _vertex_token(self, credentials, project_id, *more, **named)
+
+
+async def _vertex_async(self: Any, credentials: Any, project_id: str | None) -> Any:
+    if _for_real.get() is False:
+        return _vertex_stand_in(project_id)
+    with _network():
+        return await _vertex_token_async(self, credentials, project_id)
+
+
+def _aws(self: Any, *arguments: Any, **named: Any) -> Any:
+    from botocore.credentials import Credentials
+
+    if _for_real.get() is False:
+        return Credentials(PLACEHOLDER, PLACEHOLDER)
+    with _network():
+        found = _aws_credentials(self, *arguments, **named)
+        if found is None or not _for_real.get():
+            return found
+        # A role's credentials are fetched when first read, which would be under the guard.
+        frozen = found.get_frozen_credentials()
+    return Credentials(frozen.access_key, frozen.secret_key, frozen.token)
+
+
+VertexBase.get_access_token, VertexBase.get_access_token_async = _vertex, _vertex_async
+BaseAWSLLM.get_credentials = _aws

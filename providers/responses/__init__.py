@@ -1,0 +1,1 @@
+"""Reads providers' responses: replies, errors and token counts."""

@@ -1,0 +1,1 @@
+"""Decides when each call is made: queues, rate limits, retries and outages."""

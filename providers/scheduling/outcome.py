@@ -1,0 +1,62 @@
+"""How a stage that calls models is watched, and how it ended."""
+
+import asyncio
+import os
+import signal
+import threading
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+_NOTICE = b"\nStopping once the calls in flight are stored. Press Ctrl-C again to abandon them.\n"
+
+
+@dataclass(frozen=True)
+class StageOutcome:
+    stop_reasons: tuple[str, ...] = ()
+    interrupted: bool = False
+    short_of_money: bool = False
+
+    def __or__(self, other: "StageOutcome") -> "StageOutcome":
+        return StageOutcome(
+            tuple(dict.fromkeys(self.stop_reasons + other.stop_reasons)),
+            self.interrupted or other.interrupted,
+            self.short_of_money or other.short_of_money,
+        )
+
+
+class Observer:
+    """Where an orchestrator hooks in. This one adds nothing."""
+
+    async def run_queues(self, queues: Mapping[str, Callable[[], Awaitable[None]]]) -> None:
+        await asyncio.gather(*(work() for work in queues.values()))
+
+    def progress(self, fraction: float) -> None:
+        return
+
+
+@contextmanager
+def interruption() -> Iterator[Callable[[], bool]]:
+    """Yields a function that tells whether a stop was asked for."""
+    asked = threading.Event()
+    if threading.current_thread() is not threading.main_thread():
+        yield asked.is_set
+        return
+
+    def on_signal(number: int, _frame: object) -> None:
+        if asked.is_set() and number == signal.SIGINT:
+            raise KeyboardInterrupt
+        asked.set()
+        with suppress(OSError):
+            os.write(2, _NOTICE)
+
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    # Under nohup it is ignored, and the run goes on.
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:
+        numbers.append(signal.SIGHUP)
+    before = {number: signal.signal(number, on_signal) for number in numbers}
+    try:
+        yield asked.is_set
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

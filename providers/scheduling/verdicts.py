@@ -1,0 +1,79 @@
+"""Asks models for verdicts on the panel's replies, within the run's budget."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from ...runtime.loops import run_to_end
+from ...runtime.ordering import untried_first
+from ...schemas.errors import InputError
+from ...schemas.journal import Attempt, Call
+from ...schemas.options import CANCELLING, BatchMode
+from ...schemas.panel import Price
+from ...warehouse.batch_jobs import with_open_jobs
+from ...warehouse.home import Home
+from ...warehouse.run_folder import RunFolder
+from ..budget.costs import available_usd, excess_so_far
+from ..endpoint import Endpoint
+from ..preflight import refuse_unready, warn_before_spending
+from ..requests.routing import prepare_routes
+from .outcome import Observer, StageOutcome, interruption
+from .progress import Progress, Tally
+
+
+class Owed(NamedTuple):
+    """The calls that one endpoint has yet to answer."""
+
+    endpoint: Endpoint
+    price: Price | None
+    total: int
+    calls: Iterable[Call]
+    # Whether a reply holds a verdict. One that does not is asked for again.
+    accept: Callable[[Attempt], bool]
+
+
+def ask_for_verdicts(
+    run: RunFolder,
+    owed: Sequence[Owed],
+    observer: Observer,
+    batches: BatchMode,
+    *,
+    stage: str,
+    journal: str,
+) -> StageOutcome:
+    if batches in CANCELLING:
+        owed = [one for one in owed if one.endpoint.id in with_open_jobs(run, one.endpoint.role)]
+    if not owed:
+        return StageOutcome()
+    routes = prepare_routes(run.study, [one.endpoint for one in owed], repr(run), Home.of(run))
+    try:
+        refuse_unready(routes, repr(run), budgeted=run.record.budget_usd is not None)
+    except InputError as error:  # not exit 2, as the panel may have been paid by now
+        return StageOutcome(stop_reasons=tuple(map(str, error.problems)))
+    if run.record.budget_usd is not None:
+        warn_before_spending(routes)
+    from .dispatcher import CallContext
+    from .queues import Job, work_through
+
+    jobs, tallies = [], {}
+    for route, one in zip(routes, owed, strict=True):
+        tally = tallies[one.endpoint.id] = Tally(one.total, one.price)
+        calls = untried_first(one.calls, _times_tried)
+        jobs.append(Job(route, calls, accept=partial(tally.judged_by, one.accept)))
+    progress = Progress(stage, tallies)
+    with interruption() as stop, progress.shown(observer.progress):
+        path = run.journal_dir / f"{journal}.jsonl"
+        context = CallContext(
+            path,
+            stop,
+            available_usd(run),
+            on_record=progress.note,
+            batches=batches,
+            on_batch=progress.note_batch,
+            excess=excess_so_far(run),
+        )
+        return run_to_end(work_through(jobs, context, observer))
+
+
+def _times_tried(call: Call) -> tuple[int] | None:
+    return (call.earlier_attempts,) if call.earlier_attempts else None
