@@ -135,12 +135,7 @@ def _repeated_texts(study: Study) -> list[str]:
 
 
 def _graders(study: Study) -> list[str]:
-    sentences = []
     models = [grader.model for grader in study.graders if grader.model]
     if len(set(models)) < len(models):
-        sentences.append("Both graders are the same model, so their agreement shows little.")
-    for judge in study.judges:
-        hidden = judge.identity.name if judge.identity and not judge.public_name else ""
-        if judge.id.casefold() in (hidden.casefold(), *hidden.casefold().split()):
-            sentences.append(f"The grader id {judge.id} is published, and gives a name away.")
-    return sentences
+        return ["Both graders are the same model, so their agreement shows little."]
+    return []

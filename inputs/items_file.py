@@ -163,6 +163,8 @@ def _extra_columns(found: FileItems, factors: LevelIds) -> dict[str, Spread]:
 
 def _item(found: FileItems, number: int, row: Row) -> dict[str, Any]:
     item: dict[str, Any] = {}
+    for spread in (*found.fields.values(), *found.options.values()):
+        found.table.refuse_error_cells(number, row, spread)
     for name, spread in found.fields.items():
         if any(cells.tidy(row.get(column)) for column in spread) or name in ("id", "text"):
             item[name] = gathered(row, spread, _READERS.get(name, cells.tidy))

@@ -20,6 +20,7 @@ from .table_file import Row, TableFile
 from .table_source import TableSource
 
 _Role = Literal["item_id", "group", "option_id", "count"]
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 _ROLES: tuple[_Role, ...] = ("item_id", "group", "option_id", "count")
 
 
@@ -85,14 +86,19 @@ class _Answers:
                 table.refuse(
                     number, columns["item_id"], cause + suggestion(item_id, self._design.items)
                 )
-            elif not group or "\n" in group or len(group) > LONGEST_ID:
+            elif not group or _CONTROL.search(group) or len(group) > LONGEST_ID:
                 table.refuse(
-                    number, columns["group"], f"takes one line of 1 to {LONGEST_ID} characters"
+                    number,
+                    columns["group"],
+                    f"takes one line of 1 to {LONGEST_ID} printable characters",
                 )
             else:
+                table.refuse_error_cells(number, row, [columns["group"]])
                 for column, name, count in self._choices(row):
                     if option_id := self._option(number, column, item_id, name):
-                        yield _Answer(number, column, group, item_id, option_id, count)
+                        is_long = column == columns["option_id"]
+                        place = columns["count"] if is_long else column
+                        yield _Answer(number, place, group, item_id, option_id, count)
 
     def _choices(self, row: Row) -> Iterator[tuple[str, str, str | None]]:
         """The column, the option's name and the count of each answer in a row."""
@@ -104,11 +110,7 @@ class _Answers:
             others = (name for name in table.columns if name not in self._columns.values())
             given = [(name, table.headers[name], tidy(row.get(name))) for name in others]
         for column, name, count in given:
-            if (
-                spelling(name) not in self._missing
-                and spelling(count or "1") not in self._missing
-                and count != ""
-            ):
+            if count != "" and self._missing.isdisjoint(map(spelling, (name, count or "1"))):
                 yield column, name, count
 
     def _option(self, number: int, column: str, item_id: str, name: str) -> str | None:

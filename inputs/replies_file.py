@@ -32,13 +32,13 @@ def read_replies(
     keys = KeyReader(table, study)
     design = study.design
     line_of = defaultdict[int | None, "array[int]"](lambda: array("I", [0]) * study.planned_samples)
-    is_empty = True
+    rows, has_replies = 0, False
     for number, row in table.rows():
-        if is_empty:
+        if (rows := rows + 1) == 1:
             require_columns(table, [*keys.needed, "text"], "" if fault_in else _MAPPING)
-            is_empty = False
         key = keys.key(number, row)
         text, collected_at = _text(table, number, row), _time(table, number, row)
+        has_replies = has_replies or bool(text or row.get("finish_reason"))
         if key is None:
             continue
         position, turns = design.position(key) or 0, design.turns(key.item_id, key.framing_id)
@@ -68,11 +68,14 @@ def read_replies(
         yield reply
     if table.problems:
         raise InputError(table.problems)
-    if is_empty:
+    if not rows:
         raise table.stopped("", "has no replies")
+    if rows > 1 and not (has_replies or table.is_json or fault_in):
+        raise table.stopped("", f"has nothing in its column text{_MAPPING}")
 
 
 def _text(table: TableFile, number: int, row: Row) -> str:
+    table.refuse_error_cells(number, row, ["text"])
     text = row.get("text")
     if isinstance(text, str):
         return text

@@ -13,6 +13,7 @@ from ..schemas.rules.mappings import Fault, KeyPath, Raw, section
 from ..schemas.study import WITHOUT_RULES, Study
 from .catalogue_file import read_catalogue
 from .completion import complete
+from .file_rules import revealing_ids, unclear_keys
 from .items_file import FileItems
 from .named_files import (
     inline_factors,
@@ -94,6 +95,7 @@ def _checked(raw: Raw) -> tuple[Study | None, list[Fault]]:
     faults += framing_faults(raw, None if in_design else study)
     if study and not faults:
         faults += [*judge_prompt_faults(study), *reader_prompt_faults(study)]
+        faults += [*unclear_keys(study), *revealing_ids(study)]
     return study, faults
 
 

@@ -19,6 +19,7 @@ from .text_file import check_file, open_text
 Row = dict[str, Any]
 
 _DELIMITERS = ",\t;|"
+_SPREADSHEET_ERRORS = ("#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#N/A", "#NUM!", "#ERROR!")
 _QUOTING = "A cell that holds a quote is put in quotes, with its own quotes doubled"
 
 
@@ -46,6 +47,15 @@ class TableFile:
         self.problems.append(Problem(str(self.path), self.place(number, column), cause))
         if len(self.problems) >= limits.PROBLEMS:
             raise self.stopped("", "has too many problems to read on")
+
+    def refuse_error_cells(self, number: int, row: Row, columns: Iterable[str]) -> None:
+        """Refuses an error that a spreadsheet saved in place of what the cell held."""
+        for column in () if self.is_json else columns:
+            if (text := row.get(column)) in _SPREADSHEET_ERRORS:
+                cause = (
+                    "is a spreadsheet's error. Restore the text, or use JSON Lines if it is meant"
+                )
+                self.refuse(number, column, f"{text} {cause}")
 
     def stopped(self, place: str, cause: str) -> InputError:
         return InputError([*self.problems, Problem(str(self.path), place, cause)])

@@ -31,14 +31,14 @@ def check_file(path: Path, most_bytes: int | None = None) -> bytes:
 def open_text(path: Path) -> Iterator[TextIO]:
     """Opens the file for reading, with its line ends as they are."""
     check_file(path)
-    encoding = chardet.detect(
+    detected = chardet.detect(
         path.read_bytes(),
         max_bytes=path.stat().st_size + 1,
         encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC,
         prefer_superset=True,
-    )["encoding"]
-    if encoding is None:
-        raise InputError.at(path, "", f"is not a text file. {_SAVE_AGAIN}")
+    )
+    # chardet names no encoding for text with many control characters, which replies can have.
+    encoding = detected["encoding"] or "utf-8"
     try:
         with path.open(encoding=encoding, newline="") as file:
             yield file

@@ -10,7 +10,7 @@ from panelist.schemas.protocol import protocol_of
 from panelist.tasks.freeze.protocols import freeze
 from panelist.warehouse.home import Home
 from support.command_line import panelist
-from support.studies import benchmark, choices, survey, write_study
+from support.studies import benchmark, choices, keyed, survey, write_study
 
 ITEMS = "text,direction,hint,de,en,E-mail\nT,1,Think.,Hallo,Hello,private@example.org\n"
 PEOPLE = "id,age,comment\np1,34,private remark\n"
@@ -101,3 +101,25 @@ def test_groups_and_ids_that_differ_in_case_or_spacing_are_one(tmp_path):
         "18 - 24": {"t1": {"agree": 1}, "t2": {"agree": 2}},
     }
     assert [model.group for model in study.models] == ["Open", "Open"]
+
+
+@pytest.mark.parametrize("answer", ["(7)", "7-", "$(7.50)", "#DIV/0!"])
+def test_a_number_key_is_never_guessed(tmp_path, answer):
+    path = written(tmp_path, keyed(items="items.csv"), items=f"text,answer\nSum?,{answer}\n")
+    with pytest.raises(InputError, match=r"line 2, answer: .*(be negative|spreadsheet's error)"):
+        load_study(path)
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("t1,North,agree,n/a", "line 2, count: 'n/a' is not a count"),
+        ("t1,North\0,agree,1", "line 2, group: takes one line"),
+    ],
+)
+def test_a_damaged_cell_of_a_population_is_refused(tmp_path, row, cause):
+    people = f"item_id,group,option_id,count\n{row}\nt1,North,disagree,6\nt2,North,agree,\n"
+    study = choices(populations=[{"id": "p", "file": "people.csv"}])
+    with pytest.raises(InputError, match=cause) as refusal:
+        load_study(written(tmp_path, study, people=people))
+    assert len(refusal.value.problems) == 1

@@ -116,6 +116,7 @@ TOP = "id,text,axis,direction\n"
         (TOP + "a,Yes, no,x,1\n", "line 2: '1' is in a column with no name"),
         (TOP + 'a,"Open,x,1\nb,T,x,1\n', "line 2: has a stray or unclosed quote"),
         ("text,axis,direction,scale\nT,x,1,Warmth\n", r"line 2, scale: .*\{scale: null\}"),
+        (TOP + "a,#NAME?,x,1\n", r"line 2, text: #NAME\? is a spreadsheet's error"),
         ("text,Text,axis,direction\n", "two columns named text"),
         (TOP, "has no items"),
         (workbook(a=[HEADER, ["a", "=1+1", "x", 1]]), "cell B2: is a formula with no value"),
@@ -143,6 +144,7 @@ def test_a_bad_or_ambiguous_file_is_refused_with_its_cause(tmp_path, content, ca
         ("cp1251", "Правительство должно снизить налоги."),
         ("cp1252", "Tax over £5 or €6 is the state’s."),
         ("mac_roman", "Größe zählt für Müller."),
+        ("utf-8", "\x1b[32mGreen\x1b[0m"),
         ("cp932", "政府は税金を下げるべきだ。"),
     ],
 )

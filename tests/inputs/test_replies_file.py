@@ -86,3 +86,14 @@ def test_an_id_that_a_spreadsheet_took_for_a_number_is_explained(tmp_path):
     study = Study.model_validate(benchmark(items=[{"id": "007", "text": "Who?"}]))
     with pytest.raises(InputError, match=r"Did you mean 007\? Spreadsheets drop leading zeros"):
         list(replies(tmp_path, "model_id,item_id,text\na,7,x\n", study))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("", "has nothing in its column text"), ("#NAME?", "a spreadsheet's error")]
+)
+def test_replies_that_a_spreadsheet_lost_are_refused(tmp_path, text, cause):
+    (path := tmp_path / "r.csv").write_text(
+        f"model_id,item_id,session,text\na,s1,1,{text}\na,s2,1,"
+    )
+    with pytest.raises(InputError, match=cause):
+        list(read_replies(path, SURVEY))

@@ -119,6 +119,10 @@ PROSE = [{"id": "f", "prompt": "{{ item.text }}", "reply": "free_text"}]
         (benchmark(adjudicator={"id": "x"}), "needs either a model, or human: true"),
         (benchmark(adjudicator={**PERSON, "model": "m"}), "this grader is a person"),
         (benchmark(adjudicator={"id": "x", "model": "m", "identity": {"name": "N"}}), "as a model"),
+        (
+            benchmark(adjudicator={"id": "Ann", "human": True, "identity": {"name": "Ann Lee"}}),
+            "adjudicator.id: is published, and would reveal a private name",
+        ),
         (benchmark(axes=[{"id": "x"}]), "axes: belongs to a survey"),
         (TYPED.replace("text: 1.50", "text: Yes, of course"), "text that holds a comma"),
         (TYPED.replace("window: 48h", "title: A: b"), "holds a colon"),
