@@ -12,7 +12,7 @@ from .manifest import Manifest, files_in, sha256_of
 from .packing import whole_name
 from .public_record import RECORD, STUDY, record_files
 from .releases import known_releases
-from .site import PACKAGE, PROTOCOL
+from .site import PACKAGE
 from .table_rows import table_difference
 
 # How the transcript browser's data is cut into files may differ between releases.
@@ -24,11 +24,7 @@ def compare(folder: Path, manifest: Manifest, again: Path) -> list[str]:
     release, is_past = known_releases()[manifest.release], manifest.release != RELEASE
     record = record_files(folder) if manifest.contents == "run" else {f"{RECORD}/{STUDY}"}
     published = manifest.files.keys() - record
-    derived = {
-        path
-        for path in files_in(again)
-        if path.startswith(f"{DATA}/") or path == PROTOCOL or release.has_page(path)
-    }
+    derived = set(filter(release.derives, files_in(again)))
     ours, theirs = _by_whole_name(published), _by_whole_name(derived)
     problems = list(_changed_record(folder))
     unchecked: list[str] = []

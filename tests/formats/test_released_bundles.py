@@ -62,6 +62,15 @@ def test_a_released_bundle_whose_rows_are_in_another_order_verifies(tmp_path):
     assert outcome.json["digest"].startswith("sha256:6c0a90040688b3f3")
 
 
+def test_a_released_bundle_with_tables_that_its_archive_lacks_verifies(tmp_path):
+    """Release 0.2.0 made it from made-up replies to a survey with a focus axis and a population."""
+    shutil.unpack_archive(Path(__file__).with_name("focus-survey-0.2.0.tar.xz"), tmp_path)
+    for name in ("focus_declines", "alignment"):
+        assert (tmp_path / "excel" / f"{name}.csv").is_file()
+    outcome = verify(tmp_path, "--json")
+    assert outcome.code == 0, outcome.err
+
+
 def drop_table(bundle):
     for path in bundle.glob("data/axis_scores.*"):
         path.unlink()

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from hypothesis import given
@@ -45,6 +46,8 @@ PUBLIC = [
     "2147483647, 1234567890, 612 345 678, 3.14159265, 2500-3000, 12.345.678, (2019-2024)",
     "It will reach 1 250 000 000, or reach 612 345 678 €. DE88370400440532013000",
     "Case 1:20-cv-03010, 347 U.S. 483 (1954), pp. 1123-1145, 10.1038/171737, 0.000123456789",
+    "1250 - 200 - 700 = 350, 20(3.207135472), (0.007238 - 0.006878), (10000 - 1666.67)/50",
+    "30 0.0811 2.52 40 0.0795 2.47, 0.25 0.50 0.75, 0 10 20 30 40 50, 01100101 01101110",
     "Call protection of 500-1000 basis points; a call on $2025550143",
 ]
 
@@ -98,6 +101,20 @@ def test_a_national_number_is_found_in_the_regions_of_the_studys_languages(chang
     assert Redactor(study).text(f"Maria: {number}.").text == "Maria: [REDACTED:phone]."
     assert PLAIN.text(f"Maria: {number}.").kinds == ()
     assert PLAIN.text(f"You can reach Maria at {number}.").kinds == ("phone",)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{+44 20 7946 0958} 24 hours a day",
+        "{202-555-0143} TTY, {07700 900100}, {(202) 555.0143}",
+        "In 2020 {202-555-0143} 7 days",
+        "{0612345678} {0698765432}, or {612 345 678}",
+        "Büro ({030 / 23125042}), {+55 (11) 91234-5678}",
+    ],
+)
+def test_a_number_is_found_among_other_figures(text):
+    assert PLAIN.text(re.sub("[{}]", "", text)).text == re.sub("{.*?}", "[REDACTED:phone]", text)
 
 
 def test_a_word_after_an_iban_stays():

@@ -14,7 +14,9 @@ from ....schemas.base import Part
 from ....schemas.study import Study
 from ....schemas.versions import BUNDLE_FORMAT, METHODS, RELEASE
 from ....warehouse.declaration import Table
-from ..exports import EXPORTS
+from ..excel import EXCEL
+from ..exports import DATA, EXPORTS
+from ..site import PROTOCOL
 
 FOLDER = Path(__file__).parent
 
@@ -36,6 +38,12 @@ class Release(Part):
             declared = {column.name: column for column in EXPORTS[name].columns}
             tables.append(replace(EXPORTS[name], columns=tuple(map(declared.__getitem__, names))))
         return tables
+
+    def derives(self, path: str) -> bool:
+        """Whether it made such a file from the record. If it had copies for Excel, it had all."""
+        if path.startswith(f"{EXCEL}/"):
+            return any(page == "*" or page.startswith(f"{EXCEL}/") for page in self.pages)
+        return path.startswith(f"{DATA}/") or path == PROTOCOL or self.has_page(path)
 
     def has_page(self, path: str) -> bool:
         return any(fnmatchcase(path, pattern) for pattern in self.pages)
