@@ -1,6 +1,7 @@
 """The `panelist` command. Each command imports what it needs itself, so that all start quickly."""
 
 import gc
+import io
 import os
 import sys
 from collections.abc import Iterator
@@ -91,6 +92,8 @@ def _panelist(
 
 def main() -> None:
     own_process()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # the locale's encoding may lack a reply's letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     _allow_many_connections()
     try:
         execute()

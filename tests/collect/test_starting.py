@@ -16,7 +16,7 @@ from panelist.tasks.freeze.plan import Estimate
 from panelist.tasks.freeze.unfinished import only_unfinished_run
 from panelist.warehouse.home import Home
 from support.calling import survey_on
-from support.command_line import panelist
+from support.command_line import finish, panelist, start
 from support.studies import make_run, survey, write_study
 
 STUDY = Study.model_validate(survey())
@@ -97,3 +97,10 @@ def test_a_query_cannot_steer_the_terminal(home, style):
     assert not {"\x1b", "\x9b"} & set(terminal.getvalue())
     if style == Format.csv:
         assert "\x1b[2J\x9b" in panelist("sql", query, "--format", "csv", "--home", home).out
+
+
+def test_a_letter_that_the_locale_lacks_is_escaped(home):
+    Home(home).create()
+    ascii_only = {"PYTHONIOENCODING": "ascii"}
+    outcome = finish(start("sql", "select chr(233)", "--home", home, env=ascii_only))
+    assert (outcome.code, outcome.out.split()[-1]) == (0, r"\xe9")
