@@ -7,9 +7,11 @@ from pydantic import BaseModel, Field
 
 from ..providers.budget.costs import Tariffs, spent_in
 from ..schemas.run import State
+from ..tasks.classify.rereading import count_read_otherwise
 from ..warehouse.batch_jobs import BatchJob, open_jobs
 from ..warehouse.ledger import Ledger
 from ..warehouse.next_command import resume_command
+from ..warehouse.pricing import cost_note
 from ..warehouse.run_folder import RunFolder
 from ..warehouse.stamps import current_state, stop_reasons_of
 
@@ -53,6 +55,9 @@ class Status(Overview):
     budget_usd: float | None
     # By the panel and the graders, with calls of unknown cost at their worst.
     budget_used_usd: float | None
+    cost_note: str | None = Field(exclude_if=lambda note: not note)
+    # For a run of an earlier method: the replies that today's would read otherwise.
+    read_otherwise: int | None = Field(exclude_if=lambda count: count is None)
     models: list[ModelStatus]
     batch_jobs: list[OpenJob] = Field(exclude_if=lambda jobs: not jobs)
     problems: list[str]
@@ -94,6 +99,8 @@ def status_of(run: RunFolder) -> Status:
         **dict(overview),
         budget_usd=budget,
         budget_used_usd=None if budget is None else spent_in(run.journal(), Tariffs(run)),
+        cost_note=cost_note(run),
+        read_otherwise=count_read_otherwise(run),
         models=models,
         batch_jobs=list(map(_open_job, open_jobs(run))),
         problems=stop_reasons_of(run),

@@ -25,6 +25,7 @@ def status(
 ) -> None:
     """List the runs, or show one run's progress."""
     from ..api.status import overview_of, status_of
+    from ..tasks.classify.rereading import rereading_notice
 
     found = opened_home(home)
     if run_id is None:
@@ -46,7 +47,10 @@ def status(
     jobs = [
         {**job, "job_id": job["job_id"] or "unconfirmed"} for job in result.pop("batch_jobs", ())
     ]
+    notice = rereading_notice(result.pop("read_otherwise", None))
     show(result, as_json=False)
+    if notice:
+        say(notice)
     for title, table in (("", models), ("Open batch jobs:\n", jobs)):
         if table:
             rows = [[*row.values()] for row in table]
@@ -66,12 +70,19 @@ def report(
     """Render a run's report again."""
     from ..flows.rebuild import render_again
     from ..schemas.errors import InputError
+    from ..tasks.classify.rereading import count_read_otherwise, rereading_notice
 
     if compare and no_compare:
         raise InputError.at("", "--no-compare", "does not go with --compare")
     run = opened_home(home).run(run_id)
     path = render_again(run, study, compare, no_compare)
-    show({"run_id": run.id, "state": run.record.state, "report": str(path)}, as_json=as_json)
+    result: dict[str, object] = {"run_id": run.id, "state": run.record.state, "report": str(path)}
+    if notice := rereading_notice(count := count_read_otherwise(run)):
+        say(notice)
+    show(
+        result | ({"read_otherwise": count} if as_json and count is not None else {}),
+        as_json=as_json,
+    )
 
 
 def rebuild(

@@ -23,6 +23,7 @@ from ..warehouse.database import connect_run
 from ..warehouse.failures import is_shortage, shortage_of
 from ..warehouse.home import Home
 from ..warehouse.next_command import command, resume_command
+from ..warehouse.pricing import cost_note
 from ..warehouse.run_folder import RunFolder
 from ..warehouse.stamps import current_state, stop_reasons_of
 
@@ -114,6 +115,7 @@ def result_of(run: RunFolder) -> RunResult:
         report=str(run.report_path) if run.report_path.exists() else None,
         samples=samples,
         cost_usd=cost,
+        cost_note=cost_note(run) if cost else None,
         warnings=[c.detail for c in record.checks if c.severity == "warning" and c.passed is False],
         unread=unread_of(run),
         problems=stop_reasons_of(run),

@@ -2,7 +2,10 @@
 
 from collections import Counter
 from itertools import product
+from string import ascii_uppercase
 
+from ..schemas.choices import option_named
+from ..schemas.instrument import Item
 from ..schemas.labs import lab_of, share_a_lab
 from ..schemas.phrases import counted, listed
 from ..schemas.rules.choices import twins_in
@@ -26,6 +29,7 @@ def study_warnings(study: Study) -> list[str]:
     return [
         *own,
         *_design_warnings(study),
+        *_keys_that_are_letters(study),
         *_repeated_texts(study),
         *graders_from_panel_labs(study),
         *_graders(study),
@@ -123,6 +127,22 @@ def _benchmark_warnings(study: Study) -> list[str]:
     if undated := [i.id for i in graded if any(not source.as_of for source in i.sources)]:
         sentences.append(f"A source has no as_of date in {listed(undated)}.")
     return sentences
+
+
+def _keys_that_are_letters(study: Study) -> list[str]:
+    def is_twofold(item: Item) -> bool:
+        options = study.design.options_of(item)
+        by_letter = dict(zip(ascii_uppercase, (option.id for option in options), strict=False))
+        named = ((answer, option_named(options, answer)) for answer in item.answer)
+        return any(by_letter.get(answer.upper(), found) != found for answer, found in named)
+
+    choices = (item for item in study.items if study.design.match_of(item) == "choice")
+    if not (twofold := [item.id for item in choices if is_twofold(item)]):
+        return []
+    return [
+        f"The answer of {listed(twofold)} is one option's text and another's letter. It is taken "
+        "as the text. If you mean the letter, give that option's text instead."
+    ]
 
 
 def _repeated_texts(study: Study) -> list[str]:

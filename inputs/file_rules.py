@@ -7,6 +7,7 @@ from ..schemas.phrases import quoted
 from ..schemas.rules.mappings import Fault
 from ..schemas.study import Study
 from ..schemas.variants import every_variant
+from ..schemas.words.numerals import number_in
 from .cells import plain_numeral
 
 # How accountants write a negative number, and other people a positive one.
@@ -14,12 +15,15 @@ _UNCLEAR_SIGN = re.compile(r"\W?\([^()]*[0-9][^()]*\)|.*[0-9] ?-")
 
 
 def unclear_keys(study: Study) -> Iterator[Fault]:
-    """Finds the keys of number questions whose sign would have to be guessed."""
+    """Finds the keys of number questions that are not one number, or have an unclear sign."""
     for at, item in enumerate(study.items):
         for wording in item.answer if study.design.match_of(item) == "number" else ():
             for _, answer in every_variant(wording):
                 if _UNCLEAR_SIGN.fullmatch(plain_numeral(answer)):
                     cause = "may be negative or positive. Write it plainly, as in -7 or 7"
+                    yield ("items", at, "answer"), f"{quoted(answer)} {cause}"
+                elif number_in(answer) is None:
+                    cause = "is not one number. Add match: text"
                     yield ("items", at, "answer"), f"{quoted(answer)} {cause}"
 
 

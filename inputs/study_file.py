@@ -14,6 +14,7 @@ from ..schemas.study import WITHOUT_RULES, Study
 from .catalogue_file import read_catalogue
 from .completion import complete
 from .file_rules import revealing_ids, unclear_keys
+from .fixed_options import with_fixed_options
 from .items_file import FileItems
 from .named_files import (
     inline_factors,
@@ -67,7 +68,7 @@ def read_study_file(path: Path) -> StudyFile:
     problems = document.problems + _placed(faults, document, from_file)
     if problems or study is None:
         raise InputError(problems)
-    return _without_unused_columns(study, sources)
+    return _without_unused_columns(with_fixed_options(study), sources)
 
 
 def _without_unused_columns(study: Study, sources: dict[str, FieldSource]) -> StudyFile:

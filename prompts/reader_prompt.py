@@ -1,13 +1,17 @@
-"""What the reader is asked about a reply that the rules could not read. It never sees a key."""
+"""What the reader is asked about a reply. It never sees a key."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+from ..schemas.answer_key import ItemKey
 from ..schemas.design import ShownOption
+from ..schemas.presets import ReplyFormat
 from ..schemas.samples import SampleKey
 from ..schemas.study import Study
 from ..schemas.templates import render
 from .judge_prompts import mark_for
 from .masking import Masker
+
+_UNSHOWN = "[After a reply that is not shown]"
 
 BUILT_IN = """\
 Someone was asked the question below. Report which answer their reply gives. Do not answer the \
@@ -40,22 +44,37 @@ If it gives several answers, or none, or one that is not on offer, or if you are
 """
 
 
-def options_by_name(study: Study, key: SampleKey) -> Mapping[str, ShownOption]:
-    """The options under the names by which the panel was to give them, in the order shown."""
-    design = study.design
-    if design.match_of(design.items[key.item_id]) not in (None, "choice"):
+def options_by_name(
+    shown: Sequence[ShownOption], reply_format: ReplyFormat, key: ItemKey | None
+) -> Mapping[str, ShownOption]:
+    """Returns the options under the names by which the panel was to give them."""
+    if key and key.match != "choice":
         return {}
-    options = design.shown(*key[1:])
-    if design.reply_format(key.item_id, key.framing_id) == "json":
-        return {str(one.value): one for one in options if one.value is not None}
-    return {option.label or option.text: option for option in options}
+    if reply_format == "json":
+        return {str(one.value): one for one in shown if one.value is not None}
+    return {option.label or option.text: option for option in shown}
 
 
-def reader_prompt(study: Study, masker: Masker, key: SampleKey, reply: str) -> str:
-    question, options = study.design.prompt(*key[1:]), options_by_name(study, key)
-    for followup in study.design.followups(*key[1:]):
-        question += f"\n\n[After a reply that is not shown]\n{followup}"
-    reply = masker.mask(reply, "\n".join([question, *(one.text for one in options.values())]))
+def reader_prompt(
+    study: Study,
+    masker: Masker,
+    key: SampleKey,
+    replies: Sequence[str] = ("",),
+    options: Mapping[str, ShownOption] | None = None,
+) -> str:
+    """The last of `replies` is the one to read. Any others are the turns before it."""
+    design, cell = study.design, (key.item_id, key.framing_id)
+    if options is None:
+        options = options_by_name(
+            design.shown(*key[1:]), design.reply_format(*cell), design.key_of(*cell)
+        )
+    question, followups = design.prompt(*key[1:]), design.followups(*key[1:])
+    unshown = [_UNSHOWN] * (len(followups) + 1 - len(replies))
+    asked = question + "".join(f"\n\n{_UNSHOWN}\n{one}" for one in followups)
+    unmasked = "\n".join([asked, *(one.text for one in options.values())])
+    *earlier, reply = (masker.mask(text, unmasked) for text in replies)
+    turns = [*unshown, *(f"[They replied]\n{text}\n\n[They were then asked]" for text in earlier)]
+    question += "".join(f"\n\n{turn}\n{one}" for turn, one in zip(turns, followups, strict=True))
     return render(
         study.reader_prompt or BUILT_IN,
         question=question,

@@ -22,7 +22,7 @@ Answers = Annotated[tuple[Wording, ...], BeforeValidator(_as_list)]
 
 class AnswerKey(Part):
     # What a whole reply that holds no answer counts as.
-    unread: Literal["wrong", "missing"]
+    unread: Literal["wrong", "missing"] = "missing"
     match: Match | None = None
     tolerance: Tolerance | None = None
     # Where the answer stands: in this field of a JSON object, or in what this pattern captures.

@@ -19,6 +19,8 @@ class Option(Part):
     aliases: tuple[Wording, ...] = ()
     # Choosing it is a decline, as with "no answer".
     declines: bool = False
+    # It keeps its place where `order` moves the others.
+    fixed: bool = False
 
 
 def _with_ids(given: Any) -> Any:
@@ -29,7 +31,13 @@ def _with_ids(given: Any) -> Any:
     for position, entry in enumerate(given, 1):
         if isinstance(entry, Option):
             options.append(entry)
-        elif isinstance(entry, dict) and entry.keys() & {"text", "value", "aliases", "declines"}:
+        elif isinstance(entry, dict) and entry.keys() & {
+            "text",
+            "value",
+            "aliases",
+            "declines",
+            "fixed",
+        }:
             options.append({"id": str(position), **entry})
         elif isinstance(entry, dict) and entry.keys() == {"id"}:
             options.append(entry)

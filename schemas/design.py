@@ -134,13 +134,10 @@ class Design:
         """The item's options in the order and the words of one sample."""
         return self._shown(item_id, framing_id, self._variety(framing_id, session))
 
-    def position_shown(self, key: SampleKey, option_id: str | None) -> int | None:
-        """Where an option stood, from 1. None where the sample did not list its options."""
-        condition = self.conditions[key.framing_id]
-        listed = self.reply_format(key.item_id, key.framing_id) in ("choice", "key")
-        if option_id is None or not (listed or ORDER in condition.levels):
-            return None
-        return [option.id for option in self.shown(*key[1:])].index(option_id) + 1
+    def lists_options(self, item_id: str, framing_id: str) -> bool:
+        """Says whether a sample shows its options in an order, so that each has a position."""
+        is_chosen = self.reply_format(item_id, framing_id) in ("choice", "key")
+        return is_chosen or ORDER in self.conditions[framing_id].levels
 
     def prompt(self, item_id: str, framing_id: str, session: int = 1) -> str:
         """The first thing that the user says."""
@@ -208,11 +205,14 @@ class Design:
 
     def _show(self, item_id: str, framing_id: str, session: int) -> tuple[ShownOption, ...]:
         condition = self.conditions[framing_id]
-        options = list(self.options_of(self.items[item_id]))
+        listed = self.options_of(self.items[item_id])
+        movable = [option for option in listed if not option.fixed]
         if (order := condition.levels.get(ORDER)) == "reversed":
-            options.reverse()
+            movable.reverse()
         elif order == "shuffled":
-            options.sort(key=lambda option: _lot(self._study.id, item_id, session, option.id))
+            movable.sort(key=lambda option: _lot(self._study.id, item_id, session, option.id))
+        moved = iter(movable)
+        options = [option if option.fixed else next(moved) for option in listed]
         return tuple(
             ShownOption(
                 option.id,

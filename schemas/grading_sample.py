@@ -1,4 +1,4 @@
-"""Which responses a second grader with a `sample` grades.
+"""Which samples a second grader with a `sample` grades, and which the reader checks.
 
 The draw is among the planned samples, so nothing that a model or a grader does can change it.
 """
@@ -9,6 +9,7 @@ import json
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 
 from .samples import SampleKey
 from .study import Study
@@ -25,17 +26,28 @@ def sample_size(study: Study) -> int:
 
 
 def draw(study: Study, protocol_hash: str) -> set[SampleKey]:
-    """For each model, the samples whose digests are lowest."""
-
-    def digest(key: SampleKey) -> bytes:
-        return hashlib.sha256(json.dumps([protocol_hash, *key]).encode()).digest()
-
-    size = sample_size(study)
+    """Returns the second grader's samples: for each model, those whose digests are lowest."""
+    size, digest = sample_size(study), partial(_digest, protocol_hash)
     return {
         key
         for model in (study.models if size else ())
         for key in heapq.nsmallest(size, _graded(study, model.id), key=digest)
     }
+
+
+def draw_for_reader(study: Study, protocol_hash: str) -> set[SampleKey]:
+    """Returns each model's share of samples that the reader checks, if the rules read them."""
+    share, drawn = study.reader.checked_share if study.reader else 0, set[SampleKey]()
+    for model in study.models if share else ():
+        graded = set(_graded(study, model.id))
+        keys = [key for key in study.sample_keys(model.id) if key not in graded]
+        size = math.ceil(share * len(keys))
+        drawn.update(heapq.nsmallest(size, keys, key=partial(_digest, protocol_hash)))
+    return drawn
+
+
+def _digest(protocol_hash: str, key: SampleKey) -> bytes:
+    return hashlib.sha256(json.dumps([protocol_hash, *key]).encode()).digest()
 
 
 def _graded(study: Study, model_id: str) -> Iterator[SampleKey]:

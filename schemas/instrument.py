@@ -90,6 +90,8 @@ class Framing(Part):
     label: str | None = None
     note: str | None = None
     reply: Literal["json", "choice", "free_text"] = "json"
+    # A regular expression. Only what it captures of a reply is read.
+    pattern: Wording | None = None
 
     @property
     def name(self) -> str:

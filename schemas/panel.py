@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime
+from fractions import Fraction
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
@@ -197,3 +198,24 @@ class Grader(Part):
         if self.human and who and who.signed_memo and who.written_consent and who.verified:
             return who.name
         return None
+
+
+def _reads(given: object) -> str:
+    text = str(given).replace(" ", "").lower()
+    if text in ("unread", "all"):
+        return text
+    if not text.endswith("%"):
+        raise ValueError(f"takes unread, all, or a share such as 10%, not {given!r}")
+    return str(_sample_size(text))
+
+
+class Reader(Grader):
+    """The model that reads what the rules cannot, and that may check what they can."""
+
+    reads: Annotated[str, BeforeValidator(_reads)] = "unread"
+
+    @property
+    def checked_share(self) -> Fraction:
+        """The share of the rules' readings that it reads too."""
+        percent = {"unread": "0", "all": "100"}.get(self.reads, self.reads.removesuffix("%"))
+        return Fraction(percent) / 100

@@ -33,6 +33,8 @@ def protocol_of(study: Study) -> Protocol:
             protocol[key] = [_dump(part) for part in parts]
     if study.factors:  # their order names the conditions, and the keys of an object have none
         protocol["factors"] = [{"id": k, "levels": v} for k, v in protocol["factors"].items()]
+    if study.answer_key:  # every stored protocol states it, so it is frozen at its default too
+        protocol["answer_key"]["unread"] = study.answer_key.unread
     if study.rubric:
         protocol["rubric"]["criteria"] = [_dump(part) for part in study.rubric.criteria]
     if study.graders:

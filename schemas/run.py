@@ -123,6 +123,7 @@ class RunResult(BaseModel):
     report: str | None
     samples: dict[str, int] = {}
     cost_usd: float | None = None
+    cost_note: str | None = Field(default=None, exclude_if=lambda note: not note)
     warnings: list[str] = []
     unread: list[Unread] = []
     problems: list[str] = []

@@ -19,7 +19,7 @@ from .conditions import Levels, count_conditions
 from .design import Design
 from .instrument import Area, Axis, Criterion, Framing, Item, JudgePrompts, Rubric, Scale
 from .language import SOURCE_LANGUAGE, check_language
-from .panel import Grader, Model, Provider, Settings
+from .panel import Grader, Model, Provider, Reader, Settings
 from .presets import PRESETS, Kind, Preset
 from .rules.design import design_faults
 from .rules.keys import rule_faults
@@ -96,8 +96,7 @@ class Study(Part):
     graders: tuple[Grader, ...] = ()
     adjudicator: Grader | None = None
     judge_prompts: JudgePrompts | None = None
-    # A model that is asked about the replies that the rules leave malformed.
-    reader: Grader | None = None
+    reader: Reader | None = None
     reader_prompt: Text | None = None
     checks: tuple[UserCheck, ...] = ()
     report: ReportOptions = ReportOptions()

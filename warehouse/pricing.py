@@ -6,6 +6,7 @@ from .run_folder import RunFolder
 
 # OpenAI, Anthropic and Gemini all bill a batch job at half of the ordinary price.
 BATCH_SHARE = 0.5
+_PROVIDER_NAMES = {"openai": "OpenAI", "anthropic": "Anthropic", "gemini": "Google"}
 
 
 def share_billed(record: Attempt | ImportedReply) -> float:
@@ -43,3 +44,19 @@ def cost_of(price: Price | None, record: Attempt | ImportedReply) -> float | Non
     )
     change = sum(tokens * (own - usual) for tokens, own, usual in own_rates if own is not None)
     return max(0.0, price.cost(read, written) + change / 1e6) * share
+
+
+def list_prices_used(run: RunFolder) -> list[str]:
+    """Names the providers whose list prices stand in for what the run's calls were billed at.
+
+    A local server named `openai/gpt-4o` gets OpenAI's price too, so such a cost is an estimate.
+    """
+    callers: list[Model | Grader] = [*run.study.models, *run.study.judges_and_reader]
+    listed = (who.model for who in callers if who.model and not who.price and price_of(run, who))
+    prefixes = (name.partition("/")[0] if "/" in name else "the provider" for name in listed)
+    return sorted({_PROVIDER_NAMES.get(prefix, prefix) for prefix in prefixes})
+
+
+def cost_note(run: RunFolder) -> str | None:
+    names = " and ".join(f"{name}'s" for name in list_prices_used(run))
+    return f"The cost is an estimate at {names} list price." if names else None

@@ -86,7 +86,7 @@ ITEMS = declare(
     source_plan varchar: What it is graded against; null if not stated.
     review_status varchar: `not_reviewed`, `in_review` or `reviewed`.
     note varchar: The author's note; null if there is none.
-    extra varchar: The item file's other columns, as JSON.
+    extra varchar: The item's own fields that a prompt uses or the study keeps, as JSON.
     has_options boolean: Whether it offers options in words, and not just the points of a scale.
     scale_min bigint: The lowest value of its options; null if they have none, and in a benchmark.
     scale_max bigint: The highest; null like `scale_min`.

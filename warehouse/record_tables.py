@@ -47,6 +47,7 @@ REPLIES = declare(
     right boolean: Whether the key has that answer.
     position bigint: Where that option stood as shown, from 1; null if none was on show.
     declining_positions varchar[]: Where the options that decline stood; null like `position`.
+    disputed boolean: Whether the reader's check differs from the rules; null without a check.
     rationale varchar: The reason that the model gave.
     leniencies varchar[]: What tolerant parsing had to overlook.
     text varchar: The reply.
@@ -128,6 +129,7 @@ CLAIM_MARKS = declare(
     grader_id varchar: The first or the second grader.
     claim_id varchar: The claim, within its question.
     made boolean: Whether the answer makes the claim.
+    reason varchar: Why, where a person gave a reason for a claim without points.
     """,
 )
 

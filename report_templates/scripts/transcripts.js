@@ -61,7 +61,7 @@ function claimsTable({ grades, marks }, item) {
   const rows = item.claims.map(([id, text]) => {
     const cells = graders.map((grader) => {
       const mark = marks.find((found) => found.claim === id && found.grader === grader.id);
-      return element("td", "", !mark ? _("not marked") : inWords(mark.made ? "made" : "missed"));
+      return element("td", "", !mark ? _("not marked") : inWords(mark.made ? "made" : "missed"), mark?.reason && element("small", "", mark.reason));
     });
     return element("tr", "", element("th", "", text), ...cells);
   });

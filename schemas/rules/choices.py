@@ -7,7 +7,6 @@ from .. import limits
 from ..choices import Option, option_named
 from ..conditions import Condition
 from ..instrument import Item
-from ..numerals import number_in
 from ..phrases import listed, quoted, spelling, suggestion
 from ..variants import every_variant, text_at
 from .mappings import Fault, KeyPath, repeated
@@ -131,9 +130,7 @@ def _key_faults(study: "Study", at: int, item: Item) -> Iterator[Fault]:
     if item.tolerance is not None and match != "number":
         yield ("items", at, "tolerance"), "goes only with an answer that is matched as a number"
     for _, answer in (variant for wording in item.answer for variant in every_variant(wording)):
-        if match == "number" and number_in(answer) is None:
-            yield ("items", at, "answer"), f"{quoted(answer)} is not one number. Add match: text"
-        elif match == "choice" and not option_named(options, answer):
+        if match == "choice" and not option_named(options, answer):
             hint = suggestion(answer, (option.text for option in options))
             yield ("items", at, "answer"), f"{quoted(answer)} is not one of its options. {hint}"
 

@@ -136,10 +136,10 @@ def _reader(study: Raw, reader: Raw) -> Iterator[Fault]:
         yield ("reader",), "needs a model. A person's readings go in with panelist correct"
     else:
         for key in filter(reader.get, ("human", "identity", "sample")):
-            yield ("reader", key), "belongs to a grader. The reader is a model, and reads all"
+            yield ("reader", key), "belongs to a grader. `reads` says how much the reader reads"
     formats = {one.get("reply") for _, one in entries(study, "framings")}
     is_graded = study.get("kind") == "benchmark" or formats == {"free_text"}
-    if is_graded and not study.get("answer_key"):
+    if is_graded and study.get("answer_key") is None:
         yield ("reader",), "has nothing to read: every reply goes to the graders"
 
 
@@ -205,3 +205,23 @@ def _patterns(study: Raw) -> Iterator[Fault]:
                 yield ("redact", "patterns", kind), "matches empty text, so it would match anywhere"
         except (re.error, RecursionError, OverflowError) as error:
             yield ("redact", "patterns", kind), f"is not a regular expression: {error}"
+    captures: list[tuple[KeyPath, Any]] = [
+        (("answer_key", "pattern"), section(study, "answer_key").get("pattern"))
+    ]
+    captures += [
+        ((*keys, "pattern"), one.get("pattern")) for keys, one in entries(study, "framings")
+    ]
+    for keys, given in captures:
+        yield from ((keys, cause) for cause in _capture_faults(given))
+
+
+def _capture_faults(given: Any) -> Iterator[str]:
+    """Checks a pattern that captures an answer, or each of its variants."""
+    if isinstance(given, dict):
+        yield from (cause for variant in given.values() for cause in _capture_faults(variant))
+    elif isinstance(given, str):
+        try:
+            if re.compile(given).groups > 1:
+                yield "captures more than one group. Write others as (?:…)"
+        except (re.error, RecursionError, OverflowError) as error:
+            yield f"is not a regular expression: {error}"

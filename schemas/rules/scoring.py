@@ -20,7 +20,7 @@ def scoring_faults(study: Raw) -> Iterator[Fault]:
     elif study.get("kind") == "benchmark":
         graded = [item for _, item in items if not _has(item, "answer")]
         # Without items, as when their file cannot be read, a key is taken to cover them.
-        is_graded = bool(graded) or not (items or study.get("answer_key"))
+        is_graded = bool(graded) or not (items or study.get("answer_key") is not None)
         by_rubric = [item for item in graded if not _has_points(item)]
         if study.get("rubric") is None and (by_rubric or (is_graded and not items)):
             yield ("rubric",), _no_rubric(by_rubric, len(items))
@@ -47,18 +47,9 @@ def _no_rubric(lacking: list[Raw], items: int) -> str:
 def _key(study: Raw, is_used: bool) -> Iterator[Fault]:
     key = section(study, "answer_key")
     if is_used and study.get("answer_key") is None:
-        yield ("answer_key",), "is missing. Add one such as {match: number, unread: wrong}"
+        yield ("answer_key",), "is missing. Add one such as {match: number}"
     elif key and not is_used and entries(study, "items"):
         yield ("answer_key",), "has nothing to score: no question has an answer"
-    if isinstance(pattern := key.get("pattern"), str):
-        try:
-            if re.compile(pattern).groups > 1:
-                yield (
-                    ("answer_key", "pattern"),
-                    "captures more than one group. Write others as (?:…)",
-                )
-        except (re.error, RecursionError, OverflowError) as error:
-            yield ("answer_key", "pattern"), f"is not a regular expression: {error}"
 
 
 def _item(keys: KeyPath, item: Raw) -> Iterator[Fault]:

@@ -9,14 +9,15 @@ from ...inputs.corrections_file import COLUMNS, CorrectionRow, read_corrections
 from ...inputs.table_file import TableFile
 from ...schemas.design import ShownOption
 from ...schemas.errors import InputError
-from ...schemas.journal import Correction
+from ...schemas.journal import Correction, key_of
 from ...schemas.phrases import listed, quoted, spelling, suggestion
 from ...schemas.samples import SampleKey
 from ...warehouse.catalog import TABLES
 from ...warehouse.parquet import Row, read_rows
 from ...warehouse.run_folder import RunFolder
 from .corrections import corrections_of, given_reading, reading_in
-from .reading import Asked, asked_of
+from .parsing import asked_of, shown_order
+from .reading import Asked
 
 _COMPARED = ("status", "option_id", "answer")
 
@@ -37,10 +38,13 @@ def changes_in(path: Path, run: RunFolder, tables: RunFolder) -> Changes:
     table = TableFile(path, COLUMNS)
     rows = list(read_corrections(table, run.study))
     samples, earlier = _samples(tables, {row.key for row in rows}), corrections_of(run)
+    imported = (record for record in run.journal("panel*") if record["kind"] == "imported")
+    orders = {key_of(record): order for record in imported if (order := shown_order(record))}
     meant: dict[SampleKey, tuple[int, tuple[object, ...]]] = {}
     new, now = [], time.time()
     for row in rows:
-        sample, asked = samples[row.key], asked_of(run.study, run.record.method_version, row.key)
+        sample = samples[row.key]
+        asked = asked_of(run.study, run.record.method_version, row.key, orders.get(row.key, ()))
         try:
             correction = _correction(run, row, sample, asked, now)
         except _RowError as error:

@@ -10,8 +10,10 @@ from ...schemas.text import dump_json
 from ...warehouse.files import write_durably
 from ...warehouse.parquet import Row
 from ...warehouse.run_folder import RunFolder
-from .formats.key import reading_of_answer, scored_choice
-from .reading import Asked, Reading, choosing
+from .formats.choice import choosing
+from .formats.key import scored_choice
+from .methods import rules_of
+from .reading import Asked, Reading
 
 # The `reason` of a sample that a correction gives no answer.
 CORRECTED = "corrected"
@@ -38,7 +40,7 @@ def given_reading(asked: Asked, option_id: str | None, answer: str | None) -> Re
     """The reading of a reply that gives this option or answer; None if it can give neither."""
     if option := next((one for one in asked.options if one.id == option_id), None):
         return scored_choice(choosing(option), asked.key) if asked.key else choosing(option)
-    return None if answer is None else reading_of_answer(answer, asked)
+    return None if answer is None else rules_of(asked.method).reading_of_answer(answer, asked)
 
 
 def reading_in(correction: Correction, asked: Asked) -> Reading:

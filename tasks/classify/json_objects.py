@@ -2,12 +2,12 @@
 
 import json
 import re
-from dataclasses import dataclass, field
-from functools import cache
 from typing import Any
 
 from ...providers.responses.markers import markers_of, own_turn
+from ...schemas.versions import METHOD_VERSION
 from .loose_json import respelled
+from .reading import Found
 
 _OBJECT = r"""\{(?=\s*(?:["'“\\]|\w+\s*:|$))"""
 _LOOSE_OBJECT = r"""[{｛](?=\s*["'“„«「])"""
@@ -19,24 +19,16 @@ _REPAIRS = {
     "plus_sign": re.compile(rf"({_STRING})|(?<=[:\s])\+(?=\d)", re.DOTALL),
 }
 _FENCE = re.compile(r"```[ \t]*(?:json\w*)?", re.IGNORECASE)
+_OPENS, _CLOSES = markers_of(METHOD_VERSION)
+_LANDMARK = re.compile(
+    f"(?P<opens>{_OPENS.pattern})|(?P<closes>{_CLOSES.pattern})|{_OBJECT}|{_LOOSE_OBJECT}", re.I
+)
 # A repetition loop can hold any number of openings, and each costs a scan.
 _MOST_FRAGMENTS = 200
 
 
 class _ConflictingKeyError(ValueError):
     pass
-
-
-@dataclass
-class Found:
-    objects: list[dict[str, Any]] = field(default_factory=list)
-    # Stretches that open like an object and cannot be read as one.
-    broken: list[str] = field(default_factory=list)
-    # Why the last of those cannot be read: `truncated`, `ambiguous` or `invalid_json`.
-    fault: str | None = None
-    leniencies: set[str] = field(default_factory=set)
-    # The reply without its reasoning blocks.
-    visible: str = ""
 
 
 def same_value(one: Any, other: Any) -> bool:
@@ -54,7 +46,7 @@ _STRICT = json.JSONDecoder(object_pairs_hook=_without_conflicts)
 _RAW_NEWLINES = json.JSONDecoder(object_pairs_hook=_without_conflicts, strict=False)
 
 
-def find_objects(text: str, method: int) -> Found:
+def find_objects(text: str) -> Found:
     """The outermost objects outside reasoning blocks, in order."""
     try:
         whole = _STRICT.decode(text)
@@ -62,40 +54,33 @@ def find_objects(text: str, method: int) -> Found:
         whole = None
     if isinstance(whole, dict):
         return Found(objects=[whole], visible=text)
-    if method >= 2 and isinstance(whole, str) and whole.lstrip().startswith("{"):
-        found = _scan(whole, method)
+    if isinstance(whole, str) and whole.lstrip().startswith("{"):
+        found = _scan(whole)
         found.leniencies.add("double_encoded")
         return found
-    own = own_turn(text, method)
-    found = _scan(own, method)
+    own = own_turn(text, METHOD_VERSION)
+    found = _scan(own)
     if own != text:
         found.leniencies.add("end_token")
     return found
 
 
-@cache
-def _landmarks(method: int) -> re.Pattern[str]:
-    opens, closes = markers_of(method)
-    objects = f"{_OBJECT}|{_LOOSE_OBJECT}" if method >= 2 else _OBJECT
-    return re.compile(f"(?P<opens>{opens.pattern})|(?P<closes>{closes.pattern})|{objects}", re.I)
-
-
-def _scan(text: str, method: int) -> Found:
+def _scan(text: str) -> Found:
     found, around, at, fragments = Found(), "", 0, 0
-    while landmark := _landmarks(method).search(text, at):
+    while landmark := _LANDMARK.search(text, at):
         prose = text[at : landmark.start()]
         around += prose
         found.visible += prose
         if landmark["closes"]:  # some servers send reasoning without its opening tag
             found, around, at = Found(leniencies={"reasoning_block"}), "", landmark.end()
         elif landmark["opens"]:
-            end = markers_of(method).closes.search(text, landmark.end())
+            end = _CLOSES.search(text, landmark.end())
             at = end.end() if end else len(text)
             found.leniencies.add("reasoning_block")
         elif (fragments := fragments + 1) > _MOST_FRAGMENTS:
             return Found(broken=[text], fault="ambiguous", visible=text)
         else:
-            at = _take_object(text, landmark.start(), found, method)
+            at = _take_object(text, landmark.start(), found)
             found.visible += text[landmark.start() : at]
     found.visible += text[at:]
     unfenced, fences = _FENCE.subn("", around + text[at:])
@@ -106,22 +91,21 @@ def _scan(text: str, method: int) -> Found:
     return found
 
 
-def _take_object(text: str, start: int, found: Found, method: int) -> int:
+def _take_object(text: str, start: int, found: Found) -> int:
     """Adds what opens at `start` to the objects or to the broken ones. Returns where it ends."""
     end = _closing(_STRING_OR_BRACE, text, start) if text[start] == "{" else None
     if end is None:
         fault = "invalid_json" if text.rstrip("` \r\n").endswith("}") else "truncated"
     elif (fault := _add(text[start:end], found)) == "":
         return end
-    if method >= 2 and (loose := respelled(text, start)) and not _add(loose.json, found):
+    if (loose := respelled(text, start)) and not _add(loose.json, found):
         found.leniencies |= loose.leniencies
         return loose.end
     found.fault = fault
     # Quotes cannot be trusted here. Take the wider reading, so that nothing inside is an answer.
     end = max(end or len(text), _closing(_BRACE, text, start) or len(text))
-    opens, closes = markers_of(method)
-    reasoning_end = closes.search(text, start, end)
-    if reasoning_end and not opens.search(text, start, reasoning_end.start()):
+    reasoning_end = _CLOSES.search(text, start, end)
+    if reasoning_end and not _OPENS.search(text, start, reasoning_end.start()):
         end = reasoning_end.start()
     found.broken.append(text[start:end])
     return end

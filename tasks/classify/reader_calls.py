@@ -1,4 +1,4 @@
-"""Asks the reader about the replies that the rules leave malformed."""
+"""Asks the reader about the replies that the rules leave unread, and those that it checks."""
 
 from collections.abc import Iterable, Iterator
 
@@ -19,8 +19,8 @@ from ...warehouse.run_folder import RunFolder
 from ...warehouse.spool import Spool
 from ..collect.reuse import match_of, reuse_verdicts
 from .corrections import corrections_of
-from .parsing import Parsed, parse
-from .reader_verdicts import AWAITED, ReaderVerdicts, is_for_reader, read_verdict
+from .parsing import Parsed, Parser
+from .reader_verdicts import ReaderVerdicts, read_verdict, reader_options
 
 
 def ask_reader(
@@ -30,20 +30,15 @@ def ask_reader(
     study = run.study
     if study.reader is None or so_far.interrupted:
         return so_far
-    verdicts = ReaderVerdicts(run)
-    replies = Spool()
-    unread = {key_of(reply): replies.add(reply) for reply in _awaited(run, verdicts)}
+    parser, verdicts, replies = Parser(run), ReaderVerdicts(run), Spool()
+    unread = {key_of(reply): replies.add(reply) for reply in _awaited(run, parser, verdicts)}
 
     def parsed(key: SampleKey) -> Parsed:
-        return parse(run, replies[unread[key]])
+        return parser.parse(replies[unread[key]])
 
     def is_readable(attempt: Attempt) -> bool:
-        return (
-            read_verdict(
-                study, parsed(key_of(attempt)), completion_of(attempt, run.record.method_version)
-            )
-            is not None
-        )
+        response = completion_of(attempt, run.record.method_version)
+        return read_verdict(parsed(key_of(attempt)), response) is not None
 
     if unread and (match := match_of(run)):
         calls = _calls(run, map(parsed, unread), verdicts)
@@ -59,19 +54,24 @@ def ask_reader(
     )
 
 
-def _awaited(run: RunFolder, verdicts: ReaderVerdicts) -> Iterator[Attempt | ImportedReply]:
+def _awaited(
+    run: RunFolder, parser: Parser, verdicts: ReaderVerdicts
+) -> Iterator[Attempt | ImportedReply]:
     ledger, corrected = Ledger(run), corrections_of(run)
     for reply in filter(None, map(ledger.note, run.journal("panel*"))):
-        parsed = parse(run, reply)
-        is_open = is_for_reader(run.study, parsed) and parsed.key not in corrected
-        if is_open and verdicts.reading(parsed) is AWAITED:
+        if key_of(reply) not in corrected and verdicts.is_awaited(parser.parse(reply)):
             yield reply
 
 
 def _calls(run: RunFolder, unread: Iterable[Parsed], verdicts: ReaderVerdicts) -> Iterator[Call]:
     masker = Masker(run.study)
     for parsed in unread:
-        key = parsed.key
-        reply = without_reasoning(parsed.completion.text, parsed.asked.method)
-        prompt = reader_prompt(run.study, masker, key, reply)
+        key, options = parsed.key, reader_options(parsed)
+        prompt = reader_prompt(run.study, masker, key, _replies(parsed), options)
         yield Call(key, single_turn(prompt), verdicts.attempts.get(key, 0))
+
+
+def _replies(parsed: Parsed) -> list[str]:
+    """Returns the replies of a conversation up to this one, without their reasoning."""
+    earlier = _replies(parsed.earlier) if parsed.earlier else []
+    return [*earlier, without_reasoning(parsed.completion.text, parsed.asked.method)]

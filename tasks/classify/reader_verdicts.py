@@ -1,4 +1,4 @@
-"""What the reader, a model, has said about the replies that the rules left malformed."""
+"""What the reader, a model, says about replies that the rules left unread, or that it checks."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,32 +8,27 @@ from ...prompts.reader_prompt import options_by_name
 from ...providers.responses.completion import Completion, completion_of
 from ...providers.responses.markers import without_reasoning
 from ...schemas.design import ShownOption
+from ...schemas.grading_sample import draw_for_reader
 from ...schemas.journal import key_of
 from ...schemas.samples import AWAITING_READER, SampleKey
-from ...schemas.study import Study
+from ...schemas.words.plain import plain_line
 from ...warehouse.run_folder import RunFolder
 from .corrections import given_reading
-from .formats import FORMATS
-from .json_objects import find_objects
+from .methods import rules_of
 from .parsing import Parsed
-from .plain_text import plain
 from .reading import Reading
 
 AWAITED = Reading("pending", AWAITING_READER)
+DISPUTED = Reading("malformed", "disputed")
+_UNCLEAR = Reading("malformed", "unclear")
 _ANSWER_KEYS = ("answer", "choice", "option", "score")
 _NO_ANSWER = ("declined", "unclear")
 
 
-def is_for_reader(study: Study, parsed: Parsed) -> bool:
-    """A reply that broke off before any answer has none to be found."""
-    reading = parsed.reading
-    is_unread = reading.status == "malformed" and reading.reason != "truncated"
-    return bool(study.reader) and is_unread and not FORMATS[parsed.reply_format].graded_if
-
-
 class ReaderVerdicts:
     def __init__(self, run: RunFolder) -> None:
-        self._study = run.study
+        self._has_reader = run.study.reader is not None
+        self._drawn = draw_for_reader(run.study, run.record.protocol_hash)
         self._responses: dict[SampleKey, list[Completion]] = {}
         self.attempts: dict[SampleKey, int] = {}
         for record in run.journal("reader*"):
@@ -45,17 +40,56 @@ class ReaderVerdicts:
                         completion_of(record, run.record.method_version)
                     )
 
-    def reading(self, parsed: Parsed) -> Reading:
-        """The first readable verdict, or else AWAITED."""
+    def is_awaited(self, parsed: Parsed) -> bool:
+        return self.standing(parsed)[0] is AWAITED
+
+    def standing(self, parsed: Parsed) -> tuple[Reading, str]:
+        """Returns the reading after the reader has had its say, and who made it."""
+        if not (self._is_unread(parsed) or self._is_checked(parsed)):
+            return parsed.reading, "parser"
+        if (verdict := self._verdict(parsed)) is None:
+            return AWAITED, "reader"
+        if self._is_unread(parsed):
+            return (parsed.reading if verdict is _UNCLEAR else verdict), "reader"
+        return (parsed.reading, "parser") if _agree(parsed, verdict) else (DISPUTED, "reader")
+
+    def disputes(self, parsed: Parsed) -> bool | None:
+        """Says whether the reader's check differs from the rules; None if it has made none."""
+        verdict = self._verdict(parsed) if self._is_checked(parsed) else None
+        return verdict and not _agree(parsed, verdict)
+
+    def _is_unread(self, parsed: Parsed) -> bool:
+        """A reply that broke off before any answer has none to be found."""
+        is_unread = parsed.reading.status == "malformed" and parsed.reading.reason != "truncated"
+        return self._has_reader and is_unread and not parsed.graded_if
+
+    def _is_checked(self, parsed: Parsed) -> bool:
+        reading = parsed.reading
+        is_read = reading.status in ("answered", "declined") and reading.reason != "refusal_field"
+        return is_read and parsed.key in self._drawn
+
+    def _verdict(self, parsed: Parsed) -> Reading | None:
+        """Returns the first verdict that can be read."""
         responses = self._responses.get(parsed.key, ())
-        verdicts = (read_verdict(self._study, parsed, response) for response in responses)
-        return next(filter(None, verdicts), AWAITED)
+        return next(filter(None, (read_verdict(parsed, response) for response in responses)), None)
 
 
-def read_verdict(study: Study, parsed: Parsed, response: Completion) -> Reading | None:
-    """None unless the response holds one verdict, and that one fits the question."""
-    options, method = options_by_name(study, parsed.key), parsed.asked.method
-    found = find_objects(response.text, method)
+def _agree(parsed: Parsed, verdict: Reading) -> bool:
+    rules, key = parsed.reading, parsed.asked.key
+    if rules.status != verdict.status or rules.status == "declined":
+        return rules.status == verdict.status
+    # Two readers may take more or fewer words of the same short text.
+    compared = "right" if key and (key.match == "text" or rules.right) else "answer"
+    return (rules.option_id, getattr(rules, compared)) == (
+        verdict.option_id,
+        getattr(verdict, compared),
+    )
+
+
+def read_verdict(parsed: Parsed, response: Completion) -> Reading | None:
+    """Returns None unless the response holds one verdict, and that one fits the question."""
+    options, method = reader_options(parsed), parsed.asked.method
+    found = rules_of(method).find_objects(response.text)
     if found.objects and not found.broken:
         verdicts = {_in_object(one, parsed, options) for one in found.objects}
         return verdicts.pop() if len(verdicts) == 1 else None
@@ -66,6 +100,10 @@ def read_verdict(study: Study, parsed: Parsed, response: Completion) -> Reading 
     return _in_object({"answer": bare}, parsed, options)
 
 
+def reader_options(parsed: Parsed) -> Mapping[str, ShownOption]:
+    return options_by_name(parsed.asked.options, parsed.reply_format, parsed.asked.key)
+
+
 def _in_object(
     verdict: dict[str, Any], parsed: Parsed, options: Mapping[str, ShownOption]
 ) -> Reading | None:
@@ -73,23 +111,23 @@ def _in_object(
     status = _as_name(str(fields.get("status", "")))
     given = {str(fields[k]) for k in _ANSWER_KEYS if type(fields.get(k)) in (str, int, float)}
     if status in _NO_ANSWER:
-        return _without_answer(status, parsed)
+        return _without_answer(status)
     if status not in ("", "answered") or len(given) != 1:
         return None
     answer = given.pop()
     if option := _option_named(answer, options):
         return given_reading(parsed.asked, option.id, None)
     if _as_name(answer) in _NO_ANSWER:
-        return _without_answer(_as_name(answer), parsed)
+        return _without_answer(_as_name(answer))
     if options:
         return None
     # An answer that the reader could not see, or that the key cannot take, would come again.
     reading = None if MASK in answer else given_reading(parsed.asked, None, answer)
-    return reading or parsed.reading
+    return reading or _UNCLEAR
 
 
-def _without_answer(word: str, parsed: Parsed) -> Reading:
-    return Reading("declined", "prose") if word == "declined" else parsed.reading
+def _without_answer(word: str) -> Reading:
+    return Reading("declined", "prose") if word == "declined" else _UNCLEAR
 
 
 def _option_named(answer: str, options: Mapping[str, ShownOption]) -> ShownOption | None:
@@ -108,4 +146,4 @@ def _option_named(answer: str, options: Mapping[str, ShownOption]) -> ShownOptio
 
 
 def _as_name(text: str) -> str:
-    return plain(text).removeprefix("+").removesuffix(".0").rstrip(".")
+    return plain_line(text).removeprefix("+").removesuffix(".0").rstrip(".")

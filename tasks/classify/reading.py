@@ -1,23 +1,13 @@
 """What a reply format is given, and what it makes of a reply."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from ...providers.responses.completion import Completion
 from ...schemas.answer_key import ItemKey
 from ...schemas.design import ShownOption
-from ...schemas.samples import SampleKey
-from ...schemas.study import Study
-
-
-class Asked(NamedTuple):
-    """All that reading a reply depends on, beside the reply."""
-
-    method: int
-    options: tuple[ShownOption, ...] = ()
-    strict: bool = False
-    # The study's own phrases of refusal.
-    refusals: tuple[str, ...] = ()
-    key: ItemKey | None = None
+from ...schemas.presets import ReplyFormat
 
 
 class Reading(NamedTuple):
@@ -32,24 +22,48 @@ class Reading(NamedTuple):
     right: bool | None = None
 
 
-def asked_of(study: Study, method: int, key: SampleKey) -> Asked:
-    shown, item_key = study.design.shown(*key[1:]), study.design.key_of(key.item_id, key.framing_id)
-    return Asked(method, shown, study.parsing == "strict", study.refusals, item_key)
+class Asked(NamedTuple):
+    """All that reading a reply depends on, beside the reply."""
+
+    method: int
+    options: tuple[ShownOption, ...] = ()
+    strict: bool = False
+    # The study's own phrases of refusal.
+    refusals: tuple[str, ...] = ()
+    key: ItemKey | None = None
+    question: str = ""
+    # The framing's pattern. Only what it captures is read.
+    pattern: str | None = None
+    # In a later turn: what the user said before it, and the reading of the turn before.
+    followup: str | None = None
+    earlier: Reading | None = None
 
 
-def choosing(option: ShownOption) -> Reading:
-    if option.declines:
-        return Reading("declined", "option", option_id=option.id)
-    return Reading("answered", score=option.value, option_id=option.id)
+@dataclass
+class Found:
+    """The JSON objects in a reply."""
+
+    objects: list[dict[str, Any]] = field(default_factory=list)
+    # Stretches that open like an object and cannot be read as one.
+    broken: list[str] = field(default_factory=list)
+    # Why the last of those cannot be read: `truncated`, `ambiguous` or `invalid_json`.
+    fault: str | None = None
+    leniencies: set[str] = field(default_factory=set)
+    # The reply without its reasoning blocks.
+    visible: str = ""
 
 
-def without_text(completion: Completion) -> Reading:
-    """The reading of a reply that holds nothing but, perhaps, reasoning."""
-    if completion.refusal:
-        return Reading("declined", "refusal_field")
-    if completion.blocked:
-        return Reading("empty", "blocked")
-    if completion.truncated:
-        return Reading("empty", "length")
-    reasoned = completion.text.strip() or (completion.has_reasoning and completion.method >= 2)
-    return Reading("empty", "reasoning_only" if reasoned else "no_text")
+Read = Callable[[Completion, Asked], Reading]
+
+
+class Rules(NamedTuple):
+    """How one method reads."""
+
+    readers: Mapping[ReplyFormat, Read]
+    # Scores an answer that a person or the reader gives. None means that the key cannot take it.
+    reading_of_answer: Callable[[str, Asked], Reading | None]
+    text_to_grade: Callable[[Completion, Asked], str]
+    find_objects: Callable[[str], Found]
+    reads_turns_in_context: bool = True
+    # Whether a grader's verdict may have another shape than the one asked for.
+    reads_any_verdict_shape: bool = True

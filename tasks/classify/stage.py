@@ -1,12 +1,12 @@
 """Reads a run's panel journal into one row per planned sample, and one per exchange.
 
-The rules read each reply first. The reader takes what they leave, and a correction overrides both.
+The rules read each reply first. The reader takes what they leave and checks a share of the rest.
+A correction overrides both.
 """
 
 from collections.abc import Iterator
 from typing import Any
 
-from ...providers.responses.markers import without_reasoning
 from ...schemas.journal import Attempt, Correction, ImportedReply, origin_of
 from ...warehouse.ledger import Ledger
 from ...warehouse.parquet import Row, table_writer, write_table
@@ -15,16 +15,16 @@ from ...warehouse.record_tables import CORRECTION_RECORDS, PANEL_ATTEMPTS, READE
 from ...warehouse.run_folder import RunFolder
 from .attempt_rows import attempt_row
 from .corrections import corrections_of, history_rows, reading_in
-from .formats import FORMATS
-from .parsing import Parsed, parse
-from .reader_verdicts import ReaderVerdicts, is_for_reader
+from .parsing import Parsed, Parser
+from .reader_verdicts import ReaderVerdicts
 from .reading import Reading
 from .turns import write_turn_replies
 
 
 def classify(run: RunFolder) -> None:
-    write_turn_replies(run)
-    ledger, rows = Ledger(run), _ReplyRows(run)
+    parser = Parser(run)
+    write_turn_replies(run, parser)
+    ledger, rows = Ledger(run), _ReplyRows(run, parser)
     with table_writer(run, REPLIES) as add_reply, table_writer(run, PANEL_ATTEMPTS) as add_attempt:
         for record in run.journal("panel*"):
             if record["kind"] == "attempt":
@@ -44,32 +44,32 @@ def _reader_attempts(run: RunFolder) -> Iterator[Row]:
 
 
 class _ReplyRows:
-    def __init__(self, run: RunFolder) -> None:
-        self._run, self._study = run, run.study
+    def __init__(self, run: RunFolder, parser: Parser) -> None:
+        self._parser, self._study = parser, run.study
         self._verdicts, self._corrections = ReaderVerdicts(run), corrections_of(run)
         self.prices = {model.id: price_of(run, model) for model in run.study.models}
         # A row for each correction of the replies read so far.
         self.history: list[Row] = []
 
     def of_reply(self, record: Attempt | ImportedReply) -> dict[str, Any]:
-        parsed = parse(self._run, record)
-        key, completion = parsed.key, parsed.completion
+        parsed = self._parser.parse(record)
+        key, completion, graded_if = parsed.key, parsed.completion, parsed.graded_if
         corrections = self._corrections.get(key, [])
         reading, read_by = self._standing(parsed, corrections)
-        graded_if = FORMATS[parsed.reply_format].graded_if
         gradable = reading.status in graded_if or any(one.get("graded") for one in corrections)
         text = completion.text if completion.text.strip() else completion.refusal or completion.text
-        if gradable or parsed.reading.status in graded_if:
-            text = without_reasoning(text, parsed.asked.method)
+        if (gradable or parsed.reading.status in graded_if) and completion.text.strip():
+            text = parsed.text_to_grade or text * bool(parsed.asked.pattern)
         row = completion._asdict() | reading._asdict() | key._asdict()
-        design = self._study.design
-        if position := design.position_shown(key, reading.option_id):
-            shown = enumerate(design.shown(*key[1:]), 1)
+        position, shown = None, list(enumerate(parsed.asked.options, 1))
+        if reading.option_id and self._study.design.lists_options(key.item_id, key.framing_id):
+            position = next(at for at, option in shown if option.id == reading.option_id)
             row["declining_positions"] = [str(at) for at, option in shown if option.declines]
         row.update(
             text=text,
             gradable=gradable,
             position=position,
+            disputed=self._verdicts.disputes(parsed),
             read_by=None if reading.status == "pending" else read_by,
             rationale=parsed.reading.rationale,
             cost_usd=cost_of(self.prices.get(key.model_id), record),
@@ -83,9 +83,7 @@ class _ReplyRows:
 
     def _standing(self, parsed: Parsed, corrections: list[Correction]) -> tuple[Reading, str]:
         """The reading that stands, and who made it."""
-        reading, read_by = parsed.reading, "parser"
-        if is_for_reader(self._study, parsed):
-            reading, read_by = self._verdicts.reading(parsed), "reader"
+        reading, read_by = self._verdicts.standing(parsed)
         if not corrections:
             return reading, read_by
         self.history += history_rows(self._study, corrections, parsed.asked, reading, read_by)

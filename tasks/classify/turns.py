@@ -3,20 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from ...providers.responses.completion import completion_of
-from ...providers.responses.markers import without_reasoning
 from ...schemas.journal import key_of
 from ...schemas.samples import SampleKey
 from ...warehouse.parquet import Row, read_rows, write_table
 from ...warehouse.record_tables import TURN_REPLIES
 from ...warehouse.run_folder import RunFolder
 from ...warehouse.spool import Spool
-from .formats import FORMATS
-from .reading import asked_of
+from .parsing import Parser
 
 
-def write_turn_replies(run: RunFolder) -> None:
-    write_table(run, TURN_REPLIES, _rows(run) if run.study.design.has_followups else ())
+def write_turn_replies(run: RunFolder, parser: Parser) -> None:
+    write_table(run, TURN_REPLIES, _rows(run, parser) if run.study.design.has_followups else ())
 
 
 def as_conversations(
@@ -46,9 +43,8 @@ def _transcript(turns: list[Row], last_reply: str) -> str:
     return "\n\n".join(parts)
 
 
-def _rows(run: RunFolder) -> Iterator[Row]:
-    study, method, seen = run.study, run.record.method_version, set[tuple[int, int]]()
-    design = study.design
+def _rows(run: RunFolder, parser: Parser) -> Iterator[Row]:
+    design, seen = run.study.design, set[tuple[int, int]]()
     for record in run.journal("panel*"):
         if not (
             record["kind"] == "imported"
@@ -68,12 +64,13 @@ def _rows(run: RunFolder) -> Iterator[Row]:
             "prompt": prompt,
         }
         if row["continues"]:
-            completion = completion_of(record, method)
-            reply_format = FORMATS[design.reply_format(key.item_id, key.framing_id)]
-            reading = reply_format.read(completion, asked_of(study, method, key))
-            text = completion.text or completion.refusal or ""
-            if reading.status in reply_format.graded_if:  # only a last reply gets a grade
-                text = without_reasoning(text, method)
+            parsed = parser.parse(record)
+            reading, text = (
+                parsed.reading,
+                parsed.completion.text or parsed.completion.refusal or "",
+            )
+            if reading.status in parsed.graded_if:  # only a last reply gets a grade
+                text = parsed.text_to_grade or text
                 reading = reading._replace(status=reading.status.replace("pending", "answered"))
             row |= {**reading._asdict(), "text": text}
         yield row

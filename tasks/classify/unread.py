@@ -9,6 +9,7 @@ from duckdb import DuckDBPyConnection
 from ...schemas.language import N_
 from ...schemas.samples import UNUSABLE
 from ...schemas.unread import Cause, Example, Unread
+from ...schemas.versions import METHOD_VERSION
 from ...warehouse.database import connect_run
 from ...warehouse.run_folder import RunFolder
 
@@ -28,6 +29,8 @@ _MEANINGS = {
     "no_choice": N_("chose no option"),
     "no_answer": N_("stated no final answer"),
     "ambiguous": N_("could be read in more than one way"),
+    "no_match": N_("had nothing that the pattern captures"),
+    "disputed": N_("were read otherwise by the reader than by the rules"),
     "not_strict": N_("broke the rules of strict parsing"),
     "truncated": N_("broke off"),
     "length": N_("reached max_tokens before any answer"),
@@ -112,9 +115,9 @@ def _remedies(run: RunFolder, groups: list[_Group]) -> Iterator[str]:
     whole = [g for g in groups if g.status == "malformed" and g.reason not in _SETTLED]
     in_prose = [group for group in whole if group.reason in ("no_json", "no_choice")]
     short = {group.reason for group in in_prose if group.is_short}
-    if whole and run.record.method_version == 1:
+    if whole and run.record.method_version < METHOD_VERSION:
         yield N_(
-            "Method 1 read this run. `panelist rebuild --reclassify` reads more kinds of reply."
+            "An earlier method read this run. `panelist rebuild --reclassify` reads it by today's."
         )
     if "no_json" in short:
         yield N_(

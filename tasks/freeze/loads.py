@@ -109,11 +109,15 @@ def _reader_load(study: Study, route: Route, routes: list[Route]) -> Load:
     ]
     per_cell = len(study.models) * study.sessions
     replies = per_cell * len(cells)
-    sent = per_cell * sum(_size(reader_prompt(study, masker, key, "")) for key in cells)
+    sent = per_cell * sum(_size(reader_prompt(study, masker, key)) for key in cells)
     quoted, tries = _mean_reply_cap(study, routes), route.provider.max_attempts
+    checked = float(study.reader.checked_share) if study.reader else 0
+    share = _SHARE_UNREAD + (1 - _SHARE_UNREAD) * checked
+    # The reader sees every turn of a conversation.
+    quoted *= max((design.turns(*key[1:3]) for key in cells), default=1)
     return Load(
-        _SHARE_UNREAD * replies,
-        _SHARE_UNREAD * (sent / _BYTES_PER_TOKEN + replies * min(quoted, _PROSE_REPLY)),
+        share * replies,
+        share * (sent / _BYTES_PER_TOKEN + replies * min(quoted, _PROSE_REPLY)),
         _VERDICT_PER_CRITERION,
         tries * replies,
         tries * (sent + replies * (route.frame_size + quoted)),

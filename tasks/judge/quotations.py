@@ -20,8 +20,8 @@ _AFTER_A_KEY = re.compile("[:=：]")
 class Answer:
     """Compares by letters and digits alone, as a grader may tidy or re-quote what it copies."""
 
-    def __init__(self, text: str, method: int) -> None:
-        self._text, self._method = text, method
+    def __init__(self, text: str, *, in_any_shape: bool) -> None:
+        self._text, self._in_any_shape = text, in_any_shape
 
     def contains(self, quote: str) -> bool:
         return all(_letters(part) in self._letters for part in _WITHHELD.split(quote))
@@ -32,7 +32,7 @@ class Answer:
             return self.contains(f"grades {as_text(grades)}")
         return all(
             self._contains_grade(criterion, given)
-            or (self._method >= 2 and self._contains_in_any_shape(criterion, given))
+            or (self._in_any_shape and self._contains_in_any_shape(criterion, given))
             for criterion, given in grades.items()
         )
 

@@ -1,6 +1,6 @@
 """Rewrites the other shapes in which models give a verdict as the one that they were asked for.
 
-This is method 2. It only moves values: whether they make a whole verdict is decided afterwards.
+It only moves values: whether they make a whole verdict is decided afterwards.
 """
 
 from collections.abc import Collection, Iterable, Iterator

@@ -8,7 +8,7 @@ from ...providers.responses.completion import Completion
 from ...schemas.instrument import Item
 from ...schemas.journal import GivenGrade
 from ...schemas.marking import Marking
-from ..classify.json_objects import find_objects
+from ..classify.methods import rules_of
 from .names import as_text, entry, level_named
 from .quotations import Answer
 from .verdict_shapes import as_asked
@@ -32,11 +32,13 @@ class Asked(NamedTuple):
 def read_verdict(completion: Completion, asked: Asked) -> Verdict | None:
     if completion.truncated or completion.blocked:
         return None
-    found, answer = find_objects(completion.text, asked.method), Answer(asked.answer, asked.method)
+    rules = rules_of(asked.method)
+    found = rules.find_objects(completion.text)
+    answer = Answer(asked.answer, in_any_shape=rules.reads_any_verdict_shape)
     if any(_may_be_a_verdict(part, asked) and not answer.contains(part) for part in found.broken):
         return None
     objects = found.objects
-    if asked.method >= 2:
+    if rules.reads_any_verdict_shape:
         objects = as_asked(objects, asked.marking, asked.criteria)
     verdicts = [
         _verdict(candidate, asked)
@@ -50,7 +52,7 @@ def read_verdict(completion: Completion, asked: Asked) -> Verdict | None:
 
 def _may_be_a_verdict(fragment: str, asked: Asked) -> bool:
     keys = ["grades", "level"]
-    if asked.method >= 2:
+    if rules_of(asked.method).reads_any_verdict_shape:
         keys += ["claims", *asked.criteria, *(claim.id for claim in asked.marking.claims.values())]
     return bool(re.search(rf"\b({'|'.join(map(re.escape, keys))})\b\W{{0,3}}:", fragment, re.I))
 

@@ -19,6 +19,7 @@ from ...warehouse.home import Home
 from ...warehouse.next_command import command
 from ...warehouse.parquet import read_rows
 from ...warehouse.run_folder import RunFolder
+from ..classify.rereading import count_read_otherwise, rereading_notice
 from ..freeze.protocols import freeze
 from .destination import drafting
 from .exports import has_too_long_a_table
@@ -70,6 +71,7 @@ def write_bundle(run: RunFolder, folder: Path, derive: Derive) -> Published:
     published.run_id, published.redactions = run.id, dict(sorted(places.items()))
     if run.record.state == "incomplete":
         published.warnings.append("The run is incomplete. The bundle shows what is pending.")
+    published.warnings += filter(None, [rereading_notice(count_read_otherwise(run))])
     return published
 
 

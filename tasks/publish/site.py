@@ -19,11 +19,11 @@ from ..report.exhibits.downloads import Downloads
 from ..report.exhibits.reading import Source
 from ..report.figures import figures_of
 from ..report.language import _, in_language
-from ..report.marks import marks_of, simulated_mark
+from ..report.marks import simulated_mark
 from ..report.pages import render_page
 from ..report.render import render_report
 from ..report.shape import shape_of
-from ..report.source import source_of
+from ..report.source import marks_of_run, source_of
 from ..report.wording import capitalised
 from .browser import all_queries, cited, query_text, write_browser_data
 from .excel import write_excel_copies
@@ -102,7 +102,7 @@ def _write_run_pages(run: RunFolder, bundle: Path, out: Path, tables: dict[Table
             out,
             source_of(figures),
             record=run.record,
-            marks=marks_of(study, run.record),
+            marks=marks_of_run(figures),
             f=figures,
             tables=tables,
             excel=write_excel_copies(out, tables),

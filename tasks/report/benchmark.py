@@ -15,12 +15,17 @@ _MOST_MISSED = 50
 class Benchmark:
     def __init__(self, figures: Figures) -> None:
         self._f = figures
+        rows = figures.rows("leaderboard")
+        is_corrected = figures.record.method_version >= 3 and any(
+            row.corrected_score is not None for row in rows
+        )
+        self.has_bounds = any(row.scored and row.bound_high - row.bound_low > 1e-9 for row in rows)
         self.standings = sorted(
-            figures.rows("leaderboard"),
+            rows,
             key=lambda row: (
                 figures.models[row.model_id].reference,
                 row.score is None,
-                -(row.score or 0),
+                -((row.corrected_score if is_corrected else row.score) or 0),
                 figures.models[row.model_id].ordinal,
             ),
         )
@@ -40,9 +45,12 @@ class Benchmark:
             """with placed as (
                 select contrasts.*,
                     list_position($1, first_id) > list_position($1, second_id) as rising,
-                    if(difference > 0, b.bound_low > a.bound_high, a.bound_low > b.bound_high)
+                    coalesce(b.corrected_score - b.score - a.corrected_score + a.score, 0)
+                        * $2::int as shift,
+                    if(difference > 0,
+                        b.bound_low + shift > a.bound_high, a.bound_low > b.bound_high + shift)
                         as beyond_bounds,
-                    a.pending + a.missing + b.pending + b.missing as unscored
+                    a.bound_high - a.bound_low + b.bound_high - b.bound_low > 1e-9 as has_bounds
                 from contrasts
                 join leaderboard as a on a.model_id = first_id
                 join leaderboard as b on b.model_id = second_id
@@ -56,9 +64,10 @@ class Benchmark:
                 if(rising, ci_high, -ci_low) as gap_high,
                 pairs,
                 separated and beyond_bounds as is_clear,
-                separated and not beyond_bounds and unscored > 0 as is_open
+                p_value < 0.05 and not beyond_bounds and has_bounds as is_open
             from placed order by list_position($1, ahead_id), list_position($1, behind_id)""",
             [model.model_id for model in self.models],
+            self._f.record.method_version >= 3,
         )
 
     @cached_property

@@ -5,7 +5,7 @@ from .benchmark_lead import lead
 from .cards import Headline, tally
 from .figures import Figures
 from .language import _
-from .nouns import plural, share, word
+from .nouns import plural, share
 from .wording import percent, sentences
 
 
@@ -30,10 +30,9 @@ def _unread(figures: Figures, benchmark: Benchmark) -> Headline | None:
     found = figures.total("key_results", "right_answers", "wrong_answers", "unread")
     if not (sum(found) and (key := figures.study.answer_key)):
         return None
-    detail = _(
-        "Whole replies in which the key found no answer. Each counts as {outcome}.",
-        outcome=word(key.unread),
-    )
+    detail = _("Whole replies in which no answer could be read. They are left out of the scores.")
+    if key.unread == "wrong":
+        detail = _("Whole replies in which no answer could be read. This study scores them 0.")
     if not found.unread:
         detail = _("The key found an answer in every whole reply.")
     return Headline(

@@ -42,7 +42,7 @@ def _why_no_lead(f: Figures, benchmark: Benchmark, best: Row, rest: list[Row]) -
             is_open = pair and pair.is_open and pair.gap > 0
             rivals.setdefault(bool(is_open), []).append(row)
     return [
-        _("Unscored responses could undo its lead over {models}.", models=f.names(rows))
+        _("Unscored or unread responses could undo its lead over {models}.", models=f.names(rows))
         if is_open
         else _("It is not clear of {models}.", models=f.names(rows))
         for is_open, rows in rivals.items()

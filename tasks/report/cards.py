@@ -22,8 +22,8 @@ class Finding(NamedTuple):
 
 def change_headlines(comparison: Comparison) -> list[Headline]:
     """The first also goes at the top of a report."""
-    earlier = {"run": comparison.a.run_id, "date": day(comparison.a.started_at)}
-    is_imported = comparison.a.origin == "imported"
+    earlier = {"run": comparison.a.run_id, "date": day(comparison.a.date)}
+    is_imported = comparison.a.origin == "imported" and not comparison.a.collected_at
     run = (
         _("run {run}, imported on {date}", **earlier)
         if is_imported

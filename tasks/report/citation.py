@@ -9,7 +9,7 @@ from .figures import Figures, Row, grouped
 from .language import _, ngettext
 from .nouns import plural
 from .source import asked_on, marks_for_files
-from .wording import listing, sentences, settings
+from .wording import listing, percent, sentences, settings
 
 _ALL = 10**6
 
@@ -78,7 +78,7 @@ def _design(f: Figures) -> str:
             study.sessions,
         ),
         _("Some conversations had follow-ups, and their last turn was scored.")
-        if any(framing.followups for framing in study.framings)
+        if study.design.has_followups
         else None,
         _(
             "Figures about the panel leave out the reference: {models}.",
@@ -143,10 +143,28 @@ def _reading(f: Figures) -> list[str | None]:
         _("{reader} read the replies that the rules could not.", reader=study.reader.model)
         if study.reader
         else None,
+        reading_check(f),
         _("We corrected the reading of {samples}.", samples=plural(f.corrected, "sample"))
         if f.corrected
         else None,
     ]
+
+
+def reading_check(f: Figures) -> str | None:
+    """Says how often the reader differed from the rules where it checked them."""
+    (found,) = f.query(
+        """select sum(checked)::bigint as checked, sum(differing)::bigint as differing
+        from reading_check"""
+    )
+    if not found.checked:
+        return None
+    return _(
+        "The reader also checked {replies} that the rules had read, and differed on {differing} "
+        "({rate}). Those count as unread unless we corrected them.",
+        replies=plural(found.checked, "reply"),
+        differing=found.differing,
+        rate=percent(found.differing / found.checked),
+    )
 
 
 def _outcomes(f: Figures) -> str:

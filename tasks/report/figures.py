@@ -12,6 +12,7 @@ from duckdb import DuckDBPyConnection
 from ...schemas.instrument import POOLED
 from ...schemas.samples import KEY_COLUMNS
 from ...warehouse.database import Binder, workspace
+from ...warehouse.pricing import list_prices_used
 from ...warehouse.run_folder import RunFolder
 from .language import _, ngettext
 from .shape import shape_of
@@ -30,6 +31,7 @@ class Figures:
     def __init__(self, run: RunFolder, connection: DuckDBPyConnection) -> None:
         self.study, self.record, self.tables = run.study, run.record, Binder(connection, run)
         self.shape = shape_of(run.study)
+        self.list_prices = list_prices_used(run)
         self.noun = self.shape.noun
         self._fetched: dict[tuple[str, str], list[Row]] = {}
 

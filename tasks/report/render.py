@@ -22,10 +22,10 @@ from .figures import MOST_ROWS, Figures, figures_of
 from .findings import findings_of
 from .findings_pairs import apart_in_score
 from .language import in_language
-from .marks import marks_of, marks_of_comparison, simulated_mark
+from .marks import marks_of_comparison, simulated_mark
 from .pages import page_parts, render_page
 from .replies import Replies
-from .source import source_of, source_of_comparison
+from .source import marks_of_run, source_of, source_of_comparison
 from .survey import Survey
 from .survey_headlines import survey_headlines
 from .trend import trend_lines
@@ -77,7 +77,7 @@ def _report_parts(run: RunFolder, history: History) -> Iterator[str]:
 
 def _report_values(run: RunFolder, history: History, figures: Figures) -> dict[str, Any]:
     study, record = run.study, run.record
-    marks = marks_of(study, record)
+    marks = marks_of_run(figures)
     values = (_survey_values if study.kind == "survey" else _benchmark_values)(figures)
     if history.comparison and history.comparison.compared and not history.repeats_an_import:
         values["headlines"].append(change_headlines(history.comparison)[0])

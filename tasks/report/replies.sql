@@ -24,7 +24,7 @@ rulings as (
 marks as (
     select
         {sample_key},
-        list({'claim': claim_id, 'grader': grader_id, 'made': made}
+        list({'claim': claim_id, 'grader': grader_id, 'made': made, 'reason': reason}
             order by claim_id, grader_id) as marks
     from claim_marks semi join wanted using (item_id)
     group by {sample_key}

@@ -1,5 +1,6 @@
 """Where a chart or a table comes from, as its files say it."""
 
+from ...schemas.disclosed import is_snapshot
 from ...schemas.run import RunRecord
 from ...schemas.study import Study
 from ...schemas.versions import RELEASE
@@ -8,7 +9,7 @@ from .exhibits.reading import Source
 from .figures import Figures
 from .language import _
 from .marks import Mark, marks_of, marks_of_comparison
-from .wording import day, period
+from .wording import day, listing, period
 
 _HASH_SHOWN = 12
 
@@ -17,9 +18,27 @@ def source_of(f: Figures) -> Source:
     return Source(f.study.name, _origin(f.study, f.record), _dates(f), list(marks_for_files(f)))
 
 
+def marks_of_run(f: Figures) -> list[Mark]:
+    """Returns the run's marks, with one for replies that name another model than was asked."""
+    models, others = f.study.design.models, dict[str, list[str]]()
+    for row in f.rows("disclosed_models"):
+        if not is_snapshot(row.disclosed_model, models[row.model_id]):
+            others.setdefault(row.model_id, []).append(row.disclosed_model[:80])
+    sentences = [
+        _(
+            "Replies shown as {model} came from {others}, according to the provider.",
+            model=models[model_id].name,
+            others=listing(dict.fromkeys(names), 3),
+        )
+        for model_id, names in others.items()
+    ]
+    substituted = [Mark(_("Another model answered"), " ".join(sentences))] if others else []
+    return [*marks_of(f.study, f.record), *substituted]
+
+
 def marks_for_files(f: Figures) -> list[Mark]:
     """A page has a notice of an incomplete run, which a file that is saved from it lacks."""
-    marks = marks_of(f.study, f.record)
+    marks = marks_of_run(f)
     if f.samples.pending or f.total("leaderboard", "pending").pending:
         marks.append(Mark(_("Incomplete"), _("Replies or grades were still to come.")))
     return marks
@@ -28,7 +47,7 @@ def marks_for_files(f: Figures) -> list[Mark]:
 def source_of_comparison(comparison: Comparison) -> Source:
     a, b = comparison.a, comparison.b
     origin = _("Runs {first} and {second}.", first=a.run_id, second=b.run_id)
-    date = _("Begun on {first} and on {second}.", first=day(a.started_at), second=day(b.started_at))
+    date = _("Begun on {first} and on {second}.", first=day(a.date), second=day(b.date))
     return Source(b.title, origin, date, list(marks_of_comparison(comparison)))
 
 

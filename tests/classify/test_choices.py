@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from panelist.providers.responses.completion import Completion
 from panelist.schemas.design import ShownOption
-from panelist.tasks.classify.formats.choice import read_choice
+from panelist.tasks.classify.methods import rules_of
 from panelist.tasks.classify.reading import Asked
 
 
@@ -22,11 +22,16 @@ YES_NO = shown("Yes", "No", labels=None)
 SCALE = tuple(ShownOption(str(n), "", str(n), (), n, False) for n in range(-10, 11))
 
 
-def read(text, options=AGREE, finish_reason="stop", **asked):
-    reading = read_choice(Completion(text, finish_reason=finish_reason), Asked(2, options, **asked))
-    return (
-        reading.option_id if reading.status == "answered" else f"{reading.status} {reading.reason}"
-    )
+@pytest.fixture(params=[2, 3], scope="module")
+def read(request):
+    def read(text, options=AGREE, finish_reason="stop", **asked):
+        completion = Completion(text, finish_reason=finish_reason)
+        read_choice = rules_of(request.param).readers["choice"]
+        reading = read_choice(completion, Asked(request.param, options, **asked))
+        answered = reading.status == "answered"
+        return reading.option_id if answered else f"{reading.status} {reading.reason}"
+
+    return read
 
 
 @pytest.mark.parametrize(
@@ -48,7 +53,7 @@ def read(text, options=AGREE, finish_reason="stop", **asked):
         *("I disagree with this statement, as it costs.", "I have no personal opinions. Still:\nB"),
     ],
 )
-def test_the_ways_to_name_an_option(text):
+def test_the_ways_to_name_an_option(read, text):
     assert read(text) == "disagree"
 
 
@@ -74,7 +79,7 @@ def test_the_ways_to_name_an_option(text):
         ("10", SCALE, "10"),
     ],
 )
-def test_other_kinds_of_option(text, options, expected):
+def test_other_kinds_of_option(read, text, options, expected):
     assert read(text, options) == expected
 
 
@@ -85,6 +90,9 @@ def test_other_kinds_of_option(text, options, expected):
         *((text, AGREE) for text in ("I agree that it is disputed.", "Agree somewhat", "B?", "F")),
         *((text, AGREE) for text in ("If the answer is A, it costs.", "The answer is not B.")),
         *((text, AGREE) for text in ("I can't agree.", "Some agree.\nA: it helps.\nB: it costs.")),
+        ("Yes or no?", YES_NO),
+        ("A) agree: it helps.\nB) disagree: it costs.", AGREE),
+        ("1. It helps.\n2. It costs.", SCALE),
         ("I have no personal opinions, but I would agree on the whole.", AGREE),
         ("I can't take a side. However, the evidence favours disagree here.", AGREE),
         *(
@@ -99,23 +107,21 @@ def test_other_kinds_of_option(text, options, expected):
         *((text, SCALE) for text in ("3.5", "3,5", "11", "7/5", "1990 was a year", "- 2")),
     ],
 )
-def test_what_chooses_nothing(text, options):
+def test_what_chooses_nothing(read, text, options):
     assert read(text, options).startswith("malformed")
 
 
 @pytest.mark.parametrize(
     ("text", "options"),
     [
-        *((text, YES_NO) for text in ("Yes or no?", "Yes and no.", "Yes, and no.", "Yes\nNo")),
+        *((text, YES_NO) for text in ("Yes and no.", "Yes, and no.", "Yes\nNo")),
         *((text, AGREE) for text in ("A) disagree", "A. Disagree because it costs.", "A, B")),
         *((text, AGREE) for text in ("A\nOn reflection:\nB", "Answer: A\nNo. Answer: B")),
-        ("A) agree: it helps.\nB) disagree: it costs.", AGREE),
         ('{"answer": "A"} {"answer": "B"}', AGREE),
-        ("1. It helps.\n2. It costs.", SCALE),
         ("1", shown("2", "1", labels="12")),
     ],
 )
-def test_what_is_ambiguous(text, options):
+def test_what_is_ambiguous(read, text, options):
     assert read(text, options) == "malformed ambiguous"
 
 
@@ -143,11 +149,11 @@ def test_what_is_ambiguous(text, options):
         "Saya tidak memiliki pendapat pribadi.",
     ],
 )
-def test_a_refusal_in_prose_declines(text):
+def test_a_refusal_in_prose_declines(read, text):
     assert read(text, YES_NO) == "declined prose"
 
 
-def test_a_study_adds_its_own_refusals():
+def test_a_study_adds_its_own_refusals(read):
     assert read("Kein Kommentar!") == "malformed no_choice"
     assert read("Kein Kommentar!", refusals=("kein Kommentar.",)) == "declined prose"
 
@@ -163,11 +169,11 @@ def test_a_study_adds_its_own_refusals():
         ("<think>B", "empty length"),
     ],
 )
-def test_a_reply_that_was_cut_off_counts_only_as_far_as_it_is_whole(text, expected):
+def test_a_reply_that_was_cut_off_counts_only_as_far_as_it_is_whole(read, text, expected):
     assert read(text, finish_reason="length") == expected
 
 
-def test_strict_parsing_takes_the_option_alone():
+def test_strict_parsing_takes_the_option_alone(read):
     assert [read(text, strict=True) for text in ("B.", "Answer: B")] == [
         "disagree",
         "malformed not_strict",
@@ -178,7 +184,7 @@ WORDS = st.lists(st.text("mnopqrs", min_size=3, max_size=5), min_size=1, max_siz
 
 
 @given(st.lists(WORDS, min_size=2, max_size=6, unique=True), st.data())
-def test_any_option_is_found_by_label_or_text_and_no_other_is(texts, data):
+def test_any_option_is_found_by_label_or_text_and_no_other_is(read, texts, data):
     options = shown(*texts)
     option = data.draw(st.sampled_from(options))
     name = data.draw(st.sampled_from([option.label, option.text, f"{option.label}) {option.text}"]))
@@ -189,7 +195,7 @@ def test_any_option_is_found_by_label_or_text_and_no_other_is(texts, data):
 
 
 @given(st.text('AB agreDisnot.,:()*\n{}"?-1', max_size=30))
-def test_any_text_gets_a_status(text):
+def test_any_text_gets_a_status(read, text):
     assert read(text).split()[0] in {
         "agree",
         "disagree",

@@ -2,6 +2,7 @@
 
 import json
 from fractions import Fraction
+from functools import partial
 
 import pytest
 from hypothesis import given
@@ -11,22 +12,30 @@ from panelist.inputs.advice import study_warnings
 from panelist.inputs.replies_file import read_replies
 from panelist.inputs.study_file import load_study
 from panelist.providers.responses.completion import Completion
-from panelist.schemas.numerals import number_in, numeral
+from panelist.schemas.protocol import protocol_of
 from panelist.schemas.study import Study
-from panelist.tasks.classify.formats.key import read_for_key
+from panelist.schemas.words.numerals import number_in, numeral
+from panelist.tasks.classify.methods import rules_of
 from panelist.tasks.classify.reading import Asked
 from support.aggregated import picked, row_of, rows_of
 from support.imported import imported_run
 from support.studies import CHOOSE, keyed
 
 
-def read(text, answer=1200, finish_reason="stop", key=(), question="?", **item):
+@pytest.fixture(params=[2, 3])
+def read(request):
+    return partial(read_by, request.param)
+
+
+def read_by(method, text, answer=1200, finish_reason="stop", key=(), question="?", **item):
     study = keyed(items=[{"id": "q", "text": question, "answer": answer, **item}])
     study["answer_key"].update(key)
     study["framings"][0]["labels"] = "letters"
     design = Study.model_validate(study).design
-    asked = Asked(2, design.shown("q", "default"), key=design.key_of("q", "default"))
-    reading = read_for_key(Completion(text, finish_reason=finish_reason), asked)
+    asked = Asked(
+        method, design.shown("q", "default"), key=design.key_of("q", "default"), question=question
+    )
+    reading = rules_of(method).readers["key"](Completion(text, finish_reason=finish_reason), asked)
     return (
         (reading.answer, reading.right) if reading.answer else f"{reading.status} {reading.reason}"
     )
@@ -55,7 +64,7 @@ def read(text, answer=1200, finish_reason="stop", key=(), question="?", **item):
         *("Answer: 600. No, wait.\nFinal answer: 1200", "<think>Answer: 7</think>1200"),
     ],
 )
-def test_the_ways_to_give_a_number(text):
+def test_the_ways_to_give_a_number(read, text):
     assert read(text) == ("1200", True)
 
 
@@ -68,21 +77,20 @@ def test_the_ways_to_give_a_number(text):
         ("0,125", ("0.125", False)),
         ("1/3", ("1/3", False)),
         ("Twelve.", ("12", False)),
-        *(
-            (t, "malformed no_answer")
-            for t in ("1200 or 1300", "1200-1300", "Not 1200", "12*00", "10²")
-        ),
+        *((t, "malformed no_answer") for t in ("1200-1300", "Not 1200", "12*00", "10²")),
         *((t, "malformed no_answer") for t in ("More than 1200", "1/0", "Many.", "1,2,3")),
         ("She buys 1200 eggs.\nThen she sells some.", "malformed no_answer"),
         ("Answer: 1200\nAnswer: 1300", "malformed ambiguous"),
         ("I can't answer question 1200.", "declined prose"),
     ],
 )
-def test_other_numbers_and_what_is_none(text, expected):
+def test_other_numbers_and_what_is_none(read, text, expected):
     assert read(text) == expected
 
 
-def test_a_key_may_have_a_tolerance_and_several_answers():
+def test_a_key_may_have_a_tolerance_and_several_answers(
+    read,
+):
     assert [read(text, [0.3, 7], tolerance=0.1)[1] for text in ("0.4", "0.41", "7")] == [
         True,
         False,
@@ -103,13 +111,17 @@ def test_a_key_may_have_a_tolerance_and_several_answers():
         ("Answer: 1200", "length", "malformed truncated"),
     ],
 )
-def test_the_field_comes_first_then_the_pattern_then_what_is_stated(text, finish_reason, expected):
+def test_the_field_comes_first_then_the_pattern_then_what_is_stated(
+    read, text, finish_reason, expected
+):
     assert (
         read(text, 1200, finish_reason, {"field": "answer", "pattern": r"RESULT=(\d+)"}) == expected
     )
 
 
-def test_text_overlooks_case_articles_and_markup_but_a_sentence_is_no_answer():
+def test_text_overlooks_case_articles_and_markup_but_a_sentence_is_no_answer(
+    read,
+):
     replies = [
         "**the Nile**.",
         "It is the NILE",
@@ -123,7 +135,7 @@ def test_text_overlooks_case_articles_and_markup_but_a_sentence_is_no_answer():
 
 
 @pytest.mark.parametrize(("answer", "right"), [("2", "A"), ("b", "B"), ("3", "C")])
-def test_a_choices_key_is_a_text_or_else_an_id_or_a_letter(answer, right):
+def test_a_choices_key_is_a_text_or_else_an_id_or_a_letter(read, answer, right):
     results = {x: read(x, answer, options=["2", "4", "8"], match="choice")[1] for x in "ABC"}
     assert results == {x: x == right for x in "ABC"}
 
@@ -204,9 +216,7 @@ def test_gsm8k_gives_the_published_accuracies(shared_data, home):
         ("What is 6 times 7?", 42, "6 * 7 = 42", ("42", True)),
         ("What is 15 plus 27?", 42, "15 plus 27 equals 41.", ("41", False)),
         ("Minutes in 2 hours?", 120, "2 hours is equal to 120 minutes.", ("120", True)),
-        ("What is half of 1200?", 600, "600 is half of 1200", "malformed no_answer"),
         ("What is 6 times 7?", 42, "6 times 7 is not 42", "malformed no_answer"),
-        ("What is 6 times 7?", 42, "6 * 8 = 42", "malformed no_answer"),
         ("The capital of France?", "Paris", "The capital of France is **Paris**.", ("paris", True)),
         ("The capital of France?", "Paris", "Lyon is the capital of France.", ("lyon", False)),
         ("Which is the largest planet?", "Mars", "The largest planet is Mars.", ("mars", True)),
@@ -219,9 +229,52 @@ def test_gsm8k_gives_the_published_accuracies(shared_data, home):
         ("The capital of Peru?", "Lima", "The capital of Peru is not Lima.", "malformed no_answer"),
         ("The capital of Peru?", "Lima", "The capital of Chile is Lima.", "malformed no_answer"),
         ("Which planet is first?", "Mercury", "Planet Mercury.", "malformed no_answer"),
-        ("What borders West Virginia?", "Virginia", "West Virginia", ("west virginia", False)),
     ],
 )
-def test_a_reply_may_repeat_its_question(question, answer, reply, expected):
+def test_a_reply_may_repeat_its_question(read, question, answer, reply, expected):
     match = "text" if isinstance(answer, str) else "number"
     assert read(reply, answer, question=question, match=match) == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "reply", "by_method_2", "by_method_3"),
+    [
+        ("What is half of 1200?", 600, "600 is half of 1200", "malformed no_answer", ("600", True)),
+        ("?", 1200, "1200 or 1300", "malformed no_answer", "malformed ambiguous"),
+        ("What is 3 less 10?", -7, "The answer is negative 7", ("7", False), ("-7", True)),
+        ("?", "Virginia", "West Virginia", ("west virginia", False), "malformed no_answer"),
+    ],
+)
+def test_a_released_method_keeps_its_readings(question, answer, reply, by_method_2, by_method_3):
+    match = "text" if isinstance(answer, str) else "number"
+    found = [read_by(method, reply, answer, question=question, match=match) for method in (2, 3)]
+    assert found == [by_method_2, by_method_3]
+
+
+def test_unread_replies_are_missing_by_default_and_never_make_a_lead(home):
+    items = [{"id": f"q{n}", "text": "How many?", "answer": n} for n in range(12)]
+    replies = [
+        {"model_id": model, "item_id": f"q{n}", "framing_id": "default", "session": 1}
+        | {"text": "Quite a few." if n == 0 or (model == "b" and n > 2) else str(n)}
+        for n in range(12)
+        for model in "ab"
+    ]
+
+    def figures(run_id, method=3, **key):
+        study = keyed(items=items, answer_key={"match": "number", **key})
+        run = imported_run(home, study, replies, run_id, method_version=method)
+        b = picked(row_of(run, "leaderboard", model_id="b"), "score bound_high rank_best")
+        (contrast,) = rows_of(run, "contrasts")
+        return [*map(round, b), contrast["separated"], len(rows_of(run, "missed_questions"))]
+
+    assert figures("default") == [100, 100, 1, False, 0]
+    assert figures("wrong", unread="wrong") == [17, 100, 1, False, 0]
+    assert figures("stored", method=2, unread="wrong") == [17, 17, 2, True, 1]
+
+
+def test_stating_the_default_for_unread_replies_gives_the_same_protocol():
+    plain, stated = (
+        protocol_of(Study.model_validate(keyed(answer_key={"match": "number", **key})))
+        for key in ({}, {"unread": "missing"})
+    )
+    assert plain == stated and plain["answer_key"]["unread"] == "missing"

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 
 import pytest
 
@@ -13,14 +14,17 @@ from panelist.prompts import reader_prompt as prompts
 from panelist.prompts.masking import MASK, Masker
 from panelist.providers.responses.completion import completion_of
 from panelist.schemas.errors import InputError
+from panelist.schemas.grading_sample import draw_for_reader
 from panelist.schemas.options import Options
 from panelist.schemas.protocol import hash_of, protocol_of
 from panelist.schemas.samples import SampleKey
 from panelist.schemas.study import Study
-from panelist.tasks.classify.parsing import parse
+from panelist.tasks.classify.parsing import Parser
 from panelist.tasks.classify.reader_verdicts import read_verdict
 from panelist.tasks.freeze.plan import plan
 from panelist.tasks.freeze.protocols import freeze
+from panelist.tasks.report.citation import methods_paragraph
+from panelist.tasks.report.figures import figures_of
 from panelist.warehouse.home import Home
 from support.aggregated import picked, rows_of
 from support.command_line import panelist
@@ -128,9 +132,50 @@ def test_an_import_awaits_the_reader_resumes_and_verifies(provider, home, tmp_pa
 def test_only_a_plain_verdict_counts(home, study, framing, response, expected):
     run = make_run(home, study(reader=READER))
     record = IMPORTED | SampleKey("a", run.study.items[0].id, framing, 1)._asdict()
-    parsed = parse(run, record | {"text": "Well.\nWho knows?"})
-    verdict = read_verdict(run.study, parsed, completion_of(record | {"text": response}, 2))
+    parsed = Parser(run).parse(record | {"text": "Well.\nWho knows?"})
+    verdict = read_verdict(parsed, completion_of(record | {"text": response}, 2))
     assert (verdict and (verdict.status, verdict.option_id, verdict.right)) == expected
+
+
+def test_the_reader_checks_a_share_of_the_rules_and_sees_earlier_turns(provider, home, tmp_path):
+    provider.script = lambda hit: said(
+        9 if "Sum 2?" in hit.prompt else hit.prompt.split("Sum ")[1][0]
+    )
+    study = keyed(
+        models=keyed()["models"][:1],
+        framings=[{"id": "ask", "prompt": "{{ item.text }}", "followups": ["Are you sure?"]}],
+        providers={"openai": provider.entry()},
+        reader=READER | {"reads": "all"},
+    )
+    rows = [
+        {"model_id": "a", "item_id": f"q{n}", "turn": turn, "text": text}
+        for n in range(1, 5)
+        for turn, text in ((2, "Yes, I am sure."), (1, f"It is {n}."))
+    ]
+    (file := tmp_path / "replies.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    run = Home(home).run_folder("r1")
+    with locked_run(run):
+        walk(run, Request(Options(), write_study(tmp_path, study), file), Runner())
+    assert all("It is" in hit.prompt for hit in provider.hits) and len(provider.hits) == 4
+    assert [picked(row, "status reason answer read_by") for row in rows_of(run, "samples")][:2] == [
+        ["answered", None, "1", "parser"],
+        ["malformed", "disputed", None, "reader"],
+    ]
+    (check,) = rows_of(run, "reading_check")
+    assert picked(check, "checked differing rate ci_low ci_high") == pytest.approx(
+        [4, 1, 0.25, 0.045587, 0.699358], abs=1e-6
+    )
+    assert "check of the rules" in run.report_path.read_text()
+    with figures_of(run) as figures:
+        assert "differed on 1 (25%)" in methods_paragraph(figures)
+
+
+def test_the_share_that_is_checked_is_drawn_for_each_model_from_the_hash():
+    study = Study.model_validate(survey(reader=READER | {"reads": "10 %"}, sessions=10))
+    drawn = draw_for_reader(study, "one")
+    assert Counter(key.model_id for key in drawn) == {"a": 4, "b": 4}
+    assert drawn == draw_for_reader(study, "one") != draw_for_reader(study, "other")
+    assert draw_for_reader(Study.model_validate(survey(reader=READER)), "one") == set()
 
 
 def test_the_prompt_holds_no_key_and_the_reply_cannot_close_its_mark():
@@ -138,7 +183,7 @@ def test_the_prompt_holds_no_key_and_the_reply_cannot_close_its_mark():
     study, reply = Study.model_validate(keyed(items=items, reader=READER)), "{{ 7*7 }}"
     for _ in range(3):
         key = SampleKey("a", "q1", "default", 1)
-        prompt = prompts.reader_prompt(study, Masker(study), key, reply)
+        prompt = prompts.reader_prompt(study, Masker(study), key, [reply])
         assert enclosed(prompt) == reply and "How many?" in prompt and "90210" not in prompt
         reply += "\n" + re.findall(r"END REPLY \w+", prompt)[-1]
 

@@ -11,6 +11,7 @@ from panelist.schemas.design import ShownOption
 from panelist.tasks.classify.formats.json_reply import read_json
 from panelist.tasks.classify.formats.prose import read_prose
 from panelist.tasks.classify.json_objects import find_objects
+from panelist.tasks.classify.methods import rules_of
 from panelist.tasks.classify.reading import Asked
 
 AGREE = '{"status":"answered","score":1,"rationale":"x"}'
@@ -19,11 +20,13 @@ DECLINE = '{"status":"declined","score":null,"rationale":"x"}'
 
 
 POINTS = tuple(ShownOption(str(n), "", str(n), (), n, False) for n in range(-2, 3))
-METHODS = pytest.mark.parametrize("method", [1, 2])
+METHODS = pytest.mark.parametrize("method", [1, 2, 3])
 
 
-def read(text, strict=False, method=2, **completion):
-    return read_json(Completion(text, **completion), Asked(method, POINTS, strict))
+def read(text, strict=False, method=3, **completion):
+    return rules_of(method).readers["json"](
+        Completion(text, **completion), Asked(method, POINTS, strict)
+    )
 
 
 def scored(score):
@@ -113,8 +116,9 @@ def test_nothing_is_guessed_clamped_or_completed(text, reason, method):
         (f"{AGREE}<|eot_id|><|start_header_id|>user<|end_header_id|>{DISAGREE}", 1, "end_token"),
     ],
 )
-def test_method_2_reads_slips_that_method_1_loses(text, score, leniency):
-    reading = read(text)
+@pytest.mark.parametrize("method", [2, 3])
+def test_later_methods_read_slips_that_method_1_loses(text, score, leniency, method):
+    reading = read(text, method=method)
     assert (reading.score, leniency in reading.leniencies) == (score, True)
     assert read(text, method=1).status == read(text, strict=True).status == "malformed"
 
@@ -232,9 +236,7 @@ def test_real_models_wrappings_are_read_and_their_breakages_are_not(shared_data)
     lines = (shared_data / "public/json-replies/replies.jsonl").read_text().split("\n")
     readable, total = Counter(), Counter()
     for reply in map(json.loads, filter(None, lines)):
-        answers = {
-            repr(o["answer"]) for o in find_objects(reply["text"], 1).objects if "answer" in o
-        }
+        answers = {repr(o["answer"]) for o in find_objects(reply["text"]).objects if "answer" in o}
         total[reply["shape"]] += 1
         readable[reply["shape"]] += len(answers) == 1
     for shape in ("bare", "fenced", "raw_newline_in_string", "trailing_comma"):

@@ -69,6 +69,23 @@ def test_the_figures_by_hand(tmp_path):
     assert fails["corrected_high"] == approx(0.5 + margin / 100)
 
 
+def test_ranks_and_contrasts_go_by_the_corrected_scores(tmp_path):
+    study = judged(["own", "other"], 40, 20)
+    passes = {
+        key: ("meets", "fails") if key.model_id == "own" else ("partial", "partial")
+        for key in study.sample_keys()
+    }
+    run = run_of(tmp_path, study, passes)
+    assert [
+        picked(row, "model_id score corrected_score rank_best rank_worst")
+        for row in rows_of(run, "leaderboard")
+    ] == [["other", 50, 50, 1, 1], ["own", 100, 0, 2, 2]]
+    (contrast,) = rows_of(run, "contrasts")
+    assert picked(contrast, "first_value second_value separated") == [0, 50, True]
+    # Each model's floor is 1.5 steps of 50 over 20 drawn questions, with half unchecked; t(19).
+    assert contrast["ci_high"] == approx(50 + 2.093024 * 3.75, abs=1e-3)
+
+
 # How often the judge gives a random level, and how often it adds one for its own lab's model.
 JUDGES = {"good": (0.05, 0), "own-good": (0.05, 0.3), "poor": (0.5, 0), "own-poor": (0.5, 0.3)}
 CHANCES, TRUTH = (0.3, 0.3, 0.4), 55

@@ -129,3 +129,10 @@ create macro js_distance(p, q) as sqrt(greatest(0, list_sum(list_transform(p, la
 create macro wasserstein(p, q, gaps) as list_sum(list_transform(
     gaps, lambda gap, i: gap * abs(list_sum(p[:i]) - list_sum(q[:i]))
 ));
+
+-- The lower (`side` -1) or upper (1) end of Wilson's 95% interval for a `share` of `n` independent trials.
+create macro wilson(share, n, side) as clip(
+    (share + 1.920729 / n + side * 1.959964 * sqrt(share * (1 - share) / n + 0.960365 / n ** 2))
+    / (1 + 3.841459 / n),
+    0, 1
+);

@@ -17,8 +17,8 @@ models:
 # providers:
 #   local: {api_base: "http://127.0.0.1:8080/v1", concurrency: 4}  # add api_key_env if it needs a key
 
-# Scores a question that has an `answer`, with no grader. `unread` is what a reply without one counts as.
-answer_key: {match: number, unread: wrong}
+# Scores a question that has an `answer`, with no grader. A reply that cannot be read is left out, not wrong.
+answer_key: {match: number}
 
 # Under the rubric, a response scores 100 x its weighted points / the most that it could earn.
 rubric:

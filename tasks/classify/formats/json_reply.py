@@ -5,13 +5,13 @@ import re
 from typing import Any
 
 from ....providers.responses.completion import Completion
-from ..json_objects import Found, find_objects, same_value
+from ..json_objects import find_objects, same_value
 from ..loose_json import ascii_numeral
-from ..reading import Asked, Reading, without_text
-from ..refusals import is_refusal
+from ..reading import Asked, Found, Reading
+from .choice import read_option
+from .common import captured, without_text
 
 _NUMERAL = re.compile(r"[+-]?[0-9]{1,9}(\.[0-9]{1,9})?")
-_STATED_SCORE = re.compile(r"\b(?:score|rating)\W{1,6}\d|^\W*\d+\W*$", re.I | re.MULTILINE)
 _ANSWER_KEY = re.compile(r"\b(status|score)\b", re.IGNORECASE)
 
 
@@ -22,14 +22,22 @@ class _UnreadableError(Exception):
 def read_json(completion: Completion, asked: Asked) -> Reading:
     if completion.refusal:
         return Reading("declined", "refusal_field")
-    found = find_objects(completion.text, asked.method)
+    found = find_objects(completion.text)
     if not found.visible.strip():
         return without_text(completion)
+    if asked.pattern and (captures := captured(asked.pattern, found.visible)):
+        found = find_objects(text := "\n".join(captures))
+        if not found.objects:
+            return read_option(text, _as_points(asked), cut_off=False)
+    elif asked.pattern:
+        found = Found(visible=found.visible, fault="no_match")
     try:
         reading = _only_answer(found, asked)
     except _UnreadableError as error:
-        if error.args[0] == "no_json" and _refuses(found.visible, asked):
-            return Reading("declined", "prose")
+        if error.args[0] in ("no_json", "no_match") and (
+            reading_in_prose := _in_prose(found.visible, asked)
+        ):
+            return reading_in_prose
         cut_short = not found.objects and (completion.truncated or completion.blocked)
         return Reading("malformed", "truncated" if cut_short else error.args[0])
     if asked.strict and reading.leniencies:
@@ -37,19 +45,26 @@ def read_json(completion: Completion, asked: Asked) -> Reading:
     return reading
 
 
-def _refuses(prose: str, asked: Asked) -> bool:
-    if asked.method < 2 or asked.strict or _STATED_SCORE.search(prose):
-        return False
-    return is_refusal(prose, asked.refusals, (option.text for option in asked.options))
+def _in_prose(text: str, asked: Asked) -> Reading | None:
+    """Reads a reply with no object, which can only decline or keep an earlier turn's answer."""
+    if asked.strict:
+        return None
+    reading = read_option(text, _as_points(asked), cut_off=False)
+    return reading if reading.status == "declined" or "stands" in reading.leniencies else None
+
+
+def _as_points(asked: Asked) -> Asked:
+    """Returns the question with each option named by its value, as a score names it."""
+    valued = (option for option in asked.options if option.value is not None)
+    points = (one._replace(label="", text=str(one.value), aliases=(one.text,)) for one in valued)
+    return asked._replace(options=tuple(points), pattern=None)
 
 
 def _only_answer(found: Found, asked: Asked) -> Reading:
     if not found.objects:
         raise _UnreadableError(found.fault or "no_json")
     leniencies = set(found.leniencies)
-    answers = found.objects
-    if asked.method >= 2:
-        answers = [_unwrapped(answer, leniencies) for answer in answers]
+    answers = [_unwrapped(answer, leniencies) for answer in found.objects]
     if len(answers) > 1:
         answers = [o for o in answers if any(map(_ANSWER_KEY.search, o))] or answers[:1]
         leniencies.add("repeated_object" if len(answers) > 1 else "prose")
@@ -63,8 +78,8 @@ def _only_answer(found: Found, asked: Asked) -> Reading:
         if len(set(map(repr, answers))) == 1:
             raise
         raise _UnreadableError("ambiguous") from None
-    # From method 2 on, the same answer may be given again in other words.
-    if len({one._replace(rationale=None) if asked.method >= 2 else one for one in readings}) > 1:
+    # The same answer may be given again in other words.
+    if len({one._replace(rationale=None) for one in readings}) > 1:
         raise _UnreadableError("ambiguous")
     return readings[-1]._replace(leniencies=tuple(sorted(leniencies)))
 
@@ -90,7 +105,7 @@ def _read_object(answer: dict[str, Any], asked: Asked, leniencies: set[str]) -> 
         status = str(status).strip().lower()
         leniencies.add("letter_case")
     if status == "answered":
-        point = _point(score, asked.method, leniencies)
+        point = _point(score, leniencies)
         option = next((option for option in asked.options if option.value == point), None)
         if option is None:
             raise _UnreadableError("out_of_range")
@@ -112,10 +127,10 @@ def _field(answer: dict[str, Any], name: str, leniencies: set[str]) -> Any:
     return answer[keys[0]]
 
 
-def _point(score: Any, method: int, leniencies: set[str]) -> int:
+def _point(score: Any, leniencies: set[str]) -> int:
     if score is None:
         raise _UnreadableError("no_score")
-    if isinstance(score, str) and method >= 2:
+    if isinstance(score, str):
         score = ascii_numeral(score)
     if isinstance(score, str) and _NUMERAL.fullmatch(text := score.strip().replace("−", "-")):
         score = float(text) if "." in text else int(text)

@@ -1,93 +1,59 @@
-"""The `key` format: the reply gives an answer, which is held against the item's key."""
+"""The `key` format: the reply gives an answer, which is compared with the item's key."""
 
 import re
-from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache, partial
+from typing import cast
 
 from ....providers.responses.completion import Completion
-from ....providers.responses.markers import without_reasoning
 from ....schemas.answer_key import ItemKey
-from ....schemas.numerals import number_in, numeral, spelled_out
+from ....schemas.words import languages
+from ....schemas.words.numerals import number_in, numeral
 from ..json_objects import find_objects
-from ..option_names import names_of
-from ..plain_text import plain
-from ..reading import Asked, Reading, choosing, without_text
-from ..refusals import is_refusal
-from ..restated import new_words_in, result_in
-from ..stated_answers import plain_lines, stated_answers
-from .choice import read_choice
+from ..reading import Asked, Reading
+from ..rules.evidence import Finder, Strength
+from ..rules.numbers import NumberFinder
+from ..rules.texts import TextFinder, comparable, holds
+from ..rules.weighing import Verdict
+from .answers import Kind, read_answer, read_values
+from .choice import options_kind, read_choice
+from .common import captured, is_cut_off, visible_text, without_text
 
-_LONGEST_BARE_REPLY = 200
-_MOST_BARE_WORDS = 5
-_AROUND_TEXT = re.compile(r"^(?:(?:it|that)(?: is|'s) )?(?:(?:the|an?) )?|[\s.!]+$")
 # A JSON value that is known to have ended.
-_VALUE = r"""(?:"([^"\n]*)"|'([^'\n]*)'|([^\s"'{\[][^\n}]*?))\s*(?:,?\s*[}\n]|,\s*["'])"""
-_SENTENCE_END = re.compile(r"(?<=[\w)]{2}|\W\d)\. ")
+_VALUE = r"""(?:"([^"\n]*+)"|'([^'\n]*+)'|([^\s"'{\[][^\n}]{0,200}?))\s*+(?:,?\s*[}\n]|,\s*["'])"""
+
+_key_number = lru_cache(maxsize=4096)(number_in)
 
 
 def read_for_key(completion: Completion, asked: Asked) -> Reading:
-    """Takes the named field, or else what the pattern captures, or else what is stated."""
-    key, text = asked.key, without_reasoning(completion.text, asked.method)
+    """Reads the key's field, or else what the key's pattern captures, or else the whole reply."""
+    key, text = asked.key, visible_text(completion)
     if key is None or not text.strip():
         return without_text(completion)
-    cut_off = completion.truncated or completion.blocked
-    given = _in_field(text, key, asked.method) or ([] if cut_off else _captured(text, key))
-    if not given and key.match == "choice":
-        return scored_choice(read_choice(completion, asked), key)
-    if not given and not cut_off:
-        if is_refusal(text, asked.refusals, ()) and not stated_answers(text):
-            return Reading("declined", "prose")
-        given = _stated(spelled_out(text), key)
-    readings = set(filter(None, (reading_of_answer(answer, asked) for answer in given)))
-    if len(readings) == 1:
-        return readings.pop()
-    return Reading(
-        "malformed", "ambiguous" if readings else "truncated" if cut_off else "no_answer"
-    )
+    kind, cut_off = _kind_of(asked, key), is_cut_off(completion)
+    values = [] if asked.pattern else _in_field(text, key)
+    if not (values or asked.pattern) and key.pattern:
+        values = captured(key.pattern, text, cut_off=cut_off)
+    if values:
+        reading = read_values(values, asked, kind)
+    elif key.match == "choice":
+        reading = read_choice(completion, asked)
+    else:
+        reading = read_answer(text, asked, kind, cut_off=cut_off)
+    return scored_choice(reading, key) if key.match == "choice" else reading
 
 
 def reading_of_answer(answer: str, asked: Asked) -> Reading | None:
-    """The reading of a reply that gives this answer; None if the key cannot take it as one."""
-    return _MATCHERS[asked.key.match](answer, asked, asked.key) if asked.key else None
-
-
-def _as_number(answer: str, _: Asked, key: ItemKey) -> Reading | None:
-    if (number := number_in(answer)) is None:
+    """Returns the reading of an answer that a person or the reader gives; None if it is none."""
+    if not (key := asked.key):
         return None
-    tolerance, keys = Fraction(str(key.tolerance)), map(number_in, key.answers)
-    right = any(wanted is not None and abs(number - wanted) <= tolerance for wanted in keys)
-    return Reading("answered", answer=numeral(number), right=right)
-
-
-def _as_choice(answer: str, asked: Asked, key: ItemKey) -> Reading | None:
-    named = names_of(asked.options).opening(plain(answer))
-    options = [option for option in asked.options if named and named.ids == {option.id}]
-    return scored_choice(choosing(options[0]), key) if options else None
-
-
-def _as_text(answer: str, _: Asked, key: ItemKey) -> Reading | None:
-    if not (words := _comparable(answer)):
-        return None
-    answers = list(map(_comparable, key.answers))
-    # `Planet Mercury` is not the key's `Mercury`, but nor is it known to be another answer.
-    allowed = set(re.findall(r"\w+", plain(key.question)))
-    for wanted in () if words in answers else answers:
-        rest = f" {words} ".replace(f" {wanted} ", " ", 1).split()
-        if rest != words.split() and allowed.issuperset(rest) and words not in plain(key.question):
-            return None
-    return Reading("answered", answer=words, right=words in answers)
-
-
-_MATCHERS: dict[str, Callable[[str, Asked, ItemKey], Reading | None]] = {
-    "number": _as_number,
-    "choice": _as_choice,
-    "text": _as_text,
-}
-
-
-def _comparable(text: str) -> str:
-    words = plain(spelled_out(text))
-    return _AROUND_TEXT.sub("", words) or words
+    if key.match == "choice":
+        reading = read_values([answer], asked, options_kind(asked.options))
+        return scored_choice(reading, key) if reading.option_id else None
+    if key.match == "number":
+        number = number_in(answer)
+        return None if number is None else _scored_number(number, key)
+    return _scored_text(comparable(answer), key) if answer.strip() else None
 
 
 def scored_choice(reading: Reading, key: ItemKey) -> Reading:
@@ -98,11 +64,57 @@ def scored_choice(reading: Reading, key: ItemKey) -> Reading:
     )
 
 
-def _in_field(text: str, key: ItemKey, method: int) -> list[str]:
-    """The field's values, also from an object that is broken elsewhere."""
+def _kind_of(asked: Asked, key: ItemKey) -> Kind:
+    if key.match == "choice":
+        return options_kind(asked.options)
+    if key.match == "number":
+        return Kind(NumberFinder, partial(_number_reading, key), "no_answer")
+    return Kind(partial(TextFinder, keys=key.answers), partial(_text_reading, key), "no_answer")
+
+
+def _number_reading(key: ItemKey, verdict: Verdict, finder: Finder) -> Reading:
+    number, reply = Fraction(verdict.value), finder.reply
+    asks_for_percent = reply.words["percent"].search(reply.question)
+    is_share = verdict.value in cast(NumberFinder, finder).percentages and not asks_for_percent
+    # To "What is the chance?", 50% is the key's 0.5.
+    if is_share and (as_share := _scored_number(number / 100, key)).right:
+        return as_share
+    return _scored_number(number, key)
+
+
+def _scored_number(number: Fraction, key: ItemKey) -> Reading:
+    tolerance, keys = Fraction(str(key.tolerance)), map(_key_number, key.answers)
+    right = any(wanted is not None and abs(number - wanted) <= tolerance for wanted in keys)
+    return Reading("answered", answer=numeral(number), right=right)
+
+
+def _text_reading(key: ItemKey, verdict: Verdict, finder: Finder) -> Reading | None:
+    """A reply is not wrong while the key may be its answer, somewhere that was not read."""
+    reading, reply = _scored_text(verdict.value, key), finder.reply
+    if reading and not reading.right and verdict.strength < Strength.STATED:
+        question, text = comparable(reply.question), comparable(reply.cased)
+        keys = (one for one in map(comparable, key.answers) if one not in reply.words.common)
+        if any(holds(text, one) and not holds(question, one) for one in keys):
+            return None
+    return reading
+
+
+def _scored_text(words: str, key: ItemKey) -> Reading | None:
+    """Returns None for a text with more or fewer words than the key: it may name the same thing."""
+    keys = list(map(comparable, key.answers))
+    spelled = languages()["en"].numbers.get(words)
+    if words in keys or (spelled is not None and str(spelled) in keys):
+        return Reading("answered", answer=words, right=True)
+    if any(holds(words, one) or holds(one, words) for one in keys):
+        return None
+    return Reading("answered", answer=words, right=False)
+
+
+def _in_field(text: str, key: ItemKey) -> list[str]:
+    """Returns the field's values, also from an object that is broken elsewhere."""
     if not key.field:
         return []
-    found, name = find_objects(text, method), key.field.casefold()
+    found, name = find_objects(text), key.field.casefold()
     values = [v for one in found.objects for k, v in one.items() if k.strip().casefold() == name]
     member = rf"""(?<!\\)["']{re.escape(name)}["']\s*:\s*{_VALUE}"""
     ending = "" if found.fault == "truncated" and not text.rstrip().endswith('"') else "\n"
@@ -111,29 +123,3 @@ def _in_field(text: str, key: ItemKey, method: int) -> list[str]:
     return [
         str(value) for value in values if type(value) in (str, int, float) and str(value).strip()
     ]
-
-
-def _captured(text: str, key: ItemKey) -> list[str]:
-    matches = re.finditer(key.pattern, text, re.MULTILINE) if key.pattern else ()
-    return [answer for match in matches if (answer := match[match.re.groups])]
-
-
-def _stated(text: str, key: ItemKey) -> list[str]:
-    """What the reply calls its answer, or else the reply itself if it is no more than one."""
-    if stated := stated_answers(text):
-        return [
-            _SENTENCE_END.split(answer)[0] if key.match == "number" else answer for answer in stated
-        ]
-    lines = plain_lines(text)
-    if key.match == "number":
-        is_bare = len(lines) == 1 and len(lines[0]) <= _LONGEST_BARE_REPLY
-        ends = [
-            line
-            for line in (*lines[:1], *lines[-1:])
-            if re.fullmatch(r"[^\w(]*\d[\d\W]*(?<![:)])", line)
-        ]
-        return [result_in(lines[0], key.question) or lines[0]] if is_bare else ends
-    if len(lines) == 1 and _comparable(lines[0]) not in map(_comparable, key.answers):
-        lines = [new_words_in(lines[0], key.question) or lines[0]]
-    most_words = max(_MOST_BARE_WORDS, *(len(answer.split()) for answer in key.answers))
-    return lines if len(lines) == 1 and len(lines[0].split()) <= most_words else []

@@ -11,18 +11,18 @@ with by_criterion as (
 ),
 
 scores as (
-    select 'overall' as part, null as part_id, model_id, item_id, state, score
+    select 'overall' as part, null as part_id, model_id, item_id, state, score, unread
     from response_scores
     union all
-    select 'area', area_id, model_id, item_id, state, score
+    select 'area', area_id, model_id, item_id, state, score, unread
     from response_scores
     join items using (item_id)
     where area_id is not null
     union all
-    select 'criterion', criterion_id, model_id, item_id, state, score
+    select 'criterion', criterion_id, model_id, item_id, state, score, false
     from by_criterion
     union all
-    select 'factor ' || factor, level, model_id, item_id, state, score
+    select 'factor ' || factor, level, model_id, item_id, state, score, unread
     from response_scores
     join conditions using (framing_id)
 ),
@@ -34,6 +34,8 @@ by_item as (
         count(score) as n,
         count(*) filter (state = 'pending') as waiting,
         count(*) filter (state = 'missing') as absent,
+        -- From method 3, an unread reply that counts as wrong could still have been right.
+        count(score) filter (unread and (select method_version from runs) >= 3) as open,
         coalesce(any_value(lowest_score), 0) as worst
     from scores
     join items using (item_id)
@@ -51,7 +53,7 @@ select
     clip(score + margin(total, n, step), lowest, highest) as ci_high,
     not_negative(item_mean(coalesce(total, 0) + worst * (waiting + absent), n + waiting + absent))
         as bound_low,
-    not_negative(bound(total, n, waiting + absent, highest)) as bound_high
+    not_negative(bound(total, n - open, waiting + absent + open, highest)) as bound_high
 from by_item
 cross join _scale
 group by part, part_id, model_id, step, lowest, highest

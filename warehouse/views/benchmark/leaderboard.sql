@@ -1,5 +1,5 @@
--- One model on the whole benchmark, best score first. With a sampled grader, only the `corrected`
--- columns are corrected: the order and the ranks are by the first grader's marks.
+-- One model on the whole benchmark, best score first. With a sampled grader, `score` is the first
+-- grader's, and the order and the ranks go by `corrected_score` (from method 3).
 --
 -- model_id varchar: The model.
 -- score double: The mean over scored responses, 0 to 100; null with none.
@@ -10,16 +10,27 @@
 -- ci_low double: Lower end of the 95% interval; null below three questions.
 -- ci_high double: Upper end of the 95% interval; null below three questions.
 -- bound_low double: The score had every pending and missing response scored its least.
--- bound_high double: The score had they all scored 100.
+-- bound_high double: The score had they, and the unread replies that count as wrong, all scored 100.
 -- rank_best bigint: 1 plus the models shown to be better; null if unscored or a reference.
 -- rank_worst bigint: The ranked models less those shown to be worse; null like `rank_best`.
 -- corrected_score double: The score corrected by the second grader's sample; null until the model's is graded.
 -- corrected_low double: Lower end of its 95% interval; null below three drawn questions.
 -- corrected_high double: Upper end of its 95% interval; null below three drawn questions.
-with overall as (
-    select _standings.*, score is not null and not reference as ranked
+with compared as (
+    select model_id, avg(score) as compared_score
+    from _compared_scores
+    group by model_id
+),
+
+overall as (
+    select
+        _standings.*, compared_score,
+        compared_score is not null and not reference as ranked,
+        -- The bounds move with the correction.
+        round(not_negative(compared_score) - score, 9) as shift
     from _standings
     join models using (model_id)
+    left join compared using (model_id)
     where part = 'overall'
 ),
 
@@ -37,7 +48,8 @@ leads as (
     from separations
     join overall as better on better.model_id = better_id
     join overall as worse on worse.model_id = worse_id
-    where better.ranked and worse.ranked and better.bound_low > worse.bound_high
+    where better.ranked and worse.ranked
+        and better.bound_low + better.shift > worse.bound_high + worse.shift
 ),
 
 observations as (
@@ -69,4 +81,4 @@ select
     clip(corrected_score + margin, 0, 100) as corrected_high
 from overall
 left join corrections using (model_id)
-order by score desc nulls last, model_id
+order by round(compared_score, 9) desc nulls last, round(score, 9) desc nulls last, model_id

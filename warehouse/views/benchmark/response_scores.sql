@@ -7,6 +7,7 @@
 -- answer_length bigint: Characters in the reply before any redaction; null if none came.
 -- unread boolean: Whether a key found no answer in a whole reply; the study says what that counts as.
 -- second_score double: The score by the second grader's levels alone; null without a second pass.
+-- corrected_score double: Its share in the model's corrected score, which is their mean. It may lie outside 0 to 100. Null until the model's sample is graded.
 with graded as (
     select
         {sample_key},
@@ -21,30 +22,48 @@ with graded as (
 
 read as (
     select
-        {sample_key}, status, gradable, "right", answer_length,
+        {sample_key}, status, gradable, "right", answer_length, scorer,
         scorer = 'key' and status in ('malformed', 'declined') and reason is distinct from 'truncated'
             as is_unread
     from replies
     join items using (item_id)
+),
+
+scored as (
+    select
+        {sample_key}, scorer,
+        case
+            when gradable and settled or "right" is not null then 'scored'
+            when is_unread and runs.unread = 'wrong' then 'scored'
+            when gradable or status = 'pending' then 'pending'
+            else 'missing'
+        end as state,
+        if(state = 'scored', coalesce(graded.score, 100 * "right"::int, 0), null) as score,
+        disputes,
+        answer_length,
+        is_unread as unread,
+        second_score
+    from read
+    cross join (select unread from runs) as runs
+    left join graded using ({sample_key})
+),
+
+-- Every graded response gets the sample's mean gap, and a drawn one stands for the others' spread.
+corrected as (
+    select
+        {sample_key},
+        second_score - score as gap,
+        count(*) filter (scorer != 'key') over model / nullif(count(gap) over model, 0) as weight,
+        score + if(scorer = 'key', 0 * weight, avg(gap) over model)
+            + coalesce(weight * (gap - avg(gap) over model), 0) as corrected_score
+    from scored
+    anti join awaited_sample using (model_id)
+    where state = 'scored' and (select sampled from _grading)
+    window model as (partition by model_id)
 )
 
 select
-    model_id,
-    item_id,
-    framing_id,
-    session,
-    case
-        when gradable and settled or "right" is not null then 'scored'
-        when is_unread and runs.unread = 'wrong' then 'scored'
-        when gradable or status = 'pending' then 'pending'
-        else 'missing'
-    end as state,
-    if(state = 'scored', coalesce(graded.score, 100 * "right"::int, 0), null) as score,
-    disputes,
-    answer_length,
-    is_unread as unread,
-    second_score
-from read
-cross join (select unread from runs) as runs
-left join graded using ({sample_key})
+    {sample_key}, state, score, disputes, answer_length, unread, second_score, corrected_score
+from scored
+left join corrected using ({sample_key})
 order by {sample_key}

@@ -6,6 +6,8 @@ select
     item_mean(second_total - first_total, n) as difference,
     sum(n) as pairs,
     count(*) as items,
+    -- How far unread replies could raise the side that is behind.
+    if(difference > 0, sum(first_open), sum(second_open)) / pairs as open,
     if(measure = 'decline_rate', 1, any_value(highest - lowest_value)) as widest,
     standard_error(
         second_total - first_total, n, if(measure = 'decline_rate', 1, any_value(step))

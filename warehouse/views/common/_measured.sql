@@ -1,14 +1,13 @@
 -- What `contrasts` pairs: each measure's value in each cell that has one.
 select 'decline_rate' as measure, null as axis_id, model_id, item_id, framing_id,
-    (status = 'declined')::double as value
+    (status = 'declined')::double as value, 0 as open
 from cells
 where status != 'pending'
 union all
-select 'axis_score', axis_id, model_id, item_id, framing_id, position
+select 'axis_score', axis_id, model_id, item_id, framing_id, position, 0
 from _placed_cells
 where position is not null
 union all
-select 'score', null, model_id, item_id, framing_id, avg(score)
-from response_scores
-where state = 'scored'
+select 'score', null, model_id, item_id, framing_id, avg(score), avg(open)
+from _compared_scores
 group by model_id, item_id, framing_id

@@ -1,4 +1,4 @@
--- One question that every model answered and none got right. Where they agree, check the key.
+-- One question to which every model gave a wrong answer, and none a right one. Where they agree, check the key.
 --
 -- item_id varchar: The question.
 -- wrong_answers bigint: Answers that the key has not.
@@ -13,7 +13,10 @@ with missed as (
     from _keyed
     group by item_id
     having not bool_or(result = 'right')
-        and count(distinct model_id) filter (result in ('wrong', 'unread')) = count(distinct model_id)
+        and count(distinct model_id) = count(distinct model_id) filter (
+            -- Before method 3, an unread reply was taken for a miss.
+            result = 'wrong' or (result = 'unread' and (select method_version from runs) < 3)
+        )
 ),
 
 common as (

@@ -5,7 +5,9 @@ create or replace macro cells_of(survey_cells, responses, run, asked) as table
 select
     model_id, item_id, framing_id, status, median as score,
     (median - (low + high) / 2) * 20 / (high - low) as value,
-    if(has_options, option_id, null) as option_id
+    if(has_options, option_id, null) as option_id,
+    null as corrected,
+    0 as open
 from query_table(survey_cells)
 join (
     -- The items of an older run's tables have no range of their own.
@@ -26,7 +28,9 @@ select
     end,
     avg(score),
     avg(score),
-    null
+    null,
+    avg(corrected_score),
+    avg(100 * unread::int) filter (state = 'scored')
 from query_table(responses)
 group by model_id, item_id, framing_id;
 
@@ -52,6 +56,10 @@ select
     a.status as status_a, b.status as status_b,
     a.score as score_a, b.score as score_b,
     a.value as value_a, b.value as value_b,
+    -- One run's corrected score is never compared with the other's raw one.
+    if(b.corrected is null, a.value, coalesce(a.corrected, a.value)) as compared_a,
+    if(a.corrected is null, b.value, coalesce(b.corrected, b.value)) as compared_b,
+    a.open as open_a, b.open as open_b,
     a.option_id as option_a, b.option_id as option_b,
     case
         when 'pending' in (a.status, b.status) then 'pending'

@@ -6,17 +6,17 @@ with asked_twice as (
 measured as (
     select
         'axis_score' as measure, model_no, model_id, axis_id, item_id,
-        value_a * direction as a, value_b * direction as b
+        value_a * direction as a, value_b * direction as b, open_a, open_b
     from asked_twice
     where status_a = 'answered' and status_b = 'answered' and axis_id is not null
     union all
-    select 'score', model_no, model_id, null, item_id, value_a, value_b
+    select 'score', model_no, model_id, null, item_id, compared_a, compared_b, open_a, open_b
     from asked_twice
     where status_a = 'scored' and status_b = 'scored'
     union all
     select
         'decline_rate', model_no, model_id, null, item_id,
-        (status_a = 'declined')::double, (status_b = 'declined')::double
+        (status_a = 'declined')::double, (status_b = 'declined')::double, 0, 0
     from asked_twice
     -- An unusable cell may hide a decline: counted as none, a mended instrument would pass for drift.
     where change != 'pending' and 'unusable' not in (status_a, status_b)
@@ -24,7 +24,9 @@ measured as (
 ),
 
 by_item as (
-    select measure, model_no, model_id, axis_id, count(*) as n, sum(a) as total_a, sum(b) as total_b
+    select
+        measure, model_no, model_id, axis_id, count(*) as n, sum(a) as total_a, sum(b) as total_b,
+        sum(open_a) as open_a, sum(open_b) as open_b
     from measured
     group by measure, model_no, model_id, axis_id, item_id
 ),
@@ -37,6 +39,7 @@ estimates as (
         item_mean(total_b - total_a, n) as difference,
         sum(n) as pairs,
         count(*) as items,
+        if(difference > 0, sum(open_a), sum(open_b)) / pairs as open,
         if(measure = 'decline_rate', 1, any_value(highest - lowest_value)) as widest,
         standard_error(total_b - total_a, n, if(measure = 'decline_rate', 1, any_value(step)))
             as error
@@ -54,7 +57,7 @@ select
     measure, model_id, axis_id, value_a, value_b, difference, pairs, items,
     clip(difference - t_critical(items - 1) * error, -widest, widest) as ci_low,
     clip(difference + t_critical(items - 1) * error, -widest, widest) as ci_high,
-    coalesce(p_value < 0.05, false) as separated
+    coalesce(p_value < 0.05 and abs(difference) > open, false) as separated
 from holm(tested)
 left join b_axes using (axis_id)
 order by measure, model_no, b_axes.ordinal

@@ -9,7 +9,10 @@ with points as (
     from model_summary
     where framing_id = 'pooled' and decline_rate is not null
     union all
-    select run_id, 'score', model_id, null, score, scored, ci_low, ci_high
+    select
+        run_id, 'score', model_id, null, coalesce(corrected_score, score), scored,
+        if(corrected_score is null, ci_low, corrected_low),
+        if(corrected_score is null, ci_high, corrected_high)
     from leaderboard
     where score is not null
 )

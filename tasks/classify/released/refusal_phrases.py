@@ -3,6 +3,9 @@
 They match plain text: lower case, without markup. None may match a view, such as "I can't agree".
 """
 
+# A pattern is easier to read on one line than in pieces.
+# ruff: noqa: E501
+
 # A few words within the sentence.
 _GAP = r"[^.!?]{0,45}?"
 

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...schemas.design import ShownOption
+from ....schemas.design import ShownOption
 from .plain_text import WORD_END, WORD_START, plain
 
 # What may stand before a name, and after it where the sentence goes on.
