@@ -1,3 +1,4 @@
+import gzip
 import json
 import re
 import shutil
@@ -17,6 +18,7 @@ from panelist.schemas.errors import CheckError, InputError
 from panelist.schemas.protocol import hash_of, protocol_of
 from panelist.schemas.study import Study
 from panelist.schemas.versions import RELEASE
+from panelist.tasks.publish.download import download_bundle
 from panelist.tasks.publish.manifest import digest_of
 from panelist.warehouse.journal import JournalWriter
 from support.graded_runs import attempt, calls_of
@@ -269,6 +271,11 @@ def host(bundle):
             self.send_header("Location", server.moved[self.path])
             return self.end_headers()
 
+        def end_headers(self):
+            if self.path.endswith(".gz"):
+                self.send_header("Content-Encoding", "gzip")
+            super().end_headers()
+
         def log_message(self, *args):
             pass
 
@@ -302,6 +309,13 @@ def test_following_the_links_copies_every_file(bundle, host, tmp_path):
     assert verify(copy).digest == digest_of(bundle)
     edit(copy / "index.html?utm_source=x", "A small survey", "A big survey")
     assert problems_of(copy).keys() == {"index.html?utm_source=x"}
+
+
+def test_a_part_stays_packed_if_its_host_calls_that_an_encoding(bundle, host, tmp_path):
+    (bundle / "part.gz").write_bytes(gzip.compress(b"rows"))
+    reseal(bundle)
+    download_bundle(host.address, tmp_path / "got")
+    assert contents_of(tmp_path / "got") == contents_of(bundle)
 
 
 def contents_of(folder):
