@@ -1,9 +1,9 @@
-"""A Prefect server, run as a script.
+"""Runs a Prefect server. `server_process.py` starts this script as a process.
 
-An embedded one ends when its stdin closes, and a home's when its last user has gone.
+An embedded server exits when its stdin closes. A home's server exits when its last user leaves.
 
-Prefect's own embedded server outlives a killed parent, dies before its parent on Ctrl-C, and
-shares one SQLite file between all runs on the machine.
+Prefect's own embedded server is not used, because it outlives a killed parent, exits before its
+parent on Ctrl-C, and shares one SQLite file between all runs on the machine.
 """
 
 import asyncio
@@ -12,94 +12,72 @@ import gc
 import os
 import shutil
 import socket
+import sqlite3
 import sys
+import tempfile
 import threading
+from contextlib import closing, suppress
+from importlib.metadata import version
+from importlib.util import cache_from_source
 from pathlib import Path
-from typing import Any
-from unittest.mock import patch
-
-# The routes that a run uses. Its tasks are reported as events, over a websocket.
-_FOR_RUNS = ("/flows", "/flow_runs", "/artifacts", "/logs", "/csrf-token", "/admin", "")
 
 
 def main(mode: str, socket_number: str, folder: str) -> None:
     embedded = mode == "embedded"
-    watch = _end_with_parent if embedded else _end_with_last_user
+    watch = _exit_with_parent if embedded else _exit_with_last_user
     threading.Thread(target=watch, args=[Path(folder)], daemon=True).start()
     gc.disable()
     import uvicorn
+    from prefect.server.api.server import create_app
 
-    app = _embedded_app() if embedded else _app(ephemeral=False)
-    gc.freeze()
-    gc.enable()
-    # The background services work on history and schedules, and an embedded server has neither.
+    # The lifespan runs the services for history and schedules. An embedded server has neither.
     config = uvicorn.Config(
-        app, log_level="error", timeout_keep_alive=3600, lifespan="off" if embedded else "auto"
+        create_app(ephemeral=embedded),
+        log_level="error",
+        timeout_keep_alive=3600,
+        lifespan="off" if embedded else "auto",
     )
-    server = uvicorn.Server(config)
-    asyncio.run(_serve(server, socket.socket(fileno=int(socket_number)), embedded))
+    with asyncio.Runner() as runner:
+        if embedded:
+            runner.run(_create_database(Path(folder) / "prefect.db"))
+        gc.freeze()
+        gc.enable()
+        runner.run(uvicorn.Server(config).serve([socket.socket(fileno=int(socket_number))]))
 
 
-def _app(*, ephemeral: bool) -> Any:
-    from prefect.server.api import server as api
-
-    # A request builds the routes that come before its own, so a run's routes come first.
-    routers: Any = sorted(api.API_ROUTERS, key=lambda router: router.prefix not in _FOR_RUNS)
-    api.API_ROUTERS = routers
-    return api.create_app(ephemeral=ephemeral)
-
-
-def _embedded_app() -> Any:
-    """Prefect's API with a run's routes alone, which saves a fifth of the start."""
-    from prefect.server.utilities.server import PrefectRouter
-    from prefect.settings import Settings
-
-    add = PrefectRouter.add_api_route
-
-    def add_if_for_runs(router: PrefectRouter, *route: Any, **named: Any) -> None:
-        if router.prefix in _FOR_RUNS:
-            add(router, *route, **named)
-
-    # The hash only keys a cache of apps, and this process makes one.
-    with (
-        patch.object(PrefectRouter, "add_api_route", add_if_for_runs),
-        patch.object(Settings, "hash_key", lambda _: ""),
-    ):
-        return _app(ephemeral=True)
-
-
-async def _serve(server: Any, listener: socket.socket, embedded: bool) -> None:
-    if embedded:
-        await _create_tables()
-    await server.serve([listener])
-
-
-async def _create_tables() -> None:
-    """Makes the tables of a new database, seconds sooner than replaying every migration would."""
+async def _create_database(path: Path) -> None:
+    """Creates Prefect's database. Migrating takes seconds, so an empty copy is cached."""
     from prefect.server.database import provide_database_interface
-    from sqlalchemy.orm import configure_mappers
-    from sqlalchemy.schema import CreateIndex, CreateTable
 
-    database = provide_database_interface()
-    async with (await database.engine()).begin() as connection:
-        for table in database.Base.metadata.tables.values():
-            await connection.execute(CreateTable(table))
-            # Only these matter to a small database, and some of the others are declared twice.
-            for index in filter(lambda index: index.unique, table.indexes):
-                await connection.execute(CreateIndex(index, if_not_exists=True))
-    configure_mappers()  # or the run's first request would wait for it
+    cached = Path(cache_from_source(__file__)).with_name(f"prefect-{version('prefect')}.db")
+    with suppress(OSError, sqlite3.Error):
+        shutil.copyfile(cached, path)
+        with closing(sqlite3.connect(path)) as database:
+            check = database.execute("select quick_check from pragma_quick_check, alembic_version")
+            if check.fetchall() == [("ok",)]:
+                return
+    path.unlink(missing_ok=True)
+    await provide_database_interface().create_db()
+    with suppress(OSError, sqlite3.Error):  # the installation may be read-only
+        cached.parent.mkdir(parents=True, exist_ok=True)
+        with (
+            tempfile.TemporaryDirectory(dir=cached.parent) as drafts,
+            closing(sqlite3.connect(path)) as database,
+        ):
+            database.execute("vacuum into ?", [str(draft := Path(drafts, cached.name))])
+            draft.replace(cached)
 
 
-def _end_with_parent(scratch: Path) -> None:
+def _exit_with_parent(scratch: Path) -> None:
     os.read(0, 1)
     shutil.rmtree(scratch, ignore_errors=True)
     os._exit(0)
 
 
-def _end_with_last_user(folder: Path) -> None:
+def _exit_with_last_user(folder: Path) -> None:
     with (folder / "users").open("a") as users:
         fcntl.flock(users, fcntl.LOCK_EX)
-        # A process that waits to join must not find this server's address.
+        # A process that is waiting to join must not find this server's address.
         (folder / "address").unlink(missing_ok=True)
         os._exit(0)
 

@@ -2,23 +2,19 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any
 
 import certifi
 
-from ..runtime.libraries import is_own_process, large_imports
+from ..runtime.libraries import large_imports
 from ..runtime.shared import Shared
-from ..runtime.shortcuts import absent, deferred
 from ..schemas.errors import InputError
 from ..warehouse.files import write_durably
 from .proxies import bypass_proxies, refuse_unusable_proxies
 from .server_process import Server
 
-with large_imports(), ExitStack() as _shortcuts:
-    if is_own_process():
-        _shortcuts.enter_context(deferred("jsonschema", "coolname"))
-        _shortcuts.enter_context(absent("httpx._main"))
+with large_imports():
     from prefect import get_client, settings
     from prefect.events.clients import NullEventsClient
     from prefect.events.worker import EventsWorker

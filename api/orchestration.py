@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from ..runtime.libraries import borrowed_process
+from ..runtime.libraries import library_settings
 from ..runtime.shared import Shared
 from ..schemas.errors import PanelistError
 from ..warehouse.home import Home
@@ -25,7 +25,7 @@ def prefect_server(
     home: Home | None = None, *, meanwhile: Callable[[], None] = lambda: None
 ) -> Iterator[None]:
     """Points Prefect at a server for one run. It calls `meanwhile` before it waits for that."""
-    with borrowed_process(), ExitStack() as stack:
+    with library_settings(), ExitStack() as stack:
         ready = None
         with head_start(home):
             from . import connection

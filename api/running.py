@@ -1,11 +1,9 @@
 """Starting the flows from Python, with the cheap refusals made first."""
 
-import json
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
-from copy import copy
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -139,9 +137,7 @@ def _in_flow(name: str, folder: RunFolder, given: dict[str, Any]) -> RunResult:
     with _cut_short(folder), prefect_server(home, meanwhile=partial(load_libraries, name)):
         from ..flows.closing import result_of
 
-        flow = copy(flow_named(name))
-        # Prefect would import FastAPI for this.
-        flow.serialize_parameters = lambda values: json.loads(json.dumps(values, default=str))
+        flow = flow_named(name)
         state = flow(**given, home=str(home.path), run_id=folder.id, return_state=True)
         if state.name not in ("Completed", "Incomplete", "GateFailed"):
             state.result(_sync=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ..providers.scheduling.outcome import StageOutcome
-from ..runtime.libraries import borrowed_process, large_imports
+from ..runtime.libraries import large_imports, library_settings
 from ..schemas.errors import CheckError
 from ..schemas.options import Options
 from ..schemas.run import RunResult
@@ -24,7 +24,7 @@ def chain(
 ) -> State[RunResult]:
     request = Request(options, _path(study), _path(replies), _on_dask if options.dask else None)
     # A failed gate is stored as the run's state, which the flow then ends in.
-    with borrowed_process(), locked_run(run), suppress(CheckError):
+    with library_settings(), locked_run(run), suppress(CheckError):
         walk(run, request, PrefectRunner(run))
     return final_state(run)
 

@@ -24,6 +24,18 @@
     self_hosted: '^(ollama\w*|(hosted_)?vllm|lm_studio|llamafile|openai_like|litellm_proxy)/'
     searches: '[-_]search|deep-research'
 
+- name: Providers whose key is not only in PREFIX_API_KEY
+  source: LiteLLM's validate_environment
+  keys:
+    ai21_chat: [AI21_API_KEY]
+    anthropic: [ANTHROPIC_API_KEY, ANTHROPIC_AUTH_TOKEN]
+    fireworks_ai: [FIREWORKS_AI_API_KEY, FIREWORKS_API_KEY, FIREWORKSAI_API_KEY, FIREWORKS_AI_TOKEN]
+    gemini: [GEMINI_API_KEY, GOOGLE_API_KEY]
+    perplexity: [PERPLEXITYAI_API_KEY]
+    qwen_ai_platform: [QWEN_AI_PLATFORM_API_KEY, DASHSCOPE_API_KEY]
+    qwencloud: [QWENCLOUD_API_KEY, DASHSCOPE_API_KEY]
+    together_ai: [TOGETHERAI_API_KEY, TOGETHER_API_KEY, TOGETHER_AI_API_KEY]
+
 - name: LiteLLM's proxy
   source: Its exceptions. It puts the provider's own error under `provider_specific_fields`
   faults:

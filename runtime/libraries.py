@@ -1,6 +1,7 @@
-"""Loading the large libraries quickly, with their telemetry and downloads off.
+"""Imports Prefect, LiteLLM and Great Expectations with their telemetry and downloads off.
 
-A command owns its process, and tunes it for good. A caller's process is only borrowed.
+A panelist command changes its own process permanently. When panelist is called from Python, every
+change to the process is undone afterwards.
 """
 
 import gc
@@ -25,14 +26,14 @@ SWITCHES = {
     "PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS": "false",
     "GX_ANALYTICS_ENABLED": "false",
 }
-# Set meanwhile by panelist or by a library, and needed again when the process is next borrowed.
-_SET_MEANWHILE = ("TIKTOKEN_CACHE_DIR",)
-_lent: dict[str, str] = {}
+# LiteLLM sets these when it is imported, and needs them again in later calls.
+_SET_ON_IMPORT = ("TIKTOKEN_CACHE_DIR",)
+_remembered: dict[str, str] = {}
 _is_own = False
 
 
 def own_process() -> None:
-    """Declares that this process runs panelist alone, so that nothing need be put back."""
+    """Declares that this process runs only panelist, so that no setting has to be restored."""
     global _is_own
     _is_own = True
     os.environ.update(SWITCHES)
@@ -45,19 +46,21 @@ def is_own_process() -> bool:
 
 @Shared
 @contextmanager
-def borrowed_process() -> Iterator[None]:
-    """Sets the libraries' switches, and afterwards puts back the variables and the root logger."""
+def library_settings() -> Iterator[None]:
+    """Sets the libraries' switches, and later restores the environment and the root logger."""
     if _is_own:
         yield
         return
-    variables = {name: os.environ.get(name) for name in (*SWITCHES, *_SET_MEANWHILE, "no_proxy")}
+    variables = {name: os.environ.get(name) for name in (*SWITCHES, *_SET_ON_IMPORT, "no_proxy")}
     root = logging.getLogger()
     handlers, level = root.handlers[:], root.level
-    os.environ.update(_lent | SWITCHES)
+    os.environ.update(_remembered | SWITCHES)
     try:
         yield
     finally:
-        _lent.update({name: os.environ[name] for name in _SET_MEANWHILE if name in os.environ})
+        _remembered.update(
+            {name: os.environ[name] for name in _SET_ON_IMPORT if name in os.environ}
+        )
         for name, value in variables.items():
             if value is None:
                 os.environ.pop(name, None)
@@ -69,17 +72,17 @@ def borrowed_process() -> Iterator[None]:
 
 @contextmanager
 def large_imports() -> Iterator[None]:
-    """A block in which to import Prefect, LiteLLM or Great Expectations.
+    """Wraps the import of Prefect, LiteLLM or Great Expectations.
 
-    It sets their switches, and pauses the garbage collector, which saves a third of the time.
+    It sets their switches and pauses the garbage collector, which saves a third of the time.
     """
     collecting, modules = gc.isenabled(), len(sys.modules)
     gc.disable()
     try:
-        with borrowed_process():
+        with library_settings():
             yield
     finally:
-        # Their millions of objects live as long as the process, so no collection need walk them.
+        # Their objects live as long as the process, so the collector can skip them.
         if _is_own and len(sys.modules) > modules:
             gc.freeze()
         if collecting:

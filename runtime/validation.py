@@ -1,44 +1,33 @@
-"""Running Great Expectations on one data frame, with no project folder and no progress bars."""
+"""Runs Great Expectations on a data frame, without a project folder or progress bars."""
 
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-from .libraries import borrowed_process, is_own_process, large_imports
-from .shortcuts import absent, deferred, quick_model_classes, replaced
+from .libraries import large_imports, library_settings
 
-with large_imports(), ExitStack() as _shortcuts:
-    # These save two thirds of the import. A caller may want the library with its SQL sources.
-    if is_own_process():
-        _shortcuts.enter_context(
-            deferred("scipy", "scipy.stats", "altair", "mistune", "jsonschema")
-        )
-        _shortcuts.enter_context(absent("sqlalchemy", "boto3", "botocore", "google"))
-        _shortcuts.enter_context(quick_model_classes())
+with large_imports():
     import great_expectations as gx
-    from great_expectations.data_context.data_context.context_factory import project_manager
+    from great_expectations.data_context import project_manager, set_context
     from great_expectations.data_context.types.base import ProgressBarsConfig
-    from great_expectations.execution_engine import pandas_execution_engine
+    from great_expectations.exceptions import DataContextRequiredError
 
 __all__ = ["error_in", "gx", "validate"]
 
-# Great Expectations validates the latest batch of the process, whichever thread made it.
-_ONE_AT_A_TIME = threading.Lock()
+# The library has one current context for the whole process.
+_CONTEXT_LOCK = threading.Lock()
 
 
 def validate(frame: Any, expectations: Sequence[Any]) -> list[Any]:
-    """The result of each expectation, in order. One that fails or has `mostly` counts its rows."""
-    with (
-        _ONE_AT_A_TIME,
-        _in_our_context() as definition,
-        _configurations_kept(),
-        # It would hash the frame twice, for a fingerprint that nobody reads.
-        replaced(pandas_execution_engine, "HASH_THRESHOLD", 0),
-    ):
+    """Returns the result of each expectation, in order.
+
+    Rows are counted only for an expectation that fails or has `mostly`, since counting doubles
+    the time.
+    """
+    with _our_context() as definition:
         batch = definition.get_batch({"dataframe": frame})
-        # Finding the rows takes as long as judging them, even if there are none.
         numbered = dict(enumerate(expectations))
         strict = {at: one for at, one in numbered.items() if getattr(one, "mostly", 1) == 1}
         results = _results(batch, strict, "BOOLEAN_ONLY")
@@ -48,7 +37,7 @@ def validate(frame: Any, expectations: Sequence[Any]) -> list[Any]:
 
 
 def error_in(result: Any) -> str | None:
-    """Why the expectation could not be evaluated, if it could not."""
+    """Returns the error that kept an expectation from being evaluated, if there was one."""
     info = result.exception_info or {}
     # There is one entry for the expectation, or else one for each of its metrics.
     for entry in [info] if "raised_exception" in info else info.values():
@@ -67,37 +56,25 @@ def _results(batch: Any, expectations: dict[int, Any], detail: str) -> dict[int,
 
 
 @contextmanager
-def _in_our_context() -> Iterator[Any]:
-    """Yields our batch definition. The library has one current context, which may be a caller's."""
-    with replaced(project_manager, "_ProjectManager__project", None):
-        context, definition = _context()
-        project_manager.set_project(context)
-        yield definition
+def _our_context() -> Iterator[Any]:
+    """Yields our batch definition, and afterwards restores the caller's current context."""
+    with _CONTEXT_LOCK:
+        try:
+            previous = project_manager.get_current_project()
+        except DataContextRequiredError:
+            previous = None
+        try:
+            context, definition = _create_context()
+            set_context(context)
+            yield definition
+        finally:
+            set_context(previous)
 
 
 @cache
-def _context() -> tuple[Any, Any]:
-    with borrowed_process():
+def _create_context() -> tuple[Any, Any]:
+    with library_settings():
         context = gx.get_context(mode="ephemeral")
     context.variables.progress_bars = ProgressBarsConfig(globally=False)
     asset = context.data_sources.add_pandas("run").add_dataframe_asset("frame")
     return context, asset.add_batch_definition_whole_dataframe("whole")
-
-
-@contextmanager
-def _configurations_kept() -> Iterator[None]:
-    """The library builds an expectation's configuration a hundred times, in half of its time."""
-    base, thread = gx.expectations.Expectation, threading.get_ident()
-    build = base.configuration.fget
-    # Each entry holds its expectation, so that no other can get the same id.
-    kept: dict[int, tuple[Any, Any]] = {}
-
-    def configuration(expectation: Any) -> Any:
-        if threading.get_ident() != thread:
-            return build(expectation)
-        if id(expectation) not in kept:
-            kept[id(expectation)] = expectation, build(expectation)
-        return kept[id(expectation)][1]
-
-    with replaced(base, "configuration", property(configuration)):
-        yield

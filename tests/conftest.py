@@ -1,13 +1,14 @@
+import os
 import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from panelist.runtime.libraries import own_process
+from panelist.runtime import libraries
 from support.provider import Provider
 
-own_process()  # as the command does
+libraries.own_process()  # as the command does
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -79,6 +80,25 @@ def provider():
     server = Provider()
     yield server
     server.close()
+
+
+@pytest.fixture
+def notebook(monkeypatch):
+    """Makes this process a caller's, as a notebook is, and checks that it is left unchanged."""
+    import aiohttp
+    import httpx
+
+    def state():
+        variables = {k: v for k, v in os.environ.items() if k != "PYTEST_CURRENT_TEST"}
+        clients = (httpx.HTTPTransport, httpx.AsyncHTTPTransport, aiohttp.ClientSession)
+        return variables, [dict(vars(client)) for client in clients]
+
+    monkeypatch.setattr(libraries, "_is_own", False)
+    for name in libraries.SWITCHES:
+        monkeypatch.delenv(name)
+    before = state()
+    yield
+    assert state() == before
 
 
 @pytest.fixture

@@ -2,11 +2,9 @@
 
 import os
 from collections.abc import Sequence
-from types import FunctionType, SimpleNamespace
 from typing import Any
 from urllib.parse import urlsplit
 
-from ...runtime.variables import noting_variables
 from ...schemas.panel import RESERVED_EXTRA_KEYS, Provider
 from ...schemas.run import EndpointFacts
 from ...schemas.study import Study
@@ -30,6 +28,15 @@ TEMPLATED = frozenset(
     {"openai", "anthropic", "gemini", "hosted_vllm", "openrouter", "xai", "deepseek", "mistral"}
     | {"groq", "together_ai", "moonshot", "dashscope", "minimax", "ollama_chat"}
 )
+# Any one of these sets of variables gives credentials for AWS.
+_AWS_CREDENTIALS = (
+    ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"),
+    ("AWS_ROLE_ARN",),
+    ("AWS_PROFILE",),
+    ("AWS_WEB_IDENTITY_TOKEN_FILE",),
+    ("AWS_CONTAINER_CREDENTIALS_RELATIVE_URI",),
+    ("AWS_CONTAINER_CREDENTIALS_FULL_URI",),
+)
 
 
 class UnusableError(Exception):
@@ -38,7 +45,7 @@ class UnusableError(Exception):
 
 async def build_route(study: Study, endpoint: Endpoint, conversations: Sequence[Roles]) -> Route:
     """Raises UnusableError if the endpoint cannot be called. A missing key is not a cause."""
-    with litellm_in_use(), noting_variables(), network_blocked():
+    with litellm_in_use(), network_blocked():
         route = await _prepare(study, endpoint)
         for roles in conversations:
             await add_template(route, roles)
@@ -108,43 +115,32 @@ def _litellm_provider(model: str) -> str:
         ) from None
 
 
-class _FilledVariables:
-    """The environment without its blank variables."""
-
-    def __contains__(self, name: str) -> bool:
-        return bool(os.environ.get(name, "").strip())
-
-    def get(self, name: str, default: str | None = None) -> str | None:
-        return os.environ[name] if name in self else default
-
-
 def _key_for(endpoint: Endpoint, prefix: str, provider: Provider) -> tuple[str | None, str | None]:
-    """The key to pass, or None for LiteLLM's own choice; and the variable, if it is not set."""
+    """Returns the key to pass, or None to let LiteLLM choose, and the variable if it is missing."""
     if variable := provider.api_key_env:
         key = os.environ.get(variable, "").strip()
         if not (key.isascii() and key.isprintable()):
-            raise UnusableError(f"{variable} holds a character that no key has")
+            raise UnusableError(f"{variable} contains a character that is not valid in a key")
         return (key, None) if key else (PLACEHOLDER, variable)
-    filled = _FilledVariables()
     if provider.api_base:
         is_aws = (urlsplit(provider.api_base).hostname or "").endswith(".amazonaws.com")
-        signs = prefix == "bedrock" and (is_aws or not _missing_variables(endpoint.model, filled))
-        # With an empty key LiteLLM signs the request, and takes no bearer token of its own.
-        return "" if signs else PLACEHOLDER, None
-    wanted = _missing_variables(endpoint.model, filled)
-    variables = key_variables(prefix) or [v for v in reversed(wanted) if v.endswith("_API_KEY")]
-    if variables and not any(variable in filled for variable in variables):
+        has_credentials = any(all(map(_is_set, names)) for names in _AWS_CREDENTIALS)
+        # With an empty key, LiteLLM signs the request and does not look for a bearer token.
+        return "" if prefix == "bedrock" and (is_aws or has_credentials) else PLACEHOLDER, None
+    variables = key_variables(prefix) or _unset_key_variables(endpoint.model, prefix)
+    if variables and not any(map(_is_set, variables)):
         return PLACEHOLDER, variables[0]
     return None, None
 
 
-def _missing_variables(model: str, environment: _FilledVariables) -> list[str]:
-    """Asks LiteLLM which variables the model lacks in `environment`.
+def _unset_key_variables(model: str, prefix: str) -> list[str]:
+    """Asks LiteLLM which key is missing, for a provider whose keys `known.yaml` does not list."""
+    missing = litellm.validate_environment(model)["missing_keys"]
+    # LiteLLM counts a blank variable as a key.
+    if (usual := f"{prefix.upper()}_API_KEY") in os.environ and not _is_set(usual):
+        return [usual]
+    return [name for name in reversed(missing) if name.endswith("_API_KEY")]
 
-    Its function reads `os.environ` and counts an empty variable as a key. So a copy of the
-    function is given another `os`, and the process's environment stays as it is.
-    """
-    check = litellm.validate_environment
-    names = check.__globals__ | {"os": SimpleNamespace(environ=environment, getenv=environment.get)}
-    copy = FunctionType(check.__code__, names, argdefs=check.__defaults__)
-    return list(copy(model)["missing_keys"])
+
+def _is_set(variable: str) -> bool:
+    return bool(os.environ.get(variable, "").strip())

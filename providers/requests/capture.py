@@ -4,26 +4,24 @@ import logging
 import socket
 import warnings
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from typing import Any
 
 import aiohttp
 import httpx
 
-from ...runtime.libraries import borrowed_process, is_own_process, large_imports
+from ...runtime.libraries import is_own_process, large_imports, library_settings
 from ...runtime.shared import Shared
-from ...runtime.shortcuts import replaced
-from ...runtime.variables import noting_variables
 from ..exchange import Exchange, WireRequest
 from ..keys import PLACEHOLDER
 from ..responses.completion import read_completion
 from ..responses.errors import error_in
 from ..responses.json_paths import parse_body
 from .network_guard import network_allowed, network_blocked, refuse_if_blocked
-from .sign_in import signing_in
+from .sign_in import SIGN_IN_HOOKS, signing_in
 
-with large_imports(), noting_variables():
+with large_imports():
     import litellm as litellm
     from litellm.llms.custom_httpx.aiohttp_transport import LiteLLMAiohttpTransport
     from litellm.llms.custom_httpx.http_handler import (
@@ -31,6 +29,8 @@ with large_imports(), noting_variables():
     )
 
 _Handler = Callable[[WireRequest], Awaitable[httpx.Response]]
+# An object, the name of its attribute, and a temporary value.
+_Change = tuple[Any, str, Any]
 _handler: ContextVar[_Handler | None] = ContextVar("handler", default=None)
 _ENDS_WITHOUT_TEXT = ("content_filter", "length")
 _SET_BY_THE_SENDER = {"host", "content-length", "accept-encoding", "connection"}
@@ -54,14 +54,23 @@ class _Stop(BaseException):
 @Shared
 @contextmanager
 def litellm_in_use() -> Iterator[None]:
-    """Sets LiteLLM's switches and silences it. Its log quotes requests, and so may quote a key."""
-    with (
-        borrowed_process(),
-        replaced(litellm, "suppress_debug_info", True),
-        replaced(logging.getLogger("LiteLLM"), "disabled", True),
-        warnings.catch_warnings(),
-    ):
+    """Silences LiteLLM and hooks its HTTP clients. It restores everything afterwards."""
+    changes = [
+        (litellm, "suppress_debug_info", True),
+        # Its log quotes requests, and so may quote a key.
+        (logging.getLogger("LiteLLM"), "disabled", True),
+        _intercept(LiteLLMAiohttpTransport),
+        # LiteLLM falls back to httpx's own transport when the environment tells it to.
+        _intercept(httpx.AsyncHTTPTransport),
+        _guard(httpx.HTTPTransport, "handle_request"),
+        _guard(aiohttp.ClientSession, "_request"),
+        *SIGN_IN_HOOKS,
+    ]
+    with library_settings(), warnings.catch_warnings(), ExitStack() as restore:
         warnings.filterwarnings("ignore", message=".* using the `ReadOnly` qualifier")
+        for owner, name, value in changes:
+            restore.callback(setattr, owner, name, getattr(owner, name))
+            setattr(owner, name, value)
         yield
 
 
@@ -151,7 +160,8 @@ async def _complete(arguments: dict[str, Any], handler: _Handler) -> Any:
         _handler.reset(token)
 
 
-def _intercept(transport: Any) -> None:
+def _intercept(transport: Any) -> _Change:
+    """Makes a hook that passes the POST requests of our own calls to their handler."""
     original = transport.handle_async_request
 
     async def intercepted(self: Any, request: httpx.Request) -> Any:
@@ -166,24 +176,19 @@ def _intercept(transport: Any) -> None:
         with network_allowed():
             return await handler(WireRequest(str(url), headers, body))
 
-    transport.handle_async_request = intercepted
+    return transport, "handle_async_request", intercepted
 
 
-def _guard(client: Any, method: str) -> None:
-    """Blocks a client that is not intercepted. The audit hook cannot see its open connections."""
+def _guard(client: Any, method: str) -> _Change:
+    """Makes a hook that blocks a client, since the audit hook cannot see its open connections."""
     original = getattr(client, method)
 
     def guarded(*arguments: Any, **options: Any) -> Any:
         refuse_if_blocked(client.__name__)
         return original(*arguments, **options)
 
-    setattr(client, method, guarded)
+    return client, method, guarded
 
 
 if is_own_process():  # LiteLLM logs from tasks that outlive a call
     logging.getLogger("LiteLLM").disabled = True
-_intercept(LiteLLMAiohttpTransport)
-# LiteLLM falls back to httpx's own transport when the environment tells it to.
-_intercept(httpx.AsyncHTTPTransport)
-_guard(httpx.HTTPTransport, "handle_request")
-_guard(aiohttp.ClientSession, "_request")

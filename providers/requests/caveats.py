@@ -72,7 +72,10 @@ def _notes_on_name(
             "--pilot before you freeze the version, or name a listed model like it as base_model"
         )
     if provider.api_base and prefix == "openai" and facts.price and not endpoint.price:
-        yield "has its own api_base, but OpenAI's price. Give it a price if that is wrong"
+        yield (
+            "has its own api_base, so its cost is an estimate at OpenAI's list price. "
+            "Give it a price if that is wrong"
+        )
 
 
 def _notes_on_reasoning(endpoint: Endpoint) -> Iterator[str]:

@@ -1,8 +1,8 @@
-"""Keeps what LiteLLM built for a model in the home, so that a later command need not import it.
+"""Caches each model's route in the home, so that later commands need not import LiteLLM.
 
-An entry names the variables that LiteLLM read, and holds those names in place of their values. Its
-seal covers its text, those values, the model, the provider and the installed code. An entry that is
-stale, damaged or forged fails its seal, and is built again.
+An entry stores the names of environment variables in place of their values. Its signature covers
+its text, the environment, the model, the provider and the installed code. So an entry that is
+stale, damaged or edited is ignored and built again.
 """
 
 import hashlib
@@ -16,10 +16,10 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+
+from pydantic import BaseModel, JsonValue
 
 from ...runtime.libraries import SWITCHES
-from ...runtime.variables import variables_read
 from ...schemas.panel import Provider
 from ...schemas.run import EndpointFacts
 from ...schemas.study import Study
@@ -32,13 +32,29 @@ from .caveats import Caveats
 from .route import Route
 from .template import Roles, Template
 
-# They differ from one shell or process to the next, and no request holds them.
-_IRRELEVANT = re.compile(r"\w*COLOR\w*|TERM|TE?MP(DIR)?|TIKTOKEN_CACHE_DIR")
+# These variables differ between terminals or commands, and have no effect on a request.
+_IGNORED_VARIABLES = re.compile(
+    r"_|(OLD)?PWD|SHLVL|COLUMNS|LINES|TE?MP(DIR)?|\w*COLORS?|WINDOWID|DISPLAY|no_proxy"
+    r"|(I?TERM|TMUX|SSH_|XDG_|VSCODE_|PYTHON|PREFECT_)\w*|TIKTOKEN_CACHE_DIR"
+)
 _LIBRARIES = ("litellm", "httpx", "openai")
-# Shorter values of other variables are flags and numbers.
-_SHORTEST_HIDDEN = 8
-# The JSON around these is ASCII.
+# A shorter value is a flag or a number, unless its variable is named like a secret.
+_MIN_SECRET_LENGTH = 8
+# The JSON around a reference is ASCII, so it cannot contain these marks.
 _REFERENCE = re.compile("«(.*?)»")
+
+
+class _StoredRoute(BaseModel):
+    """The fields of a `Route` that come from LiteLLM."""
+
+    facts: EndpointFacts
+    frame_size: int
+    host: str
+    missing_key: str | None
+    arguments: dict[str, JsonValue]
+    keys: frozenset[str]
+    caveats: Caveats
+    templates: list[tuple[Roles, Template]]
 
 
 class RouteCache:
@@ -46,71 +62,70 @@ class RouteCache:
         self._folder, self._study = home.cache_dir / "routes", study
 
     def read(self, endpoint: Endpoint, conversations: Sequence[Roles]) -> Route | None:
-        """None unless the entry is what LiteLLM would build now."""
+        """Returns the cached route, or None if LiteLLM might build a different one now."""
         try:
             entry = json.loads(self._path(endpoint).read_bytes())
-            name, variables, text = entry["provider"], entry["variables"], entry["route"]
-            provider = endpoint.provider_in(self._study, name)[1]
-            if entry["seal"] != _seal(endpoint, name, provider, variables, text):
+            name, provider = endpoint.provider_in(self._study, entry["provider"])
+            text, signature = entry["route"], entry["signature"]
+            if name != entry["provider"] or signature != _sign(endpoint, name, provider, text):
                 return None
-            values = _hidden_values(provider, variables)
-            stored = json.loads(_REFERENCE.sub(lambda found: _escaped(values[found[1]]), text))
-            route = _route_of(stored, endpoint, name, provider)
+            secrets = _secrets(provider)
+            stored = _StoredRoute.model_validate_json(
+                _REFERENCE.sub(lambda found: _escaped(secrets[found[1]]), text)
+            )
         except (OSError, ValueError, KeyError, TypeError, RecursionError):
             return None
+        fields = vars(stored) | {"templates": dict(stored.templates)}
+        route = Route(endpoint, name, provider, templated=True, **fields)
         return route if route.templates.keys() >= set(conversations) else None
 
     def write(self, route: Route) -> None:
-        """Keeps a route whose calls need no LiteLLM, if all that is private in it can be named."""
-        templates = [template for template in route.templates.values() if template]
-        if len(templates) < len(route.templates):
+        """Caches a route, unless its calls need LiteLLM or it has a secret that no variable has."""
+        templates = [(roles, template) for roles, template in route.templates.items() if template]
+        name, provider, secrets = route.provider_name, route.provider, _secrets(route.provider)
+        private = route.keys.union(*(private_parts(t.url, t.headers) for _, t in templates))
+        if len(templates) < len(route.templates) or private - {"", PLACEHOLDER, *secrets.values()}:
             return
-        name, provider = route.provider_name, route.provider
-        variables = [v for v in variables_read() if not (v in SWITCHES or _IRRELEVANT.fullmatch(v))]
-        values = _hidden_values(provider, variables)
-        private = route.keys.union(*(private_parts(one.url, one.headers) for one in templates))
-        if private - {"", PLACEHOLDER, *values.values()}:
-            return
-        text = _with_references(json.dumps(_stored_form(route)), values)
-        seal = _seal(route.endpoint, name, provider, variables, text)
-        entry = {"provider": name, "variables": variables, "route": text, "seal": seal}
-        with suppress(OSError):  # a home that may only be read
+        stored = _StoredRoute.model_validate(vars(route) | {"templates": templates})
+        text = _with_references(json.dumps(stored.model_dump(mode="json")), secrets)
+        signature = _sign(route.endpoint, name, provider, text)
+        entry = {"provider": name, "route": text, "signature": signature}
+        with suppress(OSError):  # the home may be read-only
             write_durably(self._path(route.endpoint), json.dumps(entry), private=True)
 
     def _path(self, endpoint: Endpoint) -> Path:
-        """One file for each model of a study, so that edits leave no old entries behind."""
+        """Names one file for each model of a study, so that edits leave no old entries behind."""
         named = repr((self._study.id, endpoint.role, endpoint.id))
         return self._folder / f"{hashlib.sha256(named.encode()).hexdigest()[:24]}.json"
 
 
-def _seal(
-    endpoint: Endpoint, name: str, provider: Provider, variables: Sequence[str], text: str
-) -> str:
-    # Limits and rules for faults are no part of a request.
-    address = (provider.api_base, provider.api_version, provider.api_key_env)
-    covered = (
-        _installation(),
-        endpoint,
-        name,
-        address,
-        provider.batch,
-        provider.reports_cost,
-        text,
-    )
-    values = [(variable, os.environ.get(variable)) for variable in variables]
-    key = _stretched(ascii((values, provider.api_base)))
-    return hmac.new(key, ascii(covered).encode(), "sha256").hexdigest()
+def _environment(provider: Provider) -> dict[str, str]:
+    """Returns every variable that might affect one of the provider's requests."""
+    return {
+        name: value
+        for name, value in sorted(os.environ.items())
+        if name == provider.api_key_env
+        or not (name in SWITCHES or _IGNORED_VARIABLES.fullmatch(name))
+    }
+
+
+def _sign(endpoint: Endpoint, name: str, provider: Provider, text: str) -> str:
+    # Rate limits and fault rules are left out, since they do not change a request.
+    settings = (provider.api_version, provider.api_key_env, provider.batch, provider.reports_cost)
+    key = _derive_key(ascii((_environment(provider), provider.api_base)))
+    signed = ascii((_installation(), endpoint, name, settings, text))
+    return hmac.new(key, signed.encode(), "sha256").hexdigest()
 
 
 @lru_cache(maxsize=32)
-def _stretched(secrets: str) -> bytes:
-    """A slow hash, so that a seal is a poor way to test guesses at a password."""
+def _derive_key(secrets: str) -> bytes:
+    """Hashes slowly, so that a signature is of little use for guessing a password."""
     return hashlib.pbkdf2_hmac("sha256", secrets.encode(), b"panelist route", 20_000)
 
 
 @cache
 def _installation() -> str:
-    """Tells apart any two installations that might build different requests."""
+    """Returns a digest of the installed code that builds requests."""
     digest = hashlib.sha256(repr((RELEASE, sys.version, SWITCHES)).encode())
     folder = Path(__file__).parents[1]
     for path in sorted([*folder.rglob("*.py"), folder / "known.yaml"]):
@@ -123,9 +138,9 @@ def _installation() -> str:
     return digest.hexdigest()
 
 
-def _hidden_values(provider: Provider, variables: Sequence[str]) -> dict[str, str]:
-    """The keys and addresses that an entry refers to by name."""
-    values = {name: os.environ.get(name, "").strip() for name in variables}
+def _secrets(provider: Provider) -> dict[str, str]:
+    """Returns the values that an entry may only refer to by name."""
+    values = {name: value.strip() for name, value in _environment(provider).items()}
     values["the provider's api_base"] = provider.api_base or ""
     return {
         name: value.rstrip("/") if "://" in value else value
@@ -134,55 +149,16 @@ def _hidden_values(provider: Provider, variables: Sequence[str]) -> dict[str, st
         and (
             name == provider.api_key_env
             or PRIVATE_NAME.search(name)
-            or len(value) >= _SHORTEST_HIDDEN
+            or len(value) >= _MIN_SECRET_LENGTH
         )
     }
 
 
-def _with_references(text: str, values: dict[str, str]) -> str:
-    names = {_escaped(value): name for name, value in values.items()}
+def _with_references(text: str, secrets: dict[str, str]) -> str:
+    names = {_escaped(value): name for name, value in secrets.items()}
     longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
     return re.sub(longest_first, lambda found: f"«{names[found[0]]}»", text) if names else text
 
 
 def _escaped(value: str) -> str:
     return json.dumps(value)[1:-1]
-
-
-def _stored_form(route: Route) -> dict[str, Any]:
-    templates = [
-        {
-            **{"roles": roles, "url": one.url, "headers": dict(one.headers)},
-            **{"start": one.start.decode("latin-1"), "ascii_only": one.ascii_only},
-            "holes": [(number, after.decode("latin-1")) for number, after in one.holes],
-        }
-        for roles, one in route.templates.items()
-        if one
-    ]
-    return {
-        **{"facts": route.facts.model_dump(mode="json"), "frame_size": route.frame_size},
-        **{"host": route.host, "missing_key": route.missing_key, "arguments": route.arguments},
-        **{"keys": sorted(route.keys), "caveats": route.caveats, "templates": templates},
-    }
-
-
-def _route_of(stored: dict[str, Any], endpoint: Endpoint, name: str, provider: Provider) -> Route:
-    *traits, notes = stored["caveats"]
-    return Route(
-        *(endpoint, name, provider, EndpointFacts.model_validate(stored["facts"])),
-        frame_size=stored["frame_size"],
-        templated=True,
-        host=stored["host"],
-        missing_key=stored["missing_key"],
-        arguments=stored["arguments"],
-        keys=frozenset(stored["keys"]),
-        caveats=Caveats(*traits)._replace(notes=tuple(notes)),
-        templates={
-            tuple(one["roles"]): Template(
-                *(one["url"], one["headers"], one["start"].encode("latin-1")),
-                holes=tuple((number, after.encode("latin-1")) for number, after in one["holes"]),
-                ascii_only=one["ascii_only"],
-            )
-            for one in stored["templates"]
-        },
-    )

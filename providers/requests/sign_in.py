@@ -11,11 +11,10 @@ from importlib.util import find_spec
 from typing import Any
 
 from ...runtime.libraries import large_imports
-from ...runtime.variables import noting_variables
 from ..keys import PLACEHOLDER
 from .network_guard import network_allowed
 
-with large_imports(), noting_variables():
+with large_imports():
     from litellm.llms.bedrock.base_aws_llm import BaseAWSLLM
     from litellm.llms.vertex_ai.vertex_llm_base import VertexBase
 
@@ -72,5 +71,9 @@ def _aws(self: Any, *arguments: Any, **named: Any) -> Any:
     return Credentials(frozen.access_key, frozen.secret_key, frozen.token)
 
 
-VertexBase.get_access_token, VertexBase.get_access_token_async = _vertex, _vertex_async
-BaseAWSLLM.get_credentials = _aws
+# `capture.litellm_in_use` installs each: a class, the name of its method, and our replacement.
+SIGN_IN_HOOKS = (
+    (VertexBase, "get_access_token", _vertex),
+    (VertexBase, "get_access_token_async", _vertex_async),
+    (BaseAWSLLM, "get_credentials", _aws),
+)

@@ -9,7 +9,7 @@ from ...schemas.journal import Message, MessageRole
 from ..exchange import WireRequest
 
 Roles = tuple[MessageRole, ...]
-_HOLE = re.compile(rb"PanelistMessage(\d+)GoesHere")
+_HOLE = re.compile(r"PanelistMessage(\d+)GoesHere")
 _AWKWARD = ' \n"A" \\ / <b>{{ é }} 税 \U0001f600 \x00\x7f\u2028\t https://a.test/x.png \r\n '
 # For some providers LiteLLM moves an earlier reply's reasoning into a field of its own.
 _OPENINGS = {"system": "", "user": "", "assistant": "<think>a</think>"}
@@ -19,17 +19,17 @@ _OPENINGS = {"system": "", "user": "", "assistant": "<think>a</think>"}
 class Template:
     url: str = field(repr=False)
     headers: Mapping[str, str] = field(repr=False)
-    start: bytes
-    # Each hole: the number of the message that fills it, and the bytes that follow it.
-    holes: tuple[tuple[int, bytes], ...]
+    start: str
+    # Each hole: the number of the message that fills it, and the text that follows it.
+    holes: tuple[tuple[int, str], ...]
     ascii_only: bool
 
     def filled(self, messages: Sequence[Message]) -> WireRequest:
         body = self.start
         for number, after in self.holes:
             text = json.dumps(messages[number].content, ensure_ascii=self.ascii_only)
-            body += text[1:-1].encode() + after
-        return WireRequest(self.url, self.headers, body)
+            body += text[1:-1] + after
+        return WireRequest(self.url, self.headers, body.encode())
 
 
 def roles_of(messages: Sequence[Message]) -> Roles:
@@ -45,7 +45,7 @@ async def proven_template(
 ) -> Template | None:
     """Makes a template for these roles; None unless it equals `build` on awkward text."""
     request = await build(placeholders(roles))
-    start, *rest = _HOLE.split(request.body)
+    start, *rest = _HOLE.split(request.body.decode())
     holes = tuple(zip(map(int, rest[::2]), rest[1::2], strict=True))
     awkward = [
         Message(role, f"{_OPENINGS[role]}{_AWKWARD}{at}{_AWKWARD}") for at, role in enumerate(roles)

@@ -10,7 +10,6 @@ from contextlib import suppress
 import pytest
 
 from panelist.runtime.libraries import SWITCHES
-from panelist.runtime.shortcuts import absent, deferred
 from support.calling import survey_on
 from support.command_line import panelist
 from support.studies import write_study
@@ -18,7 +17,10 @@ from support.studies import write_study
 pytestmark = pytest.mark.slow
 
 CALLER = """
-import gc, json, logging, os, signal, sys, psutil
+import gc, json, logging, os, signal, sys, aiohttp, httpx, psutil, pydantic.v1
+
+def attributes(*owners):
+    return {f"{one!r:.60}.{name}": id(value) for one in owners for name, value in vars(one).items()}
 
 def state():
     root = logging.getLogger()
@@ -28,6 +30,10 @@ def state():
         "logging": [root.level, repr(root.handlers), logging.getLogger("LiteLLM").disabled],
         "signals": [repr(signal.getsignal(number)) for number in (1, 2, 15)],
         "place": [os.getcwd(), sys.path[:], repr(sys.stdout), repr(sys.excepthook)],
+        "classes": attributes(
+            httpx.HTTPTransport, httpx.AsyncHTTPTransport, aiohttp.ClientSession,
+            pydantic.v1.fields.ModelField, type(os.environ),
+        ),
         "children": len(psutil.Process().children()),
     }
 
@@ -36,11 +42,14 @@ import panelist
 states = [panelist.run(sys.argv[1], sys.argv[2]).state]
 loaded = list(sys.modules)
 import great_expectations as gx
-from great_expectations.data_context.data_context.context_factory import project_manager
+from great_expectations.data_context import project_manager
 context = gx.get_context(mode="ephemeral")
 states.append(panelist.run(sys.argv[3], sys.argv[2]).state)
-assert project_manager._project is context and not sys.modules["litellm"].suppress_debug_info
-assert gx.compatibility.sqlalchemy.Engine is sys.modules["sqlalchemy"].Engine
+assert project_manager.get_current_project() is context
+assert not sys.modules["litellm"].suppress_debug_info
+from panelist.providers.requests import capture, sign_in
+hooked = [(capture.LiteLLMAiohttpTransport, "handle_async_request", 0), *sign_in.SIGN_IN_HOOKS]
+assert all(getattr(owner, name).__module__.startswith("litellm.") for owner, name, _ in hooked)
 print(json.dumps([before, state(), states, loaded]))
 """
 
@@ -79,19 +88,3 @@ def lines_on(screen):
         while chunk := reader.read(65_536):
             shown += chunk
     return shown.decode().splitlines()
-
-
-def test_a_deferred_module_loads_on_use_and_an_absent_one_comes_back(tmp_path, monkeypatch):
-    for name in ("late/__init__.py", "late/part.py", "gone.py"):
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_text("answer = 42")
-    monkeypatch.syspath_prepend(tmp_path)
-    with deferred("late", "late.part"), absent("gone"):
-        from late import part
-
-        with pytest.raises(ImportError):
-            import gone
-    assert not {"late", "late.part", "gone"} & sys.modules.keys()
-    import gone
-
-    assert part.answer == gone.answer == 42

@@ -130,7 +130,7 @@ WARNINGS = [
     ("perplexity/sonar", CAPPED, "it bills for searches", False),
     ("openai/gpt-4o", CAPPED | {"extra": {"web_search_options": {}}}, "bills for searches", False),
     ("azure/model-router", CAPPED, "has no known price", False),
-    ("openai/gpt-4o", CAPPED, "has its own api_base, but OpenAI's price", True),
+    ("openai/gpt-4o", CAPPED, "an estimate at OpenAI's list price", True),
     ("openai/gpt-6.9-astra", CAPPED, "is not in LiteLLM's table", False),
     ("anthropic/claude-opus-5-9", CAPPED, "is not in LiteLLM's table", False),
     ("openai/gpt-5", CAPPED, "retired on 2026-12-11, according to LiteLLM's table. Its succ", True),

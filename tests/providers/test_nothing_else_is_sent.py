@@ -13,7 +13,7 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 
 from panelist.providers.endpoint import panel_endpoints
 from panelist.providers.requests.building import TEMPLATED
-from panelist.providers.requests.capture import litellm
+from panelist.providers.requests.capture import litellm, litellm_in_use
 from panelist.providers.requests.network_guard import network_blocked
 from panelist.providers.requests.routing import prepare_routes
 from panelist.schemas.errors import InputError
@@ -96,7 +96,7 @@ def test_a_look_up_of_the_model_is_not_sent_beside_a_call(tmp_path, provider, mo
 
 
 def test_the_guard_holds_on_an_open_connection_and_ends_with_its_block(provider):
-    with httpx.Client(trust_env=False) as client:
+    with litellm_in_use(), httpx.Client(trust_env=False) as client:
         client.post(provider.address, json={})
         with network_blocked(), pytest.raises(PermissionError, match="only the requests"):
             client.post(provider.address, json={})

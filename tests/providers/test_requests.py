@@ -220,10 +220,18 @@ def test_a_missing_key_is_refused_before_any_call(tmp_path, provider):
     assert provider.hits == []
 
 
-def test_an_empty_variable_is_a_missing_key(provider, monkeypatch):
-    monkeypatch.setenv("ANTHROPIC_API_KEY", "")
-    route = route_of(survey_on(provider, "anthropic", providers={"mock": {}}))
-    assert (route.missing_key, os.environ["ANTHROPIC_API_KEY"]) == ("ANTHROPIC_API_KEY", "")
+@pytest.mark.parametrize(
+    "prefix", [*sorted(TEMPLATED - {"hosted_vllm", "ollama_chat"}), "cerebras"]
+)
+def test_a_blank_variable_is_a_missing_key(provider, monkeypatch, prefix):
+    for name in [name for name in os.environ if name.endswith(("_API_KEY", "_AUTH_TOKEN"))]:
+        monkeypatch.delenv(name)
+    study = survey_on(provider, prefix, providers={"mock": {}})
+    variable = route_of(study).missing_key
+    monkeypatch.setenv(variable, " ")
+    assert (route_of(study).missing_key, os.environ[variable]) == (variable, " ")
+    monkeypatch.setenv(variable, "a-key")
+    assert route_of(study).missing_key is None
 
 
 def test_one_key_may_not_go_to_two_hosts(provider):

@@ -80,7 +80,7 @@ def test_a_variable_that_litellm_reads_is_part_of_the_key(
     monkeypatch.setenv(variable, value)
     after, was_built = route_without_provider(home, model)
     assert was_built and after.templates != before.templates
-    monkeypatch.setenv("UNRELATED_TOKEN", "changes nothing")
+    monkeypatch.setenv("OLDPWD", "/changes/nothing")
     assert route_without_provider(home, model) == (after, False)
     assert "0123456789" not in kept_text(home) and "q7z" not in kept_text(home)
 
