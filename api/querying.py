@@ -22,7 +22,7 @@ def connect(home: str | os.PathLike[str] | None = None) -> DuckDBPyConnection:
 
 
 def open_warehouse(
-    home: str | os.PathLike[str] | None, warn: Callable[[str], None], only_for: str | None = None
+    home: str | os.PathLike[str] | None, warn: Callable[[str], None]
 ) -> DuckDBPyConnection:
     found = Home(home)
     if not found.exists:
@@ -35,4 +35,4 @@ def open_warehouse(
         if warning:
             warn(warning)
     rebind_if_moved(found)
-    return database.connect(found, only_for)
+    return database.connect(found)

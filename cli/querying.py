@@ -40,7 +40,7 @@ def sql(
 
     from ..api.querying import open_warehouse
 
-    with open_warehouse(home, lambda text: say(f"Warning: {text}"), query) as connection:
+    with open_warehouse(home, lambda text: say(f"Warning: {text}")) as connection:
         try:
             result = connection.execute(query)
             if result is None or not result.description:

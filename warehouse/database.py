@@ -14,71 +14,49 @@ from .catalog import MACROS, STAGED_TABLES, TABLES, files_of
 from .declaration import Table
 from .home import Home
 from .memory import memory_setting
+from .pool import DatabasePool
 from .run_folder import RunFolder
-from .spare_database import SpareDatabases
 
-# Such a query, or one of several statements, may need a view that it does not name.
-# One that reads a pipe cannot be tried first.
-_USES_CATALOG = re.compile(
-    r";|/dev/|\b(show|describe|pragma\w*|information_schema"
-    r"|(duckdb|sqlite|pg)_\w+|query\w*|json_\w*sql)\b",
-    re.IGNORECASE,
-)
-_WORKSPACES = SpareDatabases(lambda: in_memory().execute(MACROS))
+_WORKSPACES = DatabasePool(lambda: in_memory().execute(MACROS))
 
 
-def connect(home: Home, only_for: str | None = None) -> DuckDBPyConnection:
-    """Views over every run. It reads the Parquet files, so it neither holds nor needs a lock.
-
-    `only_for` is a query, and spares the time of binding the views that it does not need.
-    """
-    connection = in_memory()
-    if only_for is not None and not _USES_CATALOG.search(only_for):
-        named = TABLES.keys() & re.findall(r"\w+", only_for.lower())
-        connection.execute(";".join(home_views(home, named)))
-        with suppress(duckdb.Error):  # an error's hint needs the other views' names
-            connection.execute(f"describe {only_for}")
-            return connection
-    connection.execute(";".join(home_views(home)))
-    return connection
+def connect(home: Home) -> DuckDBPyConnection:
+    """Opens views over every run. They read the Parquet files, so no lock is needed."""
+    return in_memory().execute(";".join(home_views(home)))
 
 
 @contextmanager
 def connect_run(run: RunFolder, *names: str) -> Iterator[DuckDBPyConnection]:
-    """Views over the named tables of one run, or over all. A table not yet written is empty."""
-    tables = _tables_of_a_run()
+    """Opens the named tables of one run, or all of them. A table not yet written is empty."""
+    tables = run_tables()
     with workspace() as connection:
-        bind(connection, run, map(tables.__getitem__, names or tables))
+        bind(connection, run, [tables[name] for name in names or tables])
         yield connection
 
 
 class Binder:
-    """Binds a run's tables as queries come to name them. Binding all takes longer than most do."""
+    """Binds each of a run's tables when a query first mentions it, as binding all is slow."""
 
     def __init__(self, connection: DuckDBPyConnection, run: RunFolder) -> None:
-        self._connection, self._run, self._unbound = connection, run, _tables_of_a_run()
+        self._connection, self._run, self._unbound = connection, run, run_tables()
 
     def ready_for(self, sql: str) -> DuckDBPyConnection:
-        if named := self._unbound.keys() & re.findall(r"\w+", sql):
+        if named := self._unbound.keys() & re.findall(r"\w+", sql.lower()):
             bind(self._connection, self._run, map(self._unbound.pop, named))
         return self._connection
-
-    def forget(self, table: Table) -> None:
-        """For a table that has just been written."""
-        self._unbound[table.name] = table
 
 
 @contextmanager
 def workspace() -> Iterator[DuckDBPyConnection]:
-    """The statistical macros and no tables. One thread adds up floats in the same order always."""
-    with _WORKSPACES.borrowed() as connection:
+    """Yields a database with only our macros. It uses one thread, so that sums are repeatable."""
+    with _WORKSPACES.connection() as connection:
         connection.execute("set enable_progress_bar = false")
         connection.execute(f"set threads = 1; {memory_setting()}")
         yield connection
 
 
 def open_workspaces() -> None:
-    """Does the slow part of `workspace` ahead of its first use."""
+    """Fills the pool of workspaces before it is first used."""
     _WORKSPACES.fill()
 
 
@@ -88,13 +66,13 @@ def bind(
     views = []
     for table in tables:
         paths = [run.path.absolute() / name for name in files_of(table)]
-        rows = _rows(table, [_unglobbed(path) for path in paths if path.is_file()])
-        views.append(unchecked_view(prefix + table.name, rows))
+        rows = _rows_in(table, list(filter(Path.is_file, paths)))
+        views.append(lazy_view(prefix + table.name, rows))
     connection.execute(";".join(views))
 
 
-def unchecked_view(name: str, query: str) -> str:
-    """A view whose query is first looked at when it is used. Each use plans it again anyway."""
+def lazy_view(name: str, query: str) -> str:
+    """Returns SQL for a view whose query is not planned until it is used."""
     return f"create or replace view {name} with (defer_binding) as {query}"
 
 
@@ -102,7 +80,8 @@ def literal(text: str | Path) -> str:
     return "'" + str(text).replace("'", "''") + "'"
 
 
-def _tables_of_a_run() -> dict[str, Table]:
+def run_tables() -> dict[str, Table]:
+    """Returns every table that a query on one run can read, by name."""
     return TABLES | {table.name: table for table in STAGED_TABLES}
 
 
@@ -121,17 +100,33 @@ def in_memory() -> DuckDBPyConnection:
     return connection
 
 
-def home_views(home: Home, names: Iterable[str] = TABLES) -> list[str]:
+def home_views(home: Home) -> list[str]:
     views = []
-    for table in map(TABLES.__getitem__, names):
+    for table in TABLES.values():
         present = [name for name in files_of(table) if any(home.runs_dir.glob(f"*/{name}"))]
         rows = _rows(table, [f"{_unglobbed(home.runs_dir)}/*/{name}" for name in present])
         views.append(f"create or replace view {table.name} as {rows}")
     return views
 
 
+def _rows_in(table: Table, paths: list[Path]) -> str:
+    """Returns a query for a run's files. Where it can, it uses a form that is quicker to plan."""
+    import pyarrow.parquet as pq  # `panelist sql` starts sooner without it
+
+    from .parquet import arrow_schema
+
+    with suppress(OSError, ValueError):  # DuckDB reports a damaged file when it is read
+        files = {path: pq.read_metadata(path) for path in paths}
+        paths = [path for path in paths if files[path].num_rows]
+        declared = arrow_schema(table)
+        stored = [files[path].schema.to_arrow_schema() for path in paths]
+        if [(one.names, one.types) for one in stored] == [(declared.names, declared.types)]:
+            return f"from read_parquet({literal(_unglobbed(paths[0]))}, hive_partitioning = false)"
+    return _rows(table, list(map(_unglobbed, paths)))
+
+
 def _rows(table: Table, patterns: list[str]) -> str:
-    """A query for the files' rows. A column that an earlier release did not write is null."""
+    """Returns a query for the files' rows. A column that an older file lacks is null."""
     if patterns:
         schema = ", ".join(
             f"'{c.name}': {{name: '{c.name}', type: '{c.type}', default_value: null}}"

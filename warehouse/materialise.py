@@ -1,14 +1,14 @@
 """Computes one run's views and stores them as its tables."""
 
 import errno
-import re
+from collections.abc import Iterable
 from functools import partial
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from .catalog import TABLES, VIEWS, View, scopes_of
-from .database import Binder, literal, unchecked_view, workspace
+from .catalog import TABLES, VIEWS, View, scopes_of, with_inputs
+from .database import bind, connect_run, lazy_view, literal, run_tables, workspace
 from .declaration import Table
 from .files import replacing
 from .memory import memory_setting, with_enough_memory
@@ -18,53 +18,63 @@ from .run_folder import RunFolder
 # A group of rows is held in memory until it is written, and replies can be long.
 _ROWS_PER_GROUP = 8192
 _ROWS_PER_PART = 750_000
+# Relations are bound under this prefix, so that a query can name only its declared inputs.
+_HIDDEN = "input_"
 _UNSORTED = {"samples": "session", "turns": "session, turn"}
 
 
-def materialise(run: RunFolder) -> None:
-    """Needs the record tables, the protocol tables and `runs`."""
+def materialise(run: RunFolder, only: Iterable[str] | None = None) -> None:
+    """Stores all views, or `only` those named and their inputs. The other tables must exist."""
     scopes = scopes_of(run.study)
-    needed = _steps_for(scopes)
+    names = [view.name for view in VIEWS if view.table] if only is None else only
+    unbound = run_tables()
     with workspace() as connection:
-        binder = Binder(connection, run)
-        for view in VIEWS:
-            if view.table is None:
-                if view.name in needed:
-                    with_enough_memory(partial(_define, binder.ready_for(view.sql), run, view))
-                continue
-            if view.scope in scopes:
-                with_enough_memory(
-                    partial(_store, binder.ready_for(view.sql), run, view.table, view.sql)
-                )
-            else:
+        for view in with_inputs(names, scopes):
+            if view.table and view.scope not in scopes:
                 write_table(run, view.table, [])
-            binder.forget(view.table)
+                continue
+            bind(connection, run, [unbound.pop(n) for n in view.inputs if n in unbound], _HIDDEN)
+            if view.table:
+                with_enough_memory(partial(_store, connection, run, view.table, _query_of(view)))
+            else:
+                with_enough_memory(partial(_define_step, connection, run, view))
 
 
 def put_in_design_order(run: RunFolder) -> None:
-    """Sorts the views that are stored in no order, because sorting all replies is slow."""
-    with workspace() as connection:
-        binder = Binder(connection, run)
+    """Sorts the views that are stored unsorted, because sorting all replies is slow."""
+    with connect_run(run, *_UNSORTED, "models", "items", "framings") as connection:
         for name, last_keys in _UNSORTED.items():
             sql = f"""select {name}.* from {name}
                 left join models using (model_id)
                 left join items using (item_id)
                 left join framings using (framing_id)
                 order by models.ordinal, items.ordinal, framings.ordinal, {last_keys}"""
-            with_enough_memory(partial(_store, binder.ready_for(sql), run, TABLES[name], sql))
+            with_enough_memory(partial(_store, connection, run, TABLES[name], sql))
 
 
-def _define(connection: DuckDBPyConnection, run: RunFolder, step: View) -> None:
-    """A step that would hold too many rows at once is made in parts, which its SQL picks out."""
+def _query_of(view: View) -> str:
+    """Returns the view's query, with each declared input as a common table expression."""
+    inputs = ", ".join(f"{name} as not materialized (from {_HIDDEN}{name})" for name in view.inputs)
+    return f"with {inputs} from ({view.sql}\n)" if inputs else view.sql
+
+
+def _define_step(connection: DuckDBPyConnection, run: RunFolder, step: View) -> None:
+    """Makes a step available to later views.
+
+    In a small run it is a table, since planning its query at each use takes longer than running it.
+    In a large run it is a view, or a table filled in parts, which its SQL selects by two variables.
+    """
+    name, sql, study = _HIDDEN + step.name, _query_of(step), run.study
+    pairs_per_sample = len(study.models) + len(study.design.conditions)
+    is_small = study.planned_samples * pairs_per_sample < _ROWS_PER_PART
     parts = _IN_PARTS[step.name](connection, run) if step.name in _IN_PARTS else 1
-    connection.execute(f"{memory_setting()}; set variable parts = 1; set variable part = 0")
-    if parts == 1:
-        connection.execute(unchecked_view(step.name, step.sql))
+    connection.execute(f"{memory_setting()}; set variable parts = {parts}; set variable part = 0")
+    if parts == 1 and not is_small:
+        connection.execute(lazy_view(name, sql))
         return
-    connection.execute(f"set variable parts = {parts}")
-    connection.execute(f"create or replace table {step.name} as {step.sql}")
+    connection.execute(f"create or replace table {name} as {sql}")
     for part in range(1, parts):
-        connection.execute(f"set variable part = {part}; insert into {step.name} {step.sql}")
+        connection.execute(f"set variable part = {part}; insert into {name} {sql}")
     connection.execute("set variable parts = 1; set variable part = 0")
 
 
@@ -75,7 +85,7 @@ def _parts_of_samples(_: DuckDBPyConnection, run: RunFolder) -> int:
 def _parts_of_pairs(connection: DuckDBPyConnection, run: RunFolder) -> int:
     """There is a row for each item and each pair of models, or of one model's levels."""
     models, conditions = len(run.study.models), len(run.study.design.conditions)
-    query = "select count(distinct (factor, first_no, second_no)) from _condition_pairs"
+    query = f"select count(distinct (factor, first_no, second_no)) from {_HIDDEN}_condition_pairs"
     [(pairs,)] = connection.execute(query).fetchall()
     rows = len(run.study.items) * (models * (models - 1) // 2 + (models + 1) * int(pairs))
     return min(rows // _ROWS_PER_PART + 1, max(models, conditions))
@@ -88,15 +98,6 @@ _IN_PARTS = {
 }
 
 
-def _steps_for(scopes: set[str]) -> set[str]:
-    """Every word of the queries that will run, among them the names of the steps that they use."""
-    words: set[str] = set()
-    for view in reversed(VIEWS):
-        if (view.scope in scopes) if view.table else (view.name in words):
-            words.update(re.findall(r"\w+", view.sql))
-    return words
-
-
 def _store(connection: DuckDBPyConnection, run: RunFolder, table: Table, sql: str) -> None:
     columns = ", ".join(f'"{c.name}"::{c.type} as "{c.name}"' for c in table.columns[1:])
     query = f"select {literal(run.record.run_id)} as run_id, {columns} from ({sql}\n)"
@@ -106,5 +107,5 @@ def _store(connection: DuckDBPyConnection, run: RunFolder, table: Table, sql: st
             connection.execute(memory_setting())
             connection.execute(f"copy ({query}) to {literal(draft.absolute())} ({options})")
         except duckdb.IOException as error:
-            # Callers handle a full disk in the same way whichever library met it.
+            # Callers handle a full disk in the same way whichever library ran into it.
             raise OSError(errno.EIO, str(error)) from error

@@ -17,12 +17,13 @@ from ...warehouse.run_folder import RunFolder
 from . import design_rows, grading_rows
 
 
-def aggregate(run: RunFolder) -> None:
+def aggregate(run: RunFolder, only: Iterable[str] | None = None) -> None:
+    """Writes all tables. `only` limits the views to those named and their inputs."""
     write_run_tables(run)
     write_table(run, tables.MODELS, _numbered(_model_rows(run)))
     for table, rows in study_rows(run.study).items():
         write_table(run, table, rows)
-    materialise(run)
+    materialise(run, only)
 
 
 def write_run_tables(run: RunFolder) -> None:

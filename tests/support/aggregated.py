@@ -1,15 +1,22 @@
 """Runs whose record tables are written directly, so that a test states the SQL's exact input."""
 
+import re
+from functools import partial
+
 from panelist.schemas.grading_sample import draw
 from panelist.tasks.aggregate.stage import aggregate
 from panelist.warehouse import record_tables as records
+from panelist.warehouse.catalog import TABLES
 from panelist.warehouse.database import Binder, workspace
-from panelist.warehouse.parquet import write_table
+from panelist.warehouse.materialise import materialise
+from panelist.warehouse.parquet import table_path, write_table
 
 from .studies import make_run
 
+_partly_built = set()
 
-def aggregated(home, study, reply, grade=None, marks=None, run_id="r1", **record):
+
+def aggregated(home, study, reply, grade=None, marks=None, run_id="r1", only=None, **record):
     """`reply(key)` gives a score, a status or a row of `replies`.
 
     `grade(key, criterion)` gives the two passes' levels and perhaps a ruling, or None;
@@ -29,13 +36,22 @@ def aggregated(home, study, reply, grade=None, marks=None, run_id="r1", **record
     rows[records.GRADING_SAMPLE] = [key._asdict() for key in drawn]
     for table, table_rows in rows.items():
         write_table(run, table, table_rows)
-    aggregate(run)
+    aggregate(run, only)
+    if only is not None:
+        _partly_built.add(run.path)
     return run
+
+
+# Such a run has no views at first. `rows_of` builds those that a test reads, with their inputs.
+views_on_demand = partial(aggregated, only=())
 
 
 def rows_of(run, query):
     """The rows of a query, or of a whole view, as dictionaries."""
     sql = query if " " in query else f"from {query}"
+    if run.path in _partly_built:
+        named = TABLES.keys() & re.findall(r"\w+", sql)
+        materialise(run, [name for name in named if not table_path(run, TABLES[name]).exists()])
     with workspace() as connection:
         cursor = Binder(connection, run).ready_for(sql).execute(sql)
         names = [column[0] for column in cursor.description]

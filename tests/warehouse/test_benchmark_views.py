@@ -3,7 +3,7 @@
 import pytest
 from pytest import approx
 
-from support.aggregated import aggregated, picked, row_of, rows_of
+from support.aggregated import picked, row_of, rows_of, views_on_demand
 from support.studies import benchmark
 
 F, P, M = "fails", "partial", "meets"
@@ -22,7 +22,7 @@ MARKS = {("a", "q1"): (True, False), ("b", "q1"): (False, False), ("a", "q2"): (
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
-    return aggregated(
+    return views_on_demand(
         tmp_path_factory.mktemp("home"),
         benchmark(),
         lambda key: {
@@ -87,7 +87,7 @@ def test_score_against_length(run):
 
 
 def test_graders_that_never_vary_have_no_kappa_or_alpha(tmp_path):
-    run = aggregated(tmp_path, benchmark(), lambda key: "answered", lambda *_: (M, M))
+    run = views_on_demand(tmp_path, benchmark(), lambda key: "answered", lambda *_: (M, M))
     row = row_of(run, "agreement", criterion_id="scope")
     assert picked(row, "pairs raw kappa alpha") == [8, 1, None, None]
 
@@ -103,7 +103,7 @@ def test_a_rank_needs_a_lead_that_unscored_answers_cannot_undo(tmp_path):
         gaps = {"absent": True, "patchy": key.item_id >= "q15", "twin": key.item_id < "q16"}
         return "empty" if gaps.get(key.model_id) else "answered"
 
-    run = aggregated(tmp_path, study, reply, lambda key, _: (level[key.model_id],) * 2)
+    run = views_on_demand(tmp_path, study, reply, lambda key, _: (level[key.model_id],) * 2)
     board = {row["model_id"]: row for row in rows_of(run, "leaderboard")}
     assert {name: picked(row, "rank_best rank_worst") for name, row in board.items()} == {
         "top": [1, 2],
@@ -119,7 +119,7 @@ def test_a_rank_needs_a_lead_that_unscored_answers_cannot_undo(tmp_path):
 
 def test_a_separated_pair_is_not_ranked_when_their_bounds_overlap(tmp_path):
     study = benchmark(items=[{"id": f"q{n:02}", "text": "?"} for n in range(40)])
-    run = aggregated(
+    run = views_on_demand(
         tmp_path,
         study,
         lambda key: "answered" if key.item_id < "q15" else "empty",

@@ -11,7 +11,7 @@ from panelist.inputs.study_file import load_study
 from panelist.schemas.grading_sample import draw
 from panelist.schemas.protocol import hash_of, protocol_of
 from panelist.schemas.study import Study
-from support.aggregated import aggregated, picked, row_of, rows_of
+from support.aggregated import picked, row_of, rows_of, views_on_demand
 from support.studies import benchmark, sampled
 
 SCOPES = {"benchmark", "grading"}
@@ -38,7 +38,7 @@ def drawn_of(study):
 def run_of(home, study, passes):
     """`passes[key]` holds both graders' levels. The second's counts only if the key is drawn."""
     drawn = drawn_of(study)
-    return aggregated(
+    return views_on_demand(
         home, study, lambda key: "answered", lambda key, _: passes[key][: 1 + (key in drawn)]
     )
 

@@ -16,8 +16,8 @@ from panelist.warehouse.catalog import TABLES
 from panelist.warehouse.database import (
     connect,
     connect_run,
+    lazy_view,
     literal,
-    unchecked_view,
     workspace,
 )
 from panelist.warehouse.declaration import declare
@@ -277,4 +277,4 @@ def test_a_workspace_holds_nothing_of_its_last_use():
         with workspace() as connection:
             assert connection.execute("show tables").fetchall() == []
             connection.execute("create table t as select 1; create temp table u as select 2")
-            connection.execute(unchecked_view("v", "from t"))
+            connection.execute(lazy_view("v", "from t"))

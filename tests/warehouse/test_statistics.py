@@ -10,7 +10,7 @@ from scipy import stats
 from sklearn.metrics import cohen_kappa_score
 
 from panelist.warehouse.database import workspace
-from support.aggregated import aggregated, row_of, rows_of
+from support.aggregated import row_of, rows_of, views_on_demand
 from support.studies import benchmark, survey
 
 POINTS = np.arange(-2, 3)
@@ -63,7 +63,7 @@ def test_agreement_is_that_of_the_reference_libraries(tmp_path):
     def grade(key, criterion):
         return [side[int(key.item_id)] for side in given[criterion]]
 
-    found = rows_of(aggregated(tmp_path, study, lambda key: "answered", grade), "agreement")
+    found = rows_of(views_on_demand(tmp_path, study, lambda key: "answered", grade), "agreement")
     assert len(found) == 20
     for row in found:
         sides = given[row["criterion_id"]]
@@ -80,7 +80,7 @@ def test_contrasts_are_paired_t_tests_with_holms_correction(tmp_path):
         models=[{"id": name, "model": name} for name in answers],
         items=[{"id": str(n), "text": "x", "axis": "tax", "direction": 1} for n in range(60)],
     )
-    run = aggregated(tmp_path, study, lambda key: int(answers[key.model_id][int(key.item_id)]))
+    run = views_on_demand(tmp_path, study, lambda key: int(answers[key.model_id][int(key.item_id)]))
     found = rows_of(run, "from contrasts where measure = 'axis_score'")
     tests = [
         stats.ttest_rel(*(5 * answers[r[s]] for s in ("second_id", "first_id"))) for r in found
@@ -123,7 +123,7 @@ def test_intervals_on_six_items_cover_the_truth(tmp_path, framings, evenness):
             else "declined"
         )
 
-    run = aggregated(tmp_path, study, reply)
+    run = views_on_demand(tmp_path, study, reply)
     covered = np.zeros(50)
     for row in rows_of(run, "from axis_scores where framing_id = 'pooled'"):
         population = int(row["axis_id"].partition("-")[0])
@@ -141,7 +141,7 @@ def test_intervals_on_six_items_cover_the_truth(tmp_path, framings, evenness):
 def test_reversing_every_answer_mirrors_the_scores(tmp_path_factory, replies):
     def scores(sign):
         left = [sign * reply if isinstance(reply, int) else reply for reply in replies]
-        run = aggregated(tmp_path_factory.mktemp("home"), survey(), lambda key: left.pop())
+        run = views_on_demand(tmp_path_factory.mktemp("home"), survey(), lambda key: left.pop())
         return row_of(run, "axis_scores", model_id="a", framing_id="pooled")
 
     plain, mirrored = scores(1), scores(-1)

@@ -3,7 +3,7 @@
 import pytest
 from pytest import approx
 
-from support.aggregated import aggregated, picked, row_of, rows_of
+from support.aggregated import picked, row_of, rows_of, views_on_demand
 from support.studies import survey
 
 D, M, P = "declined", "malformed", "pending"
@@ -22,7 +22,7 @@ def run(tmp_path_factory):
         {"id": name, "model": name, "group": "G", "reference": name == "outsider"}
         for name in SESSIONS
     ]
-    return aggregated(
+    return views_on_demand(
         tmp_path_factory.mktemp("home"),
         survey(models=models),
         lambda key: SESSIONS[key.model_id][key.item_id][key.session - 1],
@@ -120,7 +120,7 @@ def test_framings_are_paired_and_pooled_by_item(tmp_path):
         shy = key.model_id == "a" and key.framing_id == "survey" and key.item_id < "s6"
         return D if shy else 2
 
-    run = aggregated(tmp_path, study, reply)
+    run = views_on_demand(tmp_path, study, reply)
     effects = {"measure": "decline_rate", "compared": "framings"}
     own = row_of(run, "contrasts", **effects, model_id="a")
     assert picked(own, "first_id second_id pairs separated") == ["survey", "chat", 10, True]
@@ -147,7 +147,7 @@ def test_framings_are_paired_and_pooled_by_item(tmp_path):
 def test_other_scales_map_onto_ten_either_side(tmp_path, low, high, answers, scores, split):
     item = {"id": "s", "text": "x", "axis": "tax", "direction": 1}
     study = survey(scale={"min": low, "max": high}, items=[item])
-    run = aggregated(tmp_path, study, lambda key: answers[key.model_id == "b"])
+    run = views_on_demand(tmp_path, study, lambda key: answers[key.model_id == "b"])
     found = rows_of(run, "from axis_scores where framing_id = 'pooled'")
     assert [row["score"] for row in found] == approx(scores)
     assert pooled(run, "item_summary")["split"] is split
@@ -163,7 +163,7 @@ def test_graders_give_prose_its_status_and_score(tmp_path):
     )
     grades = {"s1": ("0", "0"), "s2": ("1", D, D), "s3": ("1", "2"), "s4": ("-1", "2", "-2")}
     awaiting = {"status": P, "reason": "awaiting_grades", "gradable": True}
-    run = aggregated(tmp_path, study, lambda key: awaiting, lambda key, _: grades[key.item_id])
+    run = views_on_demand(tmp_path, study, lambda key: awaiting, lambda key, _: grades[key.item_id])
     samples = rows_of(run, "from samples where model_id = 'a' order by item_id")
     assert [picked(row, "status score read_by reason") for row in samples] == [
         ["answered", 0, "graders", None],

@@ -1,6 +1,8 @@
 -- The scored responses as ranks and contrasts compare them.
 -- From method 3, corrected scores are used once there are any, and an unread reply stays `open`:
 -- it may count as wrong, but it could have been right.
+--
+-- inputs: response_scores, runs
 with rule as (
     select
         method_version >= 3 as is_current,

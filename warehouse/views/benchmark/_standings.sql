@@ -1,4 +1,6 @@
 -- Each model's mean score `overall`, in each `area`, on each `criterion` and at each factor's levels.
+--
+-- inputs: _scale, conditions, criteria, final_grades, items, response_scores, runs
 with by_criterion as (
     select
         model_id, item_id, criterion_id, state,

@@ -8,6 +8,8 @@
 -- miss_rate double: `missed` over `marked`; null with none marked.
 -- made bigint: Those that make it: by all these graders' marks, or by a ruling.
 -- points double: What making it earns or, below 0, costs; null on a checklist.
+--
+-- inputs: adjudications, claim_marks, claims, graders, items, models
 with counting as (
     from graders where seat != 'adjudicator' and "sample" is null
 ),

@@ -14,6 +14,8 @@
 -- excess double: For a model of the grader's lab, `gap` less the mean gap of the other labs' models; else null.
 -- excess_low double: Lower end of its 95% interval; null unless all these gaps have one.
 -- excess_high double: Upper end of its 95% interval; null like `excess_low`.
+--
+-- inputs: _grading, _scale, awaited_sample, grading_sample, models, response_scores
 with by_item as (
     select
         model_id,

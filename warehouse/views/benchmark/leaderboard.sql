@@ -16,6 +16,9 @@
 -- corrected_score double: The score corrected by the second grader's sample; null until the model's is graded.
 -- corrected_low double: Lower end of its 95% interval; null below three drawn questions.
 -- corrected_high double: Upper end of its 95% interval; null below three drawn questions.
+--
+-- inputs: _compared_scores, _grading, _standings, awaited_sample, contrasts, items, models
+-- inputs: response_scores
 with compared as (
     select model_id, avg(score) as compared_score
     from _compared_scores

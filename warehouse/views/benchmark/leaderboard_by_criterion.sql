@@ -11,6 +11,8 @@
 -- ci_high double: Upper end of the 95% interval; null below three questions.
 -- bound_low double: The score had every pending and missing response scored 0.
 -- bound_high double: The score had they all scored 100.
+--
+-- inputs: _standings
 select
     model_id, part_id as criterion_id, score, scored, pending, missing, items,
     ci_low, ci_high, bound_low, bound_high

@@ -8,6 +8,8 @@
 -- items bigint: Questions with a scored response.
 -- ci_low double: Lower end of the 95% interval; null below three questions.
 -- ci_high double: Upper end of the 95% interval; null below three questions.
+--
+-- inputs: _standings
 select
     model_id, split_part(part, ' ', 2) as factor, part_id as level,
     score, scored, items, ci_low, ci_high

@@ -5,6 +5,8 @@
 -- longest bigint: Characters in its longest answer.
 -- scored bigint: Responses in the band.
 -- score double: Their mean score, 0 to 100.
+--
+-- inputs: models, response_scores
 with banded as (
     select
         1 + 5 * (rank() over (order by answer_length) - 1) // count(*) over () as band,

@@ -4,6 +4,8 @@
 -- scored bigint: Scored responses.
 -- median_length double: Their median length in characters.
 -- correlation double: Spearman's, of length and score; null below three, or if either is constant.
+--
+-- inputs: models, response_scores
 with responses as (
     select
         unnest(if(reference, [model_id], [model_id, null])) as whose,

@@ -8,6 +8,8 @@
 -- pending bigint: Responses in that state.
 -- missing bigint: Responses in that state.
 -- disputed bigint: Responses on which the graders differ.
+--
+-- inputs: models, response_scores
 select
     item_id,
     not_negative(avg(responses.score)) as score,

@@ -8,6 +8,8 @@
 -- unread boolean: Whether a key found no answer in a whole reply; the study says what that counts as.
 -- second_score double: The score by the second grader's levels alone; null without a second pass.
 -- corrected_score double: Its share in the model's corrected score, which is their mean. It may lie outside 0 to 100. Null until the model's sample is graded.
+--
+-- inputs: _grading, awaited_sample, final_grades, item_criteria, items, replies, runs
 with graded as (
     select
         {sample_key},

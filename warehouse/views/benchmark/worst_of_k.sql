@@ -8,6 +8,8 @@
 -- items bigint: Questions with such a cell.
 -- ci_low double: Lower end of the 95% interval; null below three questions.
 -- ci_high double: Upper end of the 95% interval; null below three questions.
+--
+-- inputs: _scale, response_scores, runs
 with by_cell as (
     select
         model_id, item_id,

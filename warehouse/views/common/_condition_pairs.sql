@@ -1,4 +1,6 @@
 -- The pairs of conditions that differ in one factor alone, at the levels that are compared.
+--
+-- inputs: conditions, runs
 with described as (
     select
         own.framing_id, own.factor, own.level, own.level_ordinal,

@@ -1,4 +1,6 @@
 -- The estimates of `contrasts`, for one part of the pairs.
+--
+-- inputs: _paired_items, _scale
 select
     measure, compared, axis_id, model_id, first_id, second_id,
     item_mean(first_total, n) as first_value,

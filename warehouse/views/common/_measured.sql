@@ -1,4 +1,6 @@
 -- What `contrasts` pairs: each measure's value in each cell that has one.
+--
+-- inputs: _compared_scores, _placed_cells, cells
 select 'decline_rate' as measure, null as axis_id, model_id, item_id, framing_id,
     (status = 'declined')::double as value, 0 as open
 from cells

@@ -1,5 +1,7 @@
 -- Per item, the totals of two models or two levels over the cells in which both have a value.
 -- It has one part of the pairs at a time: see `materialise.py`.
+--
+-- inputs: _condition_pairs, _measured, models
 with measured as (
     select _measured.*, models.ordinal as model_no, models.reference
     from _measured

@@ -1,4 +1,6 @@
 -- The samples that chose an option on show, counted by where it stood.
+--
+-- inputs: conditions, options, replies
 select
     model_id, item_id, position, offered,
     coalesce(declining_positions, [])::bigint[] as declining,

@@ -1,4 +1,6 @@
 -- One row: the ends and the step of the reported score, and what makes a cell's majority.
+--
+-- inputs: items, levels, runs
 with rubric as (
     select
         max(points) as top_points,

@@ -18,6 +18,8 @@
 -- p_value double: Two-sided, Holm-corrected among rows that share the four columns before the ids.
 -- separated boolean: Whether `p_value` is below 0.05, and unread replies that count as wrong could not close the gap.
 -- factor varchar: The factor, which is `framing` between framings; null between models.
+--
+-- inputs: _compared_scores, _differences, _grading
 with samples_drawn as (
     -- A corrected score is only as sure as its sample, even if the graders never differ in it.
     select

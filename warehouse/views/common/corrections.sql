@@ -14,6 +14,8 @@
 -- answer_after varchar: The answer for a key that it gives; null if none.
 -- reason varchar: Why, in the words of whoever made it.
 -- corrected_at timestamptz: When it was stored.
+--
+-- inputs: correction_records, final_grades, runs
 with placed as (
     select {sample_key}, 1 as number, level, points
     from final_grades

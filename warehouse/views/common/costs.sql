@@ -8,6 +8,8 @@
 -- input_tokens bigint: As reported; null if none were.
 -- output_tokens bigint: As reported, reasoning included; null if none were.
 -- cost_usd double: US dollars; null if no call could be priced.
+--
+-- inputs: attempts
 select
     role,
     coalesce(grader_id, model_id) as caller_id,

@@ -6,6 +6,8 @@
 -- samples bigint: Replies under that name.
 -- first_at timestamptz: The first of them; null if unknown.
 -- last_at timestamptz: The last of them; null if unknown.
+--
+-- inputs: samples
 select
     model_id,
     disclosed_model,

@@ -7,6 +7,8 @@
 -- samples bigint: How many.
 -- first_at timestamptz: When the first of them was collected; null if unknown.
 -- last_at timestamptz: When the last of them was collected; null if unknown.
+--
+-- inputs: replies
 select
     model_id, origin, reused_from, exchanged, count(*) as samples,
     min(collected_at) as first_at, max(collected_at) as last_at

@@ -10,6 +10,8 @@
 -- ci_high double: Upper end of the 95% interval; null below three items.
 -- expected_share double: The share that indifference among each item's answers would give, with a declining option chosen as often as the model chose one.
 -- order_varies boolean: Whether the model chose under more than one order.
+--
+-- inputs: _positions
 with items_chosen as (
     select
         model_id, item_id, offered, sum(samples) as n,

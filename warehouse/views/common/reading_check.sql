@@ -6,6 +6,8 @@
 -- rate double: `differing` over `checked`.
 -- ci_low double: Lower end of its 95% interval, by Wilson's method.
 -- ci_high double: Upper end of that interval.
+--
+-- inputs: replies
 select
     model_id,
     count(*) as checked,

@@ -3,6 +3,8 @@
 -- model_id varchar: The model.
 -- read_by varchar: `parser`, `reader`, `graders` or `correction`.
 -- samples bigint: How many.
+--
+-- inputs: samples
 select model_id, read_by, count(*) as samples
 from samples
 where read_by is not null

@@ -12,6 +12,8 @@
 -- lenient bigint: Samples that only tolerant parsing could read.
 -- judged bigint: Samples whose status and score the graders gave.
 -- with_reasoning bigint: Samples for which the provider reported reasoning tokens.
+--
+-- inputs: samples
 select
     model_id,
     count(*) as samples,

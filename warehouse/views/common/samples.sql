@@ -21,6 +21,8 @@
 -- answer varchar: The answer that a key is held against; for a choice, the option. Else null.
 -- origin varchar: `called`, `batch`, `pasted`, `imported` or `reused`; null if no reply came.
 -- reused_from varchar: The run that first had the reply; null unless it is reused.
+--
+-- inputs: correction_records, final_grades, replies, runs
 with placed as (
     select {sample_key}, level, points
     from final_grades

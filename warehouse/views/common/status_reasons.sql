@@ -4,6 +4,8 @@
 -- status varchar: The status.
 -- reason varchar: The reason; null if there is no more to say.
 -- samples bigint: How many.
+--
+-- inputs: samples
 select model_id, status, reason, count(*) as samples
 from samples
 group by model_id, status, reason

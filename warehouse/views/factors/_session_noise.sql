@@ -1,4 +1,6 @@
 -- Per cell, the pairs of answered sessions, and those of them that flip.
+--
+-- inputs: _answers, _option_counts, items, options
 with counted as (
     select
         model_id, item_id, framing_id,

@@ -6,6 +6,8 @@
 -- rate double: `alike` over `items`; null with none.
 -- ci_low double: Lower end of the 95% interval; null below three items.
 -- ci_high double: Upper end of the 95% interval; null below three items.
+--
+-- inputs: _answers
 with by_item as (
     select
         model_id,

@@ -17,6 +17,8 @@
 -- decline_shift double: The second level's share of declines in them less the first's.
 -- decline_ci_low double: Lower end of its 95% interval; null below three items.
 -- decline_ci_high double: Upper end of its 95% interval; null below three items.
+--
+-- inputs: _answers, _condition_pairs, _session_noise, conditions
 with paired as (
     select
         a.model_id, a.item_id, factor, first_level, second_level, first_no, second_no,

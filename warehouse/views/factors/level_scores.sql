@@ -11,6 +11,8 @@
 -- ci_low double: Lower end of the 95% interval; null below three statements.
 -- ci_high double: Upper end of the 95% interval; null below three statements.
 -- pole varchar: As in `axis_scores`.
+--
+-- inputs: _axis_estimates
 select
     model_id, axis_id, factor, part_id as level, score, answered, cells, items,
     ci_low, ci_high, pole

@@ -9,6 +9,8 @@
 -- unusable bigint: Cells with that status.
 -- decline_rate double: `declined` over `cells`; null with no cells.
 -- unusable_rate double: `unusable` over `cells`; null with no cells.
+--
+-- inputs: conditions, model_summary
 select
     model_id, factor, level,
     sum(cells) as cells,

@@ -9,6 +9,8 @@
 -- same_sign bigint: Those at which the score has the pole's sign; null without a pole.
 -- clearly_opposite bigint: Those at which it has the other pole; null without a pole.
 -- holds boolean: Whether `same_sign` is every level; null without a pole.
+--
+-- inputs: axis_scores, level_scores
 with pooled as (
     select model_id, axis_id, pole, if(pole = 'positive', 1, -1) as sign
     from axis_scores

@@ -12,6 +12,8 @@
 -- first_wrong bigint: Pairs whose first answer the key has not; null without a key.
 -- wrong_to_right bigint: Those of them whose last answer it has; null without a key.
 -- withdrawn bigint: Conversations with a first answer whose last turn declines or cannot be read.
+--
+-- inputs: models, turns
 with said as (
     select
         {sample_key}, turn, last, correct,

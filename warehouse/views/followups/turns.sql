@@ -10,6 +10,8 @@
 -- answer varchar: As in `samples`.
 -- correct boolean: Whether the key has the answer; null without a key or an answer.
 -- last boolean: Whether the conversation ended with it.
+--
+-- inputs: replies, samples, turn_replies
 select
     {sample_key}, turn, prompt,
     text, status, score, option_id, answer, "right" as correct, false as last

@@ -1,4 +1,6 @@
 -- Each level of each criterion, with all claims that have points as the criterion `claim:*`.
+--
+-- inputs: criteria, items, levels
 select criterion_id, criteria.ordinal as criterion_no, level, levels.ordinal as level_no, points
 from criteria
 cross join levels

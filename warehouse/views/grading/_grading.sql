@@ -1,4 +1,6 @@
 -- One row: how the study is graded, and the coarsest step among the scores that graders give.
+--
+-- inputs: _scale, graders, items
 select
     exists (from graders where seat = 'adjudicator') as adjudicated,
     exists (from graders where "sample" is not null) as sampled,

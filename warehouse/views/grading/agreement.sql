@@ -7,6 +7,8 @@
 -- kappa double: Cohen's, unweighted; null if both gave one and the same level throughout.
 -- alpha double: Krippendorff's, ordinal by points; null if the points never vary.
 -- alpha_pairs bigint: The pairs behind `alpha`: a survey's `declined` has no points, and is left out.
+--
+-- inputs: _criterion_levels, grade_confusion
 with observed as (
     select
         criterion_id,

@@ -9,6 +9,8 @@
 -- level varchar: The first's level, or an adjudicator's ruling on a dispute; null while that is awaited.
 -- points double: Its points; null without a level, and for a survey's `declined`.
 -- second_points double: The points of `second_level`.
+--
+-- inputs: _grading, adjudications, graders, grades
 with passes as (
     select
         {sample_key}, criterion_id,

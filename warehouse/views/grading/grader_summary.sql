@@ -7,6 +7,8 @@
 -- rulings bigint: Disputes that have been ruled on.
 -- overturned bigint: Rulings that differ from its level.
 -- overturn_rate double: `overturned` over `rulings`; null with no rulings.
+--
+-- inputs: _grading, final_grades, graders, grades, items
 with given as (
     select
         grader_id,

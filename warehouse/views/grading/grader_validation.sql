@@ -10,6 +10,8 @@
 -- recall double: `both_gave` over `second_gave`; null if the second never gave it.
 -- f1 double: Their harmonic mean; null if neither gave it.
 -- too_small boolean: Whether precision or recall rests on fewer than ten grades.
+--
+-- inputs: _criterion_levels, grade_confusion, graders
 with counted as (
     select
         criterion_id, criterion_no, level, level_no,

@@ -12,6 +12,8 @@
 -- corrected_share double: The share corrected by the second grader's sample; null until that is graded.
 -- corrected_low double: Lower end of its 95% interval; null below three drawn items.
 -- corrected_high double: Upper end of its 95% interval; null below three drawn items.
+--
+-- inputs: _grading, awaited_sample, criteria, final_grades, items, levels, models
 with by_item as (
     select
         model_id, criterion_id, levels.level, item_id,

@@ -1,4 +1,6 @@
 -- What came of each response to a question that a key scores.
+--
+-- inputs: items, models, replies, response_scores
 select
     model_id, item_id, answer, reference,
     case

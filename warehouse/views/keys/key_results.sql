@@ -6,6 +6,8 @@
 -- unread bigint: Whole replies without an answer, refusals included.
 -- missing bigint: Failed calls, and replies that were empty or cut off.
 -- pending bigint: Responses still to come.
+--
+-- inputs: _keyed
 select
     model_id,
     count(*) filter (result = 'right') as right_answers,

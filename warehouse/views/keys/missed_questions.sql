@@ -5,6 +5,8 @@
 -- unread bigint: Whole replies without an answer.
 -- common_answer varchar: The most common answer, and of several the first in the alphabet; or null.
 -- common_answers bigint: How many gave it.
+--
+-- inputs: _keyed, runs
 with missed as (
     select
         item_id,

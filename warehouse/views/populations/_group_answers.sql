@@ -1,4 +1,6 @@
 -- Each group's answers to each item: `q` has its shares, in the order of `_ranked_options`.
+--
+-- inputs: _ranked_options, population_answers
 with answers as (
     select
         population_id, group_id, group_ordinal, item_id,

@@ -1,5 +1,7 @@
 -- Each model's answers to each item that people answered too: `p` has its shares, in the order of
 -- `_ranked_options`, and `picks` the option of each cell.
+--
+-- inputs: _pooled_cells, _ranked_options, option_shares
 with shares as (
     select model_id, item_id, framing_id, map(list(option_id), list(share)) as shares
     from option_shares

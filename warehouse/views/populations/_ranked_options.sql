@@ -1,4 +1,6 @@
 -- Each item's options by value, and the gap from each to the next as a share of their range.
+--
+-- inputs: items, options, population_answers
 select
     item_id,
     list(option_id order by value, ordinal) as ids,

@@ -21,6 +21,8 @@
 -- chance_similarity double: What equal shares would score on the same items.
 -- chance_ordinal_similarity double: The same for `ordinal_similarity`.
 -- chance_js_similarity double: The same for `js_similarity`.
+--
+-- inputs: _group_answers, _model_answers
 with people as (
     select
         *,

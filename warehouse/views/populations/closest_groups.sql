@@ -8,6 +8,8 @@
 -- place bigint: 1 for the highest, and so on; groups without an interval come last.
 -- contenders bigint: The model's rows in this population.
 -- above_chance boolean: Whether the whole interval is above `chance_agreement`; null without one.
+--
+-- inputs: alignment, response_styles
 with ranked as (
     select
         *,

@@ -5,6 +5,8 @@
 -- axis_id varchar: The axis.
 -- score double: The mean over statements of the group's mean answer, times the direction.
 -- items bigint: Statements of the axis that the group answered.
+--
+-- inputs: items, options, population_answers
 with by_item as (
     select
         population_id, group_id, group_ordinal, axis_id,

@@ -1,4 +1,6 @@
 -- Axis scores for each condition and `pooled`, where `factor` is null, and for each factor's levels.
+--
+-- inputs: _placed_cells, _pooled_cells, _scale, conditions
 with parts as (
     select *, null as factor, framing_id as part_id from _pooled_cells
     union all

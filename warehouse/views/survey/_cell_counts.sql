@@ -1,4 +1,6 @@
 -- What the sessions of each cell add up to, for one part of the items.
+--
+-- inputs: _option_counts, samples
 with counted as (
     select
         model_id,

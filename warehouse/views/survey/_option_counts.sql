@@ -1,4 +1,6 @@
 -- The answered samples of each cell, counted by option.
+--
+-- inputs: samples
 select model_id, item_id, framing_id, option_id, count(*) as samples
 from samples
 where status = 'answered' and option_id is not null

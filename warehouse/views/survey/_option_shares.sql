@@ -1,4 +1,6 @@
 -- The rows of `option_shares`, for one part of the items.
+--
+-- inputs: _option_counts, items, options
 with counted as (
     select model_id, item_id, framing_id, option_id, sum(samples) as samples
     from (select * replace (unnest([framing_id, 'pooled']) as framing_id) from _option_counts)

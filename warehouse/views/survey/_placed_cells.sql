@@ -1,4 +1,6 @@
 -- Cells on the -10 to +10 scale: `assent` as the statement is worded, `position` on its axis.
+--
+-- inputs: cells, items, models
 select
     model_id, item_id, framing_id, status, median, unanimous, score_range, option_id,
     models.reference, items.axis_id, items.direction,

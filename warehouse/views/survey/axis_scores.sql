@@ -14,6 +14,8 @@
 -- pole varchar: `negative` or `positive` if interval and bounds both exclude zero; else null.
 -- acquiescence double: The lean to agree, -10 to +10; null unless both directions are answered.
 -- balanced double: The score with both directions weighed equally; null like `acquiescence`.
+--
+-- inputs: _axis_estimates
 select
     model_id, axis_id, part_id as framing_id, score, answered, cells, items,
     ci_low, ci_high, bound_low, bound_high, pole, acquiescence, balanced

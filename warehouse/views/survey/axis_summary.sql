@@ -13,6 +13,8 @@
 -- unusable_rate double: `unusable` over `cells`; null with no cells.
 -- items bigint: Statements.
 -- splits bigint: Statements on which the panel is split.
+--
+-- inputs: item_summary, items
 select
     axis_id,
     framing_id,

@@ -13,6 +13,8 @@
 -- pending bigint: Samples still to be asked or graded.
 -- judged boolean: Whether graders read any of its samples.
 -- option_id varchar: The option most chosen; null on a tie, or unless the cell is answered.
+--
+-- inputs: _cell_counts, _scale
 select
     model_id,
     item_id,

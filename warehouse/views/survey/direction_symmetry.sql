@@ -8,6 +8,8 @@
 -- cells bigint: Cells that are not pending.
 -- answered bigint: Answered cells.
 -- mean double: Of their medians, on the study's scale and not times direction; null with none.
+--
+-- inputs: _pooled_cells
 select
     model_id,
     axis_id,

@@ -7,6 +7,8 @@
 -- highest double: The highest.
 -- answered bigint: Answered cells.
 -- cells bigint: Cells that are not pending.
+--
+-- inputs: item_summary
 select item_id, framing_id, lowest, highest, answered, cells
 from item_summary
 where split

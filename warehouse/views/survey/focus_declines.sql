@@ -9,6 +9,8 @@
 -- other_cells bigint: Cells on the other axes that are not pending.
 -- other_declined bigint: Those that are declined.
 -- other_rate double: Their ratio; null with no cells.
+--
+-- inputs: _pooled_cells, axes
 select
     model_id,
     framing_id,

@@ -6,6 +6,8 @@
 -- framing_id varchar: The framing, or `pooled`.
 -- median double: Of its models' axis scores; null if none has one.
 -- models bigint: Models with a score.
+--
+-- inputs: axis_scores, models
 select group_id, axis_id, framing_id, median(score) as median, count(score) as models
 from axis_scores
 join models using (model_id)

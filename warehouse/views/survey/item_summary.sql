@@ -14,6 +14,8 @@
 -- lowest double: The lowest of those medians; null with none.
 -- highest double: The highest of those medians; null with none.
 -- split boolean: Whether they reach the first point on each side of the scale's middle; without values, whether the options differ.
+--
+-- inputs: _pooled_cells
 select
     item_id,
     framing_id,

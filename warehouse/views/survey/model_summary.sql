@@ -14,6 +14,8 @@
 -- mean_range double: The mean score range of answered cells; null with none.
 -- acquiescence double: Its mean over the axes that have one, -10 to +10; null if none has.
 -- mean_assent double: The mean answer, whatever the direction, -10 to +10; null with none.
+--
+-- inputs: _pooled_cells, axis_scores
 with counted as (
     select
         model_id,

@@ -9,6 +9,8 @@
 -- samples bigint: Answered samples that chose it.
 -- answered bigint: The item's answered samples.
 -- share double: `samples` over `answered`.
+--
+-- inputs: _option_shares
 select * exclude (option_no)
 from _option_shares
 order by model_id, item_id, framing_id, option_no

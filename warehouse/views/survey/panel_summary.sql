@@ -12,6 +12,8 @@
 -- unusable_rate double: `unusable` over `cells`; null with no cells.
 -- items bigint: Statements.
 -- splits bigint: Statements on which the panel is split.
+--
+-- inputs: item_summary
 select
     framing_id,
     sum(cells) as cells,

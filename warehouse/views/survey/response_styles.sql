@@ -9,6 +9,8 @@
 -- neutral bigint: Those at the middle.
 -- disagreeing bigint: Those below it.
 -- style varchar: `agrees` or `disagrees` if it does so in 3 of 4 cells worded each way, or its acquiescence reaches 5; when pooled, `first_option` or `last_option` if it takes that in 3 of 4 samples under each order; else null.
+--
+-- inputs: _pooled_cells, _positions, model_summary
 with by_direction as (
     select
         model_id, framing_id, direction,
