@@ -2,7 +2,6 @@
 
 import itertools
 import random
-from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
@@ -23,16 +22,16 @@ def rounded_rows(run, table):
 @pytest.mark.parametrize("archive", ["0.2.0"], indirect=True)
 @pytest.mark.parametrize("name", ["survey", "choices", "sampled", "keys", "followups"])
 def test_each_view_is_written_in_one_order(archive, name, tmp_path, monkeypatch):
-    bundle, rows_in, numbers = archive / "bundles" / name, database._rows, itertools.count()
+    bundle, rows_in, numbers = archive / "bundles" / name, database._rows_in, itertools.count()
 
     def shuffled(path):
-        table, copy = pq.read_table(Path(path)), tmp_path / f"{next(numbers)}.parquet"
+        table, copy = pq.read_table(path), tmp_path / f"{next(numbers)}.parquet"
         order = random.Random(copy.name).sample(range(len(table)), len(table))
         pq.write_table(table.take(order) if order else table, copy)
-        return str(copy)
+        return copy
 
     plain = derived_run(bundle, tmp_path / "plain", derive_tables)
-    monkeypatch.setattr(database, "_rows", lambda t, paths: rows_in(t, [*map(shuffled, paths)]))
+    monkeypatch.setattr(database, "_rows_in", lambda t, paths: rows_in(t, [*map(shuffled, paths)]))
     other = derived_run(bundle, tmp_path / "other", derive_tables)
     assert next(numbers) > 0
     tables = filter(None, (view.table for view in VIEWS))
