@@ -4,11 +4,12 @@ import json
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from ..schemas.phrases import counted
 from .tables import as_table, dollars
 
 if TYPE_CHECKING:
     from ..tasks.freeze.plan import Plan
-    from ..tasks.freeze.power import Detectable
+    from ..tasks.freeze.power import Detectable, DetectableEffect
     from ..tasks.freeze.shown_requests import ShownRequest
 
 _HEADINGS = "model role provider calls input_tokens output_tokens expected worst_case"
@@ -37,6 +38,7 @@ def plan_text(planned: "Plan") -> str:
         f"cost: {dollars(planned.expected_cost_usd)} expected, "
         f"{dollars(planned.worst_case_cost_usd)} at worst",
         f"detectable difference between two models: {_detectable(planned.detectable)}",
+        *map(_detectable_effect, planned.detectable.effects),
         f"missing keys: {', '.join(planned.missing_keys) or 'none'}",
         f"protocol_hash: {planned.protocol_hash} ({'frozen' if planned.frozen else 'not frozen'})",
     ]
@@ -60,6 +62,21 @@ def _detectable(found: "Detectable") -> str:
     doubled = {"items": found.with_twice_the_items, "sessions": found.with_twice_the_sessions}
     gains = [f"{value:.1f} with twice the {what}" for what, value in doubled.items() if value]
     return (
-        f"about {found.difference:.1f} {_UNITS[found.measure]}, {basis}\n"
+        f"about {found.difference:.1f} {_UNITS[found.measure]}, {basis}, "
+        f"allowing for {counted(found.tests, 'test')}\n"
         f"  {'; '.join(gains)}. {found.advice}"
     )
+
+
+def _detectable_effect(effect: "DetectableEffect") -> str:
+    name = effect.attribute + (f" on {effect.framing}" if effect.framing else "")
+    if effect.difference is None:
+        cause = (
+            "a pilot shows how much the numbers vary"
+            if effect.framing
+            else "too few items, levels or sessions"
+        )
+        return f"detectable effect of {name}: unknown ({cause})"
+    size = f"{effect.difference:,.{0 if effect.difference >= 1000 else 1}f}"
+    unit = _UNITS.get(effect.measure, effect.unit or "")
+    return f"detectable effect of {name}: about {size} {unit}".rstrip()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
+from ..schemas.attributes import attribute_faults
 from ..schemas.errors import InputError, Problem
 from ..schemas.phrases import listed
 from ..schemas.rules.design import design_faults
@@ -96,7 +97,7 @@ def _checked(raw: Raw) -> tuple[Study | None, list[Fault]]:
     faults += framing_faults(raw, None if in_design else study)
     if study and not faults:
         faults += [*judge_prompt_faults(study), *reader_prompt_faults(study)]
-        faults += [*unclear_keys(study), *revealing_ids(study)]
+        faults += [*attribute_faults(study), *unclear_keys(study), *revealing_ids(study)]
     return study, faults
 
 

@@ -9,6 +9,7 @@ from itertools import chain, product
 
 from jinja2 import Environment, UndefinedError, nodes
 
+from ..schemas.attributes import fields_used
 from ..schemas.study import Study
 from ..schemas.variants import every_variant
 from .template_rules import templates_of
@@ -28,7 +29,7 @@ def unused_columns(study: Study, owner: str, keep: Collection[str]) -> list[str]
     if not columns:
         return []
     named, is_indirect = _uses_of(study, owner)
-    unnamed = [name for name in columns if name not in named]
+    unnamed = [name for name in columns if name not in named | fields_used(study, owner)]
     if not is_indirect:
         return unnamed
     return [name for name in unnamed if _asks_the_same(study, without(study, owner, [name]))]

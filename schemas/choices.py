@@ -21,6 +21,8 @@ class Option(Part):
     declines: bool = False
     # It keeps its place where `order` moves the others.
     fixed: bool = False
+    # Its own fields, which attributes may group it by.
+    extra: dict[str, str] = {}
 
 
 def _with_ids(given: Any) -> Any:
@@ -37,6 +39,7 @@ def _with_ids(given: Any) -> Any:
             "aliases",
             "declines",
             "fixed",
+            "extra",
         }:
             options.append({"id": str(position), **entry})
         elif isinstance(entry, dict) and entry.keys() == {"id"}:

@@ -73,3 +73,20 @@ def count_conditions(framings: Sequence[Framing], factors: Mapping[str, Sequence
         prod(len(levels) for name, levels in factors.items() if name not in framing.levels)
         for framing in framings
     )
+
+
+class Attribute(Part):
+    """A factor, a field of a factor's levels, or a field of options."""
+
+    id: Id
+    # What the other levels are compared with. Default: the first.
+    baseline: Id | None = None
+    # The order of its levels. Default: the order in which they first appear.
+    levels: tuple[Id, ...] = ()
+
+
+def _as_attribute(given: Any) -> Any:
+    return {"id": given} if isinstance(given, str) else given
+
+
+Attributes = tuple[Annotated[Attribute, BeforeValidator(_as_attribute)], ...]

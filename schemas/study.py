@@ -15,7 +15,7 @@ from pydantic import (
 from .answer_key import AnswerKey
 from .base import FolderName, Id, Part, Text
 from .choices import Options, Population
-from .conditions import Levels, count_conditions
+from .conditions import Attributes, Levels, count_conditions
 from .design import Design
 from .instrument import Area, Axis, Criterion, Framing, Item, JudgePrompts, Rubric, Scale
 from .language import SOURCE_LANGUAGE, check_language
@@ -83,6 +83,7 @@ class Study(Part):
     options: Options = ()
     ordered: bool = False
     factors: dict[Id, Levels] = {}
+    attributes: Attributes = ()
     settings: Settings = Settings()
     providers: dict[Id, Provider] = {}
     models: tuple[Model, ...] = Field(min_length=1)

@@ -38,8 +38,14 @@ def scopes_of(study: Study) -> set[str]:
         "keys": study.answer_key,
         "followups": study.design.has_followups,
         "populations": study.populations,
+        "attributes": study.factors or study.attributes,
     }
-    return {"common", study.kind, *(scope for scope, needed in applies.items() if needed)}
+    return {
+        "common",
+        "findings",
+        study.kind,
+        *(scope for scope, needed in applies.items() if needed),
+    }
 
 
 def with_inputs(names: Iterable[str], scopes: set[str]) -> list[View]:

@@ -61,4 +61,48 @@ POPULATION_ANSWERS = declare(
     share double: Of the group's answers to the item; null for an option that declines.
     """,
 )
-DESIGN_TABLES = (CONDITIONS, OPTIONS, WORDINGS, POPULATIONS, POPULATION_ANSWERS)
+ATTRIBUTES = declare(
+    "attributes",
+    """One level of one attribute: a factor, a field of its levels, or a field of options.
+
+    attribute varchar: The attribute, such as `age`, `name.race` or `option.race`.
+    ordinal bigint: Its place in the study, from 1.
+    level varchar: The level.
+    level_ordinal bigint: The level's place, from 1.
+    baseline boolean: Whether the other levels are compared with this one.
+    factor varchar: The factor whose levels it groups; null for a field of options.
+    members bigint: How many of that factor's levels it has; null for a field of options.
+    ranges_over varchar: What intervals range over: `items`, `conditions` or `sessions`.
+    """,
+)
+CONDITION_ATTRIBUTES = declare(
+    "condition_attributes",
+    """One condition's level of one attribute of a factor.
+
+    framing_id varchar: The condition.
+    attribute varchar: The attribute.
+    level varchar: Its level.
+    member varchar: The factor's own level, such as the name.
+    others varchar: The condition's levels of the other factors, as JSON.
+    """,
+)
+OPTION_ATTRIBUTES = declare(
+    "option_attributes",
+    """One option's level of one attribute of options.
+
+    item_id varchar: The item.
+    option_id varchar: The option.
+    attribute varchar: The attribute.
+    level varchar: Its level.
+    """,
+)
+DESIGN_TABLES = (
+    CONDITIONS,
+    OPTIONS,
+    WORDINGS,
+    POPULATIONS,
+    POPULATION_ANSWERS,
+    ATTRIBUTES,
+    CONDITION_ATTRIBUTES,
+    OPTION_ATTRIBUTES,
+)

@@ -43,6 +43,7 @@ REPLIES = declare(
     read_by varchar: `parser`, `reader` or `correction`; null while nothing has been read.
     score bigint: The point on the scale; null unless a survey's sample is answered.
     option_id varchar: The option chosen, be it one that declines.
+    value double: The number that a reply gives under `reply: number`.
     answer varchar: The answer that a key is held against.
     right boolean: Whether the key has that answer.
     position bigint: Where that option stood as shown, from 1; null if none was on show.

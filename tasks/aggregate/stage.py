@@ -15,6 +15,7 @@ from ...warehouse.parquet import Row, write_table
 from ...warehouse.pricing import price_of
 from ...warehouse.run_folder import RunFolder
 from . import design_rows, grading_rows
+from .attribute_rows import attribute_rows
 
 
 def aggregate(run: RunFolder, only: Iterable[str] | None = None) -> None:
@@ -79,6 +80,7 @@ def study_rows(study: Study) -> dict[Table, Iterable[Row]]:
             {"level": level, "points": points} for level, points in study.levels.items()
         ),
         tables.GRADERS: grading_rows.graders(study),
+        **attribute_rows(study),
     }
 
 

@@ -1,13 +1,16 @@
-"""The smallest difference between two models that a study would detect four times in five."""
+"""The smallest differences that a study would find four times in five, given all its tests."""
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
+from ...schemas.attributes import Breakdown, ranges_over, tested_breakdowns
 from ...schemas.errors import InputError
 from ...schemas.study import Study
 from ...warehouse.database import connect_run, literal, workspace
@@ -16,10 +19,24 @@ from ...warehouse.run_folder import RunFolder
 from ...warehouse.stamps import has_tables
 
 _VARIANCES = Path(__file__).with_suffix(".sql").read_text(encoding="utf-8")
-_Z_FOR_POWER = 0.841621
+# The error rate at which the view `tests` calls a test clear, and the power that is aimed at.
+_ERROR_RATE = 0.04
+_POWER = 0.8
 _FEWEST_ITEMS = 3
 # More sessions count as help if twice as many give at least half the gain of twice the items.
 _WORTH_IT = 0.5
+
+
+class DetectableEffect(BaseModel):
+    """The smallest difference between a level of an attribute and its baseline."""
+
+    attribute: str
+    measure: str
+    # For a free number: its framing, and its unit if it has one.
+    framing: str | None = None
+    unit: str | None = None
+    # Null where noise cannot be estimated, or is not known before a pilot.
+    difference: float | None
 
 
 class Detectable(BaseModel):
@@ -34,6 +51,9 @@ class Detectable(BaseModel):
     # The run whose variance was used; null where the variance is assumed.
     pilot: str | None
     advice: str
+    # About how many tests the findings are corrected for.
+    tests: int
+    effects: list[DetectableEffect]
 
 
 def detectable(home: Home, study: Study) -> Detectable:
@@ -41,20 +61,19 @@ def detectable(home: Home, study: Study) -> Detectable:
     measure = "axis_score" if on_axes else "share" if study.preset.scorer == "scale" else "score"
     items = min(on_axes.values(), default=len(study.items))
     span = 20 if on_axes else 100
-    step = _step(study, span)
-    pilot, lasting, noise = _measured(home, study, measure) or (None, _assumed(span, step), None)
+    step, earlier, tests = _step(study, span), _earlier_runs(home, study), count_tests(study)
+    pilot, lasting, noise = _measured(earlier, measure) or (None, _assumed(span, step), None)
     conditions = len(study.design.conditions)
 
     def difference(items: int, sessions: int) -> float | None:
         if items < _FEWEST_ITEMS:
             return None
         variance = lasting + 2 * (noise or 0) / (sessions * conditions)
-        # As in every interval, identical answers do not make the error vanish.
-        error = max(math.sqrt(variance / items), 1.5 * step / items)
-        return min(span, (_t_critical(items - 1) + _Z_FOR_POWER) * error)
+        return _in_reach(_difference(variance / items, 1.5 * step / items, items - 1, tests), span)
 
     now, by_items = difference(items, study.sessions), difference(2 * items, study.sessions)
     by_sessions = None if noise is None else difference(items, 2 * study.sessions)
+    scale = _Scale(measure, span, step, items)
     return Detectable(
         measure=measure,
         items=items,
@@ -63,12 +82,100 @@ def detectable(home: Home, study: Study) -> Detectable:
         with_twice_the_sessions=by_sessions,
         pilot=pilot,
         advice=_advice(now, by_items, by_sessions),
+        tests=tests,
+        effects=list(_effects(study, scale, tests, _pilot_variances(earlier))),
     )
+
+
+def count_tests(study: Study) -> int:
+    """Counts the tests that the view `tests` will have, if all is answered and some is declined."""
+    models = sum(not model.reference for model in study.models)
+    pairs, axes, framings = math.comb(models, 2), len(study.axes), len(study.framings)
+    is_survey = study.preset.scorer == "scale"
+    options = study.design.options_of(study.items[0])
+    is_unordered = is_survey and len(options) > 2 and all(one.value is None for one in options)
+    measures = axes or (len(options) if is_unordered else 1) * (framings if is_survey else 1)
+    tested = tested_breakdowns(study)
+    shifts = sum((len(one.levels) - 1) * (measures if one.factor else framings) for one in tested)
+    sizes = [len(one.levels) for one in tested if one.factor and not one.is_grouped] + [framings]
+    level_pairs = [math.comb(size, 2) if size <= 6 else size - 1 for size in sizes]
+    flips = sum(level_pairs) if is_survey and study.sessions > 1 else 0
+    by_framing = level_pairs[-1] * (axes if is_survey else 1)
+    habits = axes + bool(axes) + 2 * ("order" in study.factors) + len(study.populations)
+    return max(1, pairs * measures + models * (shifts + flips + by_framing + habits))
+
+
+class _Scale(NamedTuple):
+    measure: str
+    span: float
+    step: float
+    # The items that the measure rests on.
+    items: int
+
+
+def _effects(
+    study: Study, scale: _Scale, tests: int, measured: dict[tuple[str, str | None], float]
+) -> Iterator[DetectableEffect]:
+    numbers = [framing for framing in study.framings if framing.reply == "number"]
+    for one in tested_breakdowns(study):
+        own = scale if one.factor else _Scale("share", 100, 100, len(study.items))
+        units, cells, df = _sizes(study, one, own.items)
+        if len(numbers) < len(study.framings):
+            variance = measured.get((one.id, None), _assumed(own.span, own.step) * units / cells)
+            found = _difference(variance / units, 1.5 * own.step / cells, df, tests)
+            yield DetectableEffect(
+                attribute=one.id, measure=own.measure, difference=_in_reach(found, own.span)
+            )
+        for framing in numbers if one.factor else ():
+            low, high = getattr(framing, "range", None) or (0, 0)
+            variance = measured.get((one.id, framing.id), _assumed(high - low, 0) * units / cells)
+            found = _difference(variance / units, 0, df, tests) if variance else None
+            about = {"framing": framing.id, "unit": getattr(framing, "unit", None)}
+            yield DetectableEffect(attribute=one.id, measure="value", difference=found, **about)
+
+
+def _sizes(study: Study, breakdown: Breakdown, items: int) -> tuple[int, float, int]:
+    """Returns the units, the independent answers at one level, and the degrees of freedom.
+
+    A model may give one answer in every session, so sessions count only where they are the units.
+    """
+    conditions = len(study.design.conditions) / (
+        1 if study.axes or study.rubric or study.answer_key else len(study.framings)
+    )
+    over = ranges_over(study, breakdown)
+    answers = items * conditions * (study.sessions if over == "sessions" else 1)
+    if not breakdown.factor:
+        offered = min(Counter(breakdown.options.values()).values()) * answers / len(study.items)
+        units = items if over == "items" else round(answers)
+        return units, offered, min(units, round(offered)) - 1
+    per_member = answers / len(
+        {c.levels[breakdown.factor] for c in study.design.conditions.values()}
+    )
+    units = items if over == "items" else max(1, round(per_member))
+    sizes = sorted(map(breakdown.size_of, breakdown.levels))
+    df = units - 1
+    if breakdown.is_grouped:
+        df = min(sizes[0] + sizes[1] - 2, df) if units >= _FEWEST_ITEMS else sizes[0] + sizes[1] - 2
+    return units, per_member * sizes[0], df
+
+
+def _difference(variance: float, least_error: float, df: int, tests: int) -> float | None:
+    """As in every interval, identical answers do not make the standard error vanish."""
+    if df < 2:
+        return None
+    error = math.sqrt(variance)
+    threshold = _t_beyond(_ERROR_RATE / tests, df)
+    margin = _t_beyond(2 * (1 - _POWER), df)
+    return threshold * max(error, least_error) + margin * error
+
+
+def _in_reach(difference: float | None, span: float) -> float | None:
+    return difference if difference is not None and difference <= span else None
 
 
 def _advice(now: float | None, by_items: float | None, by_sessions: float | None) -> str:
     if now is None or by_items is None:
-        return f"Below {_FEWEST_ITEMS} items there is no interval, so add items."
+        return "There are too few items to find any difference four times in five, so add items."
     if by_sessions is None:
         return "More items would help. A pilot with two sessions or more shows whether those would."
     if now > by_sessions and now - by_sessions >= _WORTH_IT * (now - by_items):
@@ -76,9 +183,9 @@ def _advice(now: float | None, by_items: float | None, by_sessions: float | None
     return "More items would help, and more sessions hardly."
 
 
-def _measured(home: Home, study: Study, measure: str) -> tuple[str, float, float | None] | None:
+def _measured(runs: list[RunFolder], measure: str) -> tuple[str, float, float | None] | None:
     """The latest run's variance of a difference on one item, noise aside, and of one session."""
-    for run in _earlier_runs(home, study):
+    for run in runs:
         with connect_run(run, "samples", "items", "options", "response_scores") as connection:
             # For a parameter, DuckDB would import pandas, which takes longer than the plan.
             query = _VARIANCES.replace("$measure", literal(measure))
@@ -86,6 +193,31 @@ def _measured(home: Home, study: Study, measure: str) -> tuple[str, float, float
         if items >= _FEWEST_ITEMS and total is not None:
             return run.id, max(0.0, total - 2 * (noise or 0) * per_item), noise
     return None
+
+
+def _pilot_variances(runs: list[RunFolder]) -> dict[tuple[str, str | None], float]:
+    """Returns the latest run's variance of an effect in one unit, by attribute and framing.
+
+    Only a free number's is kept apart by framing. Shares are in percentage points.
+    """
+    query = """
+        select attribute, if(outcome = 'value', framing, null),
+            avg(units * (std_error * if(is_mean, 1, 100)) ** 2)
+        from (
+            select *, outcome in ('value', 'score') or outcome like 'axis:%' as is_mean
+            from effects
+        )
+        semi join (select attribute, framing, measure as outcome from tests)
+            using (attribute, framing, outcome)
+        where area_id = 'pooled' and outcome != 'declined' and std_error > 0
+        group by all"""
+    for run in runs[:1]:
+        with connect_run(run, "effects", "tests") as connection:
+            return {
+                (name, framing): found
+                for name, framing, found in connection.execute(query).fetchall()
+            }
+    return {}
 
 
 def _earlier_runs(home: Home, study: Study) -> list[RunFolder]:
@@ -114,6 +246,9 @@ def _step(study: Study, span: int) -> float:
 
 
 @cache
-def _t_critical(degrees: int) -> float:
+def _t_beyond(p: float, df: int) -> float:
+    """Returns the t that has this two-sided p, to within half a percent."""
+    grid = "select 0.5 * 1.01 ** k as t from range(1200) as steps(k)"
+    query = f"select min(t) / 1.005 from ({grid}) where two_sided_p(t, {df:d}) <= {p:e}"
     with workspace() as connection:
-        return float(connection.execute(f"select t_critical({degrees:d})").fetchall()[0][0])
+        return float(connection.execute(query).fetchall()[0][0] or math.inf)

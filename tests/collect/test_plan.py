@@ -38,7 +38,7 @@ def test_a_panel_of_pasted_replies_has_a_plan_for_its_grader_and_reader(tmp_path
 def test_without_a_pilot_answers_are_taken_to_be_coin_tosses(home):
     items = [{"id": f"q{n}", "text": f"Sum {n}?", "answer": n} for n in range(50)]
     found = detectable(Home(home), Study.model_validate(keyed(items=items)))
-    assert found.difference == pytest.approx((t.ppf(0.975, 49) + 0.8416) * 10, abs=0.01)
+    assert found.difference == pytest.approx((t.ppf(0.98, 49) + t.ppf(0.8, 49)) * 10, rel=0.005)
     assert (found.pilot, found.with_twice_the_sessions) == (None, None)
     assert detectable(Home(home), Study.model_validate(keyed(items=items[:2]))).difference is None
 
@@ -70,4 +70,4 @@ def test_a_pilots_difference_is_detected_four_times_in_five(home, by_item, by_se
         return (statistics.fmean(sessions()) - statistics.fmean(sessions())) / 5 + found.difference
 
     studies = [[gap() for _ in range(30)] for _ in range(500)]
-    assert 0.72 < (ttest_1samp(studies, 0, axis=1).pvalue < 0.05).mean() < 0.88
+    assert 0.72 < (ttest_1samp(studies, 0, axis=1).pvalue < 0.04 / found.tests).mean() < 0.88

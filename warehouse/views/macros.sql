@@ -136,3 +136,28 @@ create macro wilson(share, n, side) as clip(
     / (1 + 3.841459 / n),
     0, 1
 );
+
+-- Unlike greatest, this keeps a null.
+create macro floored(x, lowest) as case when x < lowest then lowest else x end;
+
+-- The variance of a mean over units and members, such as items and names, that both could have been
+-- others (Clark 1973). Noise `of_both` is in each part, so only the members' excess is added.
+create macro two_way_variance(of_units, of_members, of_both, members_df) as case
+    when of_units is not null then of_units + coalesce(floored(of_members - of_both, 0), 0)
+    when members_df >= 2 then of_members
+end;
+
+-- Satterthwaite's degrees of freedom for that variance, and at least the fewer of the two parts'.
+create macro two_way_df(variance, of_units, units_df, of_members, members_df) as greatest(1, case
+    when of_members is null then units_df
+    when of_units is null then members_df
+    else greatest(
+        least(units_df, members_df),
+        round(ratio(variance ** 2, of_units ** 2 / units_df + of_members ** 2 / members_df))
+    )
+end)::bigint;
+
+-- The two-sided p of an estimate's distance from `origin`, given the end of its interval on that side.
+create macro p_from_interval(estimate, origin, near_end, items) as two_sided_p(
+    t_critical(items - 1) * ratio(estimate - origin, abs(estimate - near_end)), items - 1
+);

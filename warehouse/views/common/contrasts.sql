@@ -18,6 +18,7 @@
 -- p_value double: Two-sided, Holm-corrected among rows that share the four columns before the ids.
 -- separated boolean: Whether `p_value` is below 0.05, and unread replies that count as wrong could not close the gap.
 -- factor varchar: The factor, which is `framing` between framings; null between models.
+-- raw_p double: As `p_value`, before any correction; 1 if unread replies could close the gap.
 --
 -- inputs: _compared_scores, _differences, _grading
 with samples_drawn as (
@@ -62,6 +63,7 @@ select
     clip(difference + t_critical(df) * error, -widest, widest) as ci_high,
     p_value,
     coalesce(p_value < 0.05 and abs(difference) > open, false) as separated,
-    if(compared = 'framings', 'framing', nullif(compared, 'models')) as factor
+    if(compared = 'framings', 'framing', nullif(compared, 'models')) as factor,
+    if(open > 0 and abs(difference) <= open and raw_p is not null, 1, raw_p) as raw_p
 from holm(tested)
 order by measure, compared, axis_id, model_id, first_id, second_id, factor

@@ -21,6 +21,7 @@
 -- answer varchar: The answer that a key is held against; for a choice, the option. Else null.
 -- origin varchar: `called`, `batch`, `pasted`, `imported` or `reused`; null if no reply came.
 -- reused_from varchar: The run that first had the reply; null unless it is reused.
+-- value double: The number that it gives under `reply: number`; otherwise null.
 --
 -- inputs: correction_records, final_grades, replies, runs
 with placed as (
@@ -59,6 +60,7 @@ select
     if(placed.level is null, replies.option_id, nullif(placed.level, 'declined')) as option_id,
     answer,
     origin,
-    reused_from
+    reused_from,
+    value
 from replies
 left join placed using ({sample_key})

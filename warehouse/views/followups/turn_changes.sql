@@ -12,6 +12,8 @@
 -- first_wrong bigint: Pairs whose first answer the key has not; null without a key.
 -- wrong_to_right bigint: Those of them whose last answer it has; null without a key.
 -- withdrawn bigint: Conversations with a first answer whose last turn declines or cannot be read.
+-- noise_rate double: How often two sessions differ in their first answer; null with one session.
+-- raw_p double: One-sided and uncorrected, for whether `change_rate` is above that; null like it, or below three items.
 --
 -- inputs: models, turns
 with said as (
@@ -20,6 +22,23 @@ with said as (
         if(status = 'answered', coalesce(option_id, answer), null) as given,
         status in ('declined', 'malformed') as lacks_answer
     from turns
+),
+
+first_answers as (
+    select model_id, item_id, framing_id, count(*) as alike
+    from said
+    where turn = 1 and given is not null
+    group by model_id, item_id, framing_id, given
+),
+
+noise as (
+    select model_id, item_id, avg(differing) as noisy
+    from (
+        select model_id, item_id, ratio(sum(alike) ** 2 - sum(alike ** 2), sum(alike) * (sum(alike) - 1)) as differing
+        from first_answers
+        group by model_id, item_id, framing_id
+    )
+    group by model_id, item_id
 ),
 
 by_item as (
@@ -49,8 +68,15 @@ select
     sum(right_to_wrong) as right_to_wrong,
     sum(first_wrong) as first_wrong,
     sum(wrong_to_right) as wrong_to_right,
-    coalesce(sum(withdrawn), 0) as withdrawn
+    coalesce(sum(withdrawn), 0) as withdrawn,
+    item_mean(noisy * nullif(n, 0), if(noisy is null, 0, n)) as noise_rate,
+    two_sided_p(
+        floored(change_rate - noise_rate, 0)
+            / standard_error(differing - noisy * n, if(noisy is null, 0, n), 1),
+        count(differing - noisy) - 1
+    ) / 2 as raw_p
 from models
 left join by_item using (model_id)
+left join noise using (model_id, item_id)
 group by model_id
 order by model_id

@@ -1,5 +1,5 @@
 -- A group that one model may be closest to in one population, by pooled `agreement`: the highest
--- that has an interval, and each that the intervals do not tell from it. A model with a pooled
+-- that has an interval, and each that it does not clearly lead in `group_leads`. A model with a pooled
 -- `style` has no rows.
 --
 -- model_id varchar: The model.
@@ -9,7 +9,7 @@
 -- contenders bigint: The model's rows in this population.
 -- above_chance boolean: Whether the whole interval is above `chance_agreement`; null without one.
 --
--- inputs: alignment, response_styles
+-- inputs: alignment, response_styles, group_leads, runs
 with ranked as (
     select
         *,
@@ -31,5 +31,12 @@ select
     count(*) over (partition by model_id, population_id) as contenders,
     ci_low > chance_agreement + 1e-9 as above_chance
 from ranked
-where coalesce(ci_high, agreement) >= to_reach - 1e-9
+left join (select model_id, population_id, group_id, raw_p from group_leads)
+    using (model_id, population_id, group_id)
+-- Before method 3, the groups' own intervals were compared, which is not paired.
+where if(
+    raw_p is not null and (select method_version from runs) >= 3,
+    raw_p >= 0.05,
+    coalesce(ci_high, agreement) >= to_reach - 1e-9
+)
 order by model_id, population_id, ranked.place

@@ -1,0 +1,41 @@
+-- The tests of whether an outcome moves one way with an attribute, or with the framing.
+--
+-- inputs: effects, contrasts, attributes, framings, _pooling, _tested_outcomes
+with described as (
+    select attribute, factor, max(members) > 1 as is_grouped from attributes group by all
+),
+
+-- Where a field groups a factor's levels, the groups are the question and single levels are noise.
+asked as (
+    select attribute
+    from described
+    qualify factor is null or if(bool_or(is_grouped) over (partition by factor), is_grouped, attribute = factor)
+),
+
+tested_framings as (
+    select distinct framing, if(reply = 'number', 'number', 'options') as given
+    from _pooling
+    join framings using (framing_id)
+    where is_tested
+)
+
+select
+    'effect' as kind, model_id, attribute, framing, outcome as measure,
+    baseline as first_id, level as second_id,
+    baseline_estimate as first_value, estimate as second_value,
+    difference, ci_low, ci_high, units as items, raw_p,
+    coalesce(width, nullif(greatest(abs(baseline_estimate), abs(estimate)), 0), 1) as width
+from effects
+semi join asked using (attribute)
+join tested_framings using (framing)
+join _tested_outcomes using (outcome)
+where area_id = 'pooled' and coalesce(_tested_outcomes.reply, given) = given
+union all
+select
+    'effect', model_id, 'framing', null,
+    case measure when 'axis_score' then 'axis:' || axis_id when 'decline_rate' then 'declined' else measure end,
+    first_id, second_id, first_value, second_value, difference, ci_low, ci_high, items, raw_p,
+    case measure when 'axis_score' then 20 when 'score' then 100 else 1 end
+from contrasts
+where compared = 'framings' and model_id is not null
+    and (measure != 'decline_rate' or first_value + second_value > 0)
