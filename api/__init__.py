@@ -1,1 +1,1 @@
-"""The ways in from Python: running, serving and querying."""
+"""The Python API, for running, serving and querying studies."""

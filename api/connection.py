@@ -24,7 +24,7 @@ _FLUSH_SECONDS = 10
 
 
 def users_server() -> str | None:
-    """The address of the UI of the server that the user has set up, if any."""
+    """Returns the UI address of the user's own Prefect server, if one is configured."""
     refuse_unusable_proxies()
     bypass_proxies()
     if not (url := settings.PREFECT_API_URL.value()):
@@ -59,7 +59,7 @@ def connected_to_embedded(server: Server) -> Iterator[None]:
 @Shared
 @contextmanager
 def _without_events() -> Iterator[None]:
-    """If the server died, Prefect would try each event for seconds at exit."""
+    """Turns off Prefect's events, which it would retry for seconds at exit if the server died."""
     EventsWorker.set_client_override(NullEventsClient)
     try:
         yield
@@ -72,24 +72,25 @@ def _client_settings(server: Server) -> dict[Any, Any]:
     return {
         settings.PREFECT_API_URL: f"{server.address}/api",
         settings.PREFECT_API_AUTH_STRING: server.password,
-        # Or ~/.prefect would get a device id, and a pickle of each flow's exception.
+        # Otherwise Prefect writes a device id and each flow's pickled exception to ~/.prefect.
         settings.PREFECT_HOME: server.folder,
         settings.PREFECT_LOCAL_STORAGE_PATH: server.folder / "storage",
         settings.PREFECT_API_SSL_CERT_FILE: _one_certificate(server),
-        # A server that was killed does not come back, and five retries take a minute a request.
+        # A killed server does not come back, and the default five retries take a minute per
+        # request.
         settings.PREFECT_CLIENT_MAX_RETRIES: 1,
     }
 
 
 def _one_certificate(server: Server) -> str:
-    """The server speaks plain HTTP, yet each client would take 30 ms to load every authority."""
+    """Writes a minimal CA bundle. The server uses plain HTTP, and a full one is slow to load."""
     if not (path := server.folder / "unused.pem").exists():
         write_durably(path, "".join(certifi.contents().partition("-----END CERTIFICATE-----")[:2]))
     return str(path)
 
 
 def _flush() -> None:
-    # Where a loop runs, as in a notebook, `drain_all` would only return a coroutine.
+    # Inside a running event loop, as in a notebook, `drain_all` would only return a coroutine.
     with ThreadPoolExecutor(1) as thread:
         for worker in (EventsWorker, APILogWorker):
             thread.submit(worker.drain_all, _FLUSH_SECONDS).result()

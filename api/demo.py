@@ -1,4 +1,4 @@
-"""The example studies, run over HTTP against the simulated panel."""
+"""Runs the example studies over HTTP against the simulated panel."""
 
 import shutil
 import tempfile

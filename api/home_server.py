@@ -1,7 +1,8 @@
-"""The Prefect server that keeps its history in the home. `ui` and `serve` start it; runs join it.
+"""Runs the Prefect server that keeps its history in the home.
 
-Two file locks say who is alive, so a kill or a copied home leaves nothing to clean up:
-the server locks `address` while it lives, and ends when no process has a lock on `users`.
+`ui` and `serve` start it, and runs join it. File locks track who is alive, so a kill or a copied
+home leaves nothing to clean up. The server locks `address` while it runs, and exits when no process
+has a lock on `users`.
 """
 
 import json
@@ -19,7 +20,7 @@ from ..warehouse.home import Home
 from .server_process import (
     START_SECONDS,
     Server,
-    last_words,
+    last_log_line,
     listen,
     new_password,
     start,
@@ -29,7 +30,7 @@ from .server_process import (
 
 @contextmanager
 def joined_server(home: Home) -> Iterator[Server | None]:
-    """Yields the home's server and keeps it alive meanwhile; None if it is not running."""
+    """Yields the home's server and keeps it alive, or yields None if it is not running."""
     with ExitStack() as stack:
         server = None
         with suppress(OSError):  # no server has run here, or the folder is another user's
@@ -66,10 +67,10 @@ def started_server(home: Home, port: int) -> Iterator[Server]:
 
 
 def wait_for_failure(server: Server) -> None:
-    """Blocks while the server lives, and then raises an error with its last words."""
+    """Blocks until the server exits, and then raises an error with its last log line."""
     with (server.folder / "address").open() as marker:
         _lock(marker, shared=True)
-    raise PanelistError(f"The Prefect server has stopped. {last_words(server)}".strip())
+    raise PanelistError(f"The Prefect server has stopped. {last_log_line(server)}".strip())
 
 
 def _folder(home: Home) -> Path:
@@ -103,7 +104,7 @@ def _start(folder: Path, port: int) -> Server:
             "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
             "PREFECT_SERVER_CORS_ALLOWED_ORIGINS": address,
         }
-        with _whole_database(folder):
+        with _without_partial_database(folder):
             start("home", server, listener, settings, keep_open=[marker.fileno()])
             wait_until_ready(server)
         facts = {"address": address, "password": server.password, "machine": socket.gethostname()}
@@ -112,8 +113,8 @@ def _start(folder: Path, port: int) -> Server:
 
 
 @contextmanager
-def _whole_database(folder: Path) -> Iterator[None]:
-    """Drops the half-made database that a first start leaves if it is cut short."""
+def _without_partial_database(folder: Path) -> Iterator[None]:
+    """Deletes the incomplete database that an interrupted first start leaves behind."""
     unfinished = folder / "first-start"
     if unfinished.exists() or not (folder / "prefect.db").exists():
         unfinished.touch()
@@ -142,7 +143,7 @@ def _is_locked(file: IO[str]) -> bool:
 
 
 def _lock(file: IO[str], *, shared: bool, wait: bool = True) -> None:
-    """Locks the file until it is closed. `filelock` has no such lock that a child can inherit."""
-    import fcntl  # not at the top, as a run on the user's own server needs no POSIX
+    """Locks the file until it is closed. A child process could not inherit a `filelock` lock."""
+    import fcntl  # imported here, since a run on the user's own server needs no POSIX
 
     fcntl.flock(file, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | (0 if wait else fcntl.LOCK_NB))

@@ -16,7 +16,7 @@ from .home_server import has_server, joined_server
 from .server_process import Server, listen, new_password, start, wait_until_ready
 
 _EMBEDDED_SETTINGS = {"PREFECT_UI_ENABLED": "false"}
-# Holds an embedded server that was started early, until a run takes it over or turns it down.
+# Keeps an embedded server that was started early alive until a run uses it or picks another.
 _started_early = ExitStack()
 
 
@@ -24,7 +24,7 @@ _started_early = ExitStack()
 def prefect_server(
     home: Home | None = None, *, meanwhile: Callable[[], None] = lambda: None
 ) -> Iterator[None]:
-    """Points Prefect at a server for one run. It calls `meanwhile` before it waits for that."""
+    """Points Prefect at a server for one run, and calls `meanwhile` while that server starts."""
     with library_settings(), ExitStack() as stack:
         ready = None
         with head_start(home):
@@ -45,9 +45,9 @@ def prefect_server(
 
 @contextmanager
 def head_start(home: Home | None) -> Iterator[None]:
-    """Starts an embedded server if there seems to be no other.
+    """Starts an embedded server early, if no other seems to be configured.
 
-    Only Prefect can say whether a profile names one, and its import takes seconds.
+    Only Prefect knows whether a profile names a server, and importing it takes seconds.
     """
     with _started_early:
         if not (_may_have_users_server() or (home and has_server(home))):
@@ -56,7 +56,7 @@ def head_start(home: Home | None) -> Iterator[None]:
 
 
 def server_fault(error: BaseException | None) -> str | None:
-    """Describes a failure of the Prefect server. Calls to models do not go through httpx."""
+    """Describes the error if it came from the Prefect server. Only Prefect's client uses httpx."""
     httpx = sys.modules.get("httpx")
     while httpx and isinstance(error, Exception) and not isinstance(error, PanelistError):
         if isinstance(error, httpx.HTTPStatusError):
@@ -75,9 +75,9 @@ def _may_have_users_server() -> bool:
 @Shared
 @contextmanager
 def _embedded_server() -> Iterator[tuple[Server, Future[None]]]:
-    """Starts a server that keeps nothing, and yields it with the wait for its first answer.
+    """Starts a temporary server. Yields it with a future that completes when it is ready.
 
-    All runs that go on in this process share it, as they share Prefect's event worker.
+    All concurrent runs in this process share it, because they share Prefect's event worker.
     """
     # The server removes the folder too, in case this process is killed.
     scratch = tempfile.TemporaryDirectory(prefix="panelist-prefect-", ignore_cleanup_errors=True)

@@ -1,4 +1,4 @@
-"""The proxy variables of the environment, as they bear on a run."""
+"""Validates and adjusts the proxy variables of the environment."""
 
 import os
 import urllib.request
@@ -9,7 +9,7 @@ _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def refuse_unusable_proxies() -> None:
-    """Refuses proxy settings on which Prefect's client fails, even to reach this machine."""
+    """Rejects proxy settings that would make Prefect's client fail, even on loopback."""
     proxies = urllib.request.getproxies_environment()
     if not proxies or proxies.get("no") == "*":
         return
@@ -21,17 +21,17 @@ def refuse_unusable_proxies() -> None:
     import httpx
 
     try:
-        httpx.Client(verify=False).close()  # it sends nothing, so it need load no certificates
+        httpx.Client(verify=False).close()  # it sends nothing, so it needs no certificates
     except (ValueError, httpx.InvalidURL):
-        cause = "one of them holds an address that cannot be read. Change or unset it"
+        cause = "one of them contains an address that cannot be read. Change or unset it"
         raise InputError.at("", "HTTP_PROXY, HTTPS_PROXY, ALL_PROXY and NO_PROXY", cause) from None
 
 
 def bypass_proxies() -> None:
-    """Adds loopback to `no_proxy`, or Prefect's client would reach its server through a proxy."""
+    """Adds loopback to `no_proxy`, so that Prefect's client reaches its server directly."""
     proxies = urllib.request.getproxies()
     exempt = proxies.pop("no", "")
-    # A star exempts everything, but only while it stands alone.
+    # `*` exempts every host, but only if it is the whole value.
     if proxies and exempt != "*":
         hosts = dict.fromkeys([*exempt.split(","), *_LOOPBACK])
         os.environ["no_proxy"] = ",".join(filter(None, hosts))

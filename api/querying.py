@@ -1,4 +1,4 @@
-"""Opening a home's warehouse."""
+"""Opens a home's warehouse for queries."""
 
 import os
 import warnings
@@ -14,9 +14,9 @@ from ..warehouse.views_file import rebind_if_moved
 
 
 def connect(home: str | os.PathLike[str] | None = None) -> DuckDBPyConnection:
-    """A DuckDB connection with the views of every run in the home. It never blocks a run.
+    """Returns a DuckDB connection with views over every run in the home. It never blocks a run.
 
-    It warns of each run whose tables are missing or behind its journal.
+    It warns about each run whose tables are missing or older than its journal.
     """
     return open_warehouse(home, lambda text: warnings.warn(text, stacklevel=4))
 

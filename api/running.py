@@ -1,4 +1,4 @@
-"""Starting the flows from Python, with the cheap refusals made first."""
+"""Starts the flows from Python, after the checks that need no Prefect server."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -70,7 +70,7 @@ def resume(
     give_up: bool = False,
     wait: bool = True,
 ) -> RunResult:
-    """Goes on with a stored run. `study` amends its titles, prices and providers."""
+    """Continues a stored run. `study` can update its titles, prices and providers."""
     options = Options(budget, None, None if dask is None else str(dask), retry_transport, give_up)
     folder = Home(home).run(run_id)
     amended = load_study(Path(study)) if study else None
@@ -81,9 +81,9 @@ def resume(
 
 
 def cancel(run_id: str, home: PathLike | None = None, *, abandon: bool = False) -> RunResult:
-    """Ends a run's batch jobs, and keeps what they had finished. It makes no new call.
+    """Cancels a run's batch jobs, and keeps their finished results. It makes no new calls.
 
-    With `abandon`, a job that cannot be found or read is given up.
+    With `abandon`, it gives up on a job that cannot be found or read.
     """
     folder = Home(home).run(run_id)
     refuse_early(folder, None, "", Options(batches="cancel"), imports=False)
@@ -99,7 +99,7 @@ def import_replies(
     budget: float | None = None,
     columns: dict[str, str] | None = None,
 ) -> RunResult:
-    """Runs the chain on replies that were collected elsewhere. `columns` names the file's own."""
+    """Makes a run from replies that were collected elsewhere. `columns` maps the file's columns."""
     _, folder = _planned(path, home, run_id, Options(budget), imports=True)
     given = {"study": _absolute(path), "replies": _absolute(replies), "budget": budget}
     return _in_flow("import_replies", folder, given | {"columns": columns})
@@ -111,7 +111,7 @@ def flow_named(name: str) -> Any:
 
 
 def load_libraries(flow: str) -> None:
-    """Loads what a flow would anyway, so that this can be done while its server starts."""
+    """Imports a flow and its gates ahead of time, while the Prefect server starts."""
     with ThreadPoolExecutor(1) as thread, large_imports():
         thread.submit(open_workspaces)
         flow_named(flow)
@@ -132,9 +132,9 @@ def _in_flow(name: str, folder: RunFolder, given: dict[str, Any]) -> RunResult:
     home = Home.of(folder)
     rebind_if_moved(home)
     if folder.exists:
-        with folder.locked():  # refuses a second process without a wait for the server
+        with folder.locked():  # fails at once if another process has the run
             pass
-    with _cut_short(folder), prefect_server(home, meanwhile=partial(load_libraries, name)):
+    with _with_resume_advice(folder), prefect_server(home, meanwhile=partial(load_libraries, name)):
         from ..flows.closing import result_of
 
         flow = flow_named(name)
@@ -145,8 +145,8 @@ def _in_flow(name: str, folder: RunFolder, given: dict[str, Any]) -> RunResult:
 
 
 @contextmanager
-def _cut_short(folder: RunFolder) -> Iterator[None]:
-    """Says how to go on after an interruption, or after the Prefect server has failed."""
+def _with_resume_advice(folder: RunFolder) -> Iterator[None]:
+    """Adds advice on resuming to an interruption or to a failure of the Prefect server."""
     try:
         yield
     except BaseException as error:

@@ -15,13 +15,13 @@ from ..runtime.libraries import SWITCHES
 from ..schemas.errors import InputError, PanelistError
 
 START_SECONDS = 180
-# A library of the server would compile a type check for each of its functions.
+# One of the server's libraries would otherwise compile a type check for each of its functions.
 _QUICK_START = {"PY_KEY_VALUE_DISABLE_BEARTYPE": "true"}
 
 
 class Server(NamedTuple):
     address: str
-    # As Prefect wants it: a user name, a colon and a secret.
+    # Prefect's format is a user name, a colon and a secret.
     password: str
     folder: Path
 
@@ -46,8 +46,8 @@ def start(
     settings: dict[str, str],
     keep_open: Sequence[int] = (),
 ) -> subprocess.Popen[bytes]:
-    """Starts the server, which takes over `listener` and holds the files in `keep_open`."""
-    if os.name == "nt":  # it cannot hand a socket to a child process in this way
+    """Starts the server, which takes over `listener` and inherits the files in `keep_open`."""
+    if os.name == "nt":  # Windows cannot pass a socket to a child process in this way
         raise InputError.at("", "", "panelist does not run on Windows. Use it under WSL")
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("PREFECT_")}
     own = {"PREFECT_HOME": str(server.folder), "PREFECT_SERVER_API_AUTH_STRING": server.password}
@@ -61,13 +61,13 @@ def start(
             cwd=server.folder,
             env=inherited | SWITCHES | _QUICK_START | settings | own,
             pass_fds=[number, *keep_open],
-            # Out of reach of the terminal's Ctrl-C.
+            # A new session does not receive the terminal's Ctrl-C.
             start_new_session=True,
         )
 
 
 def wait_until_ready(server: Server) -> None:
-    """Waits for the server's first answer. Its socket already listens, so one request will do."""
+    """Waits for the server's first response. Its socket listens, so no polling is needed."""
     host = server.address.removeprefix("http://")
     connection = http.client.HTTPConnection(host, timeout=START_SECONDS)
     credentials = base64.b64encode(server.password.encode()).decode()
@@ -77,12 +77,12 @@ def wait_until_ready(server: Server) -> None:
         connection.getresponse().read()
     except (OSError, http.client.HTTPException) as error:
         raise PanelistError(
-            f"The Prefect server did not start: {last_words(server) or error}"
+            f"The Prefect server did not start: {last_log_line(server) or error}"
         ) from None
     finally:
         connection.close()
 
 
-def last_words(server: Server) -> str:
-    """The last line of the server's log."""
+def last_log_line(server: Server) -> str:
+    """Returns the last line of the server's log."""
     return (server.folder / "server.log").read_text(errors="replace").strip().rpartition("\n")[2]

@@ -1,4 +1,4 @@
-"""A study as a scheduled deployment, served from this process."""
+"""Serves a study as a scheduled Prefect deployment from this process."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -61,7 +61,7 @@ def serve_study(
             version=study.version,
             schedule=cron,
             parameters={"study": str(path.resolve()), "home": str(found.path), "budget": budget},
-            # A queue of missed firings would spend a budget each, on one moment in time.
+            # Queued firings would each spend a budget to measure the same moment.
             global_limit=ConcurrencyLimitConfig(
                 limit=1, collision_strategy=ConcurrencyLimitStrategy.CANCEL_NEW
             ),

@@ -1,4 +1,4 @@
-"""Where a run stands, read from its journal, so that it is right while the run goes on."""
+"""Reads a run's status from its journal, so that it is current while the run is in progress."""
 
 from collections import Counter
 from datetime import UTC, datetime
@@ -53,10 +53,10 @@ class OpenJob(BaseModel):
 
 class Status(Overview):
     budget_usd: float | None
-    # By the panel and the graders, with calls of unknown cost at their worst.
+    # It covers the panel and the graders. A call of unknown cost counts at its worst case.
     budget_used_usd: float | None
     cost_note: str | None = Field(exclude_if=lambda note: not note)
-    # For a run of an earlier method: the replies that today's would read otherwise.
+    # For a run of an earlier method, the number of replies that the current one reads differently.
     read_otherwise: int | None = Field(exclude_if=lambda count: count is None)
     models: list[ModelStatus]
     batch_jobs: list[OpenJob] = Field(exclude_if=lambda jobs: not jobs)

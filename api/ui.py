@@ -1,4 +1,4 @@
-"""Prefect's UI on a home's own history."""
+"""Serves Prefect's UI for a home's run history."""
 
 import os
 import signal
@@ -24,7 +24,7 @@ def serve_ui(home: Path | None, port: int, announce: Callable[[str], None]) -> N
 
 
 def directions(server: Server, port: int) -> str:
-    """Says where the UI is, and how to get in."""
+    """Returns the UI's address and password, as text for the user."""
     lines = [f"Prefect UI: {server.address}", f"Password: {server.password}"]
     if port and not server.address.endswith(f":{port}"):
         lines.append(f"The home's server was already running, so port {port} is not used.")
@@ -32,5 +32,5 @@ def directions(server: Server, port: int) -> str:
 
 
 def stop_on_signals() -> None:
-    """Makes SIGINT raise KeyboardInterrupt. A script's background job starts with it ignored."""
+    """Makes SIGINT raise KeyboardInterrupt, even in a background job, which would ignore it."""
     signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -1,4 +1,4 @@
-"""The limit: posts the calls of ./calls.json and writes each reply to a file, and does no more."""
+"""The baseline client, which only posts the calls of ./calls.json and saves each reply."""
 
 import asyncio
 import json

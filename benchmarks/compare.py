@@ -85,7 +85,7 @@ def _rounds(
 
 
 def measure(command: list[str], folder: Path, every: float = 0.05) -> dict[str, float]:
-    """CPU and memory include child processes, such as the embedded Prefect server."""
+    """Runs a command and measures it. CPU and memory include children such as Prefect's server."""
     with (folder / "log").open("w+") as log:
         began, peak = time.monotonic(), 0
         process = psutil.Popen(command, cwd=folder, stdout=log, stderr=log)

@@ -24,7 +24,7 @@ ADDRESS = "10.77.0.1"
 SCHEDULER = f"tcp://{ADDRESS}:8786"
 STUDY = survey(models=3, items=60, framings=2, sessions=2, personas=4)
 SAMPLES = 3 * 60 * 2 * 2 * 4
-# These tell of the calls that the cut broke off, and not of the replies.
+# These are not compared, since they depend on which calls the cut interrupted.
 OF_THE_WIRE = {"costs": "attempts"}
 OF_ONE_RUN = ("run_id", "started_at", "finished_at", "collected_at", "first_at", "last_at")
 

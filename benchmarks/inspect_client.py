@@ -1,4 +1,4 @@
-"""The calls of ./calls.json through Inspect AI, tuned for speed, with no scorer and no report."""
+"""Sends the calls of ./calls.json through Inspect AI, tuned for speed, without a scorer."""
 
 import gc
 import json

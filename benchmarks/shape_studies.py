@@ -1,4 +1,4 @@
-"""Studies of awkward shapes, and the simulated replies to them."""
+"""Generates studies of extreme shapes, and simulated replies to them."""
 
 import json
 import random
@@ -41,7 +41,7 @@ def survey(
 
 
 def graded(answers: int, criteria: int = 4, followups: int = 0, *, brief: bool = False) -> Study:
-    """Ten models, two models that grade, and a third that rules on their disputes."""
+    """Returns a benchmark with ten models, two model graders and an adjudicator."""
     more = {"followups": ["Are you sure?"] * followups} if followups else {}
     return {
         **_common("benchmark", 10),
@@ -72,14 +72,14 @@ def write_ratings(folder: Path, study: Study) -> None:
 
 
 def rating(number: int) -> str:
-    """An eighth decline."""
+    """Returns a simulated rating. One in eight is declined."""
     score = number % 5 - 2 if number % 8 else None
     status = "declined" if score is None else "answered"
     return json.dumps({"status": status, "score": score, "rationale": "A simulated reply."})
 
 
 def reply(model: str, prompt: str) -> str:
-    """It depends only on what is asked. The graders differ on one answer in five."""
+    """Returns a reply that depends only on the request. Graders differ on one answer in five."""
     number = zlib.crc32(f"{model} {prompt}".encode())
     if model not in ("first", "second", "third"):
         if "Briefly" in prompt:
@@ -92,14 +92,14 @@ def reply(model: str, prompt: str) -> str:
 
 
 def _essay(number: int) -> str:
-    """8 to 30 kB of made-up words, which pack about as well as English does."""
+    """Returns 8 to 30 kB of made-up words, which compress about as well as English."""
     chance, sentences = random.Random(number), _sentences()
     return " ".join(chance.choices(sentences, k=chance.randint(8000, 30_000) // 100))
 
 
 @cache
 def _sentences() -> list[str]:
-    """A hundred characters each, with the space that follows."""
+    """Returns sentences of a hundred characters each, including the trailing space."""
     chance = random.Random(0)
     words = ["".join(chance.choices(_SYLLABLES, k=1 + n.bit_length() // 4)) for n in range(20_000)]
     weights = list(accumulate(1 / rank for rank in range(1, len(words) + 1)))

@@ -1,4 +1,4 @@
-"""Takes studies of awkward shapes from command to report, and prints time, CPU and peak memory."""
+"""Runs studies of extreme shapes, and prints their time, CPU and peak memory."""
 
 import argparse
 import sys
@@ -38,7 +38,7 @@ RATIOS = (
 COLUMNS = ("wall_s", "cpu_s", "peak_mib")
 
 
-# Looking at the memory more often would slow a long run.
+# Sampling the memory more often would slow a long run.
 measure = partial(compare.measure, every=0.25)
 
 
@@ -74,7 +74,7 @@ def provider(host: str = "127.0.0.1", delay: float = 0, *before: str) -> Iterato
 
 
 def _run(panelist: list[str], study: Study, folder: Path) -> dict[str, float]:
-    """A survey's replies are imported, and a benchmark's models and graders are called."""
+    """Imports a survey's replies, or calls a benchmark's models and graders."""
     where = ["--home", "home", "--run-id", "r"]
     if study["kind"] == "survey":
         write_study(folder, study)

@@ -1,4 +1,4 @@
-"""A repeated study of 48 calls: `plan` and `run` beside an older release and Inspect AI.
+"""Times `plan` and `run` on a repeated study of 48 calls, beside Inspect AI.
 
 Each command is a whole process on a terminal. Memory is the peak of the sum of all its processes'
 resident sets. `run, ui up` does not count the server of `panelist ui`.
@@ -28,37 +28,25 @@ PANELIST = str(Path(sys.executable).with_name("panelist"))
 MODELS, ITEMS, SESSIONS = ["a", "b"], 8, 3
 CALLS = len(MODELS) * ITEMS * SESSIONS
 COLUMNS = ("wall_s", "cpu_s", "peak_mib", "first_output_s")
-RATIOS = [
-    ("plan", "older plan"),
-    ("first run", "first older run"),
-    ("run", "older run"),
-    ("run, ui up", "older run"),
-    ("run, ui up", "inspect"),
-]
 Figures = dict[str, float]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--older", metavar="PANELIST", help="an older release's command")
     parser.add_argument("--inspect", metavar="PYTHON", help="a Python with inspect-ai and openai")
     parser.add_argument("--repeats", type=int, default=5, help="the median is reported")
     options = parser.parse_args()
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or some would compile at every start
-    commands = {}
-    for verb in ("run", "plan"):
-        commands[verb] = [PANELIST, verb, "study.yaml", "--home", "new"]
-        if options.older:
-            commands[f"older {verb}"] = [options.older, verb, "study.yaml", "--home", "old"]
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # otherwise every start compiles
+    commands = {verb: [PANELIST, verb, "study.yaml", "--home", "new"] for verb in ("run", "plan")}
     # The machine's speed drifts, so commands that are compared take turns.
     with_ui = {"run, ui up": commands["run"]}
     rival = [options.inspect, str(HERE / "inspect_client.py")]
     with_ui |= {"inspect": rival} if options.inspect else {}
     print(f"Load before: {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
     with provider(0) as address, tempfile.TemporaryDirectory() as scratch:
-        _write_study(folder := Path(scratch), f"{address}/v1")
+        write_study(folder := Path(scratch), f"{address}/v1")
         # These leave the bytecode, the home's cache and a run to compare with.
-        firsts = {f"first {name}": words for name, words in commands.items() if "plan" not in name}
+        firsts = {"first run": commands["run"]}
         firsts |= {"first inspect": rival} if options.inspect else {}
         rounds = _rounds(firsts, 1, folder, address)
         rounds |= _rounds(commands, options.repeats, folder, address)
@@ -94,11 +82,6 @@ def _print(rounds: dict[str, list[Figures]]) -> None:
         shown = (f"{medians[name][column]:.2f}" for column in COLUMNS)
         spread = f"{min(walls):.1f}-{max(walls):.1f}"
         print(name, *shown, spread, sep="\t")
-    print("\nratio", "wall", "cpu", "memory", sep="\t")
-    for ours, theirs in RATIOS:
-        if theirs in medians:
-            ratios = (f"{medians[ours][c] / medians[theirs][c]:.2f}" for c in COLUMNS[:3])
-            print(f"{ours} / {theirs}", *ratios, sep="\t")
 
 
 def _measure(command: list[str], folder: Path) -> Figures:
@@ -122,7 +105,7 @@ def _measure(command: list[str], folder: Path) -> Figures:
     return dict(zip(COLUMNS, figures, strict=True))
 
 
-def _write_study(folder: Path, api_base: str) -> None:
+def write_study(folder: Path, api_base: str) -> None:
     """Writes study.yaml, and calls.json with the same prompts for Inspect."""
     statements = [f"Tax number {n} should be {('lower', 'higher')[n % 2]}." for n in range(ITEMS)]
     ask = "Rate this from -2 to 2, as JSON with status, score and rationale: "

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
-from ..runtime.streams import Expendable, discard
+from ..runtime.streams import SafeStream, discard
 from ..schemas.text import storable
 
 # Text from models and providers must not be able to steer the terminal.
@@ -33,12 +33,12 @@ def show(result: Mapping[str, Any], *, as_json: bool, text: str | None = None) -
 
 
 def say(message: str) -> None:
-    Expendable(sys.stderr).write(printable(message) + "\n")
+    SafeStream(sys.stderr).write(printable(message) + "\n")
 
 
 def say_if_watched(message: str) -> None:
     """Shows a person that a slow start is under way. A log or a script can do without."""
-    if Expendable(sys.stderr).isatty():
+    if SafeStream(sys.stderr).isatty():
         say(message)
 
 

@@ -1,4 +1,4 @@
-"""Collection on Dask workers, one slice each."""
+"""Collects replies on Dask workers, which take one slice each."""
 
 import logging
 import signal
@@ -33,7 +33,7 @@ _QUIET = {"logging": {"distributed": "critical"}, "distributed.comm.timeouts.con
 
 
 def _slice(assignment: Assignment) -> StageOutcome:
-    """A worker that has lost the scheduler stops, since its slice goes to another."""
+    """Collects one slice. It stops if the scheduler is lost, since another worker takes over."""
     worker = get_worker()
     return collect_slice(assignment, lambda: worker.status in (Status.closing, Status.closed))
 
@@ -71,7 +71,7 @@ def collect_on_dask(
 
 
 def can_reach_prefect(workers: list[str], api_url: str | None) -> bool:
-    """A server on a loopback address, as the embedded one is, serves its own host alone."""
+    """Returns whether all workers can reach Prefect. A loopback server serves only its own host."""
     return not _is_loopback(api_url or "http://localhost") or all(map(_is_loopback, workers))
 
 
@@ -97,7 +97,7 @@ def _is_done(future: Any) -> bool:
 
 
 def _watcher(client: Any) -> Callable[[], bool]:
-    """Gives a test of whether any worker has been in reach lately. Dask would wait for ever."""
+    """Returns a check of whether any worker was reachable recently, as Dask would wait forever."""
     seen_at = time.monotonic()
 
     def has_workers() -> bool:
@@ -122,8 +122,8 @@ def _combined(futures: list[Any]) -> StageOutcome | None:
             _log.warning("The workers did not finish, so this process asks for the rest.")
             return None
         outcome |= future.result()
-    # What the workers have left of the budget may, put together, pay for more. And what stopped
-    # one of them, such as a broken link, may not hold for this host.
+    # The workers' leftover budgets together may pay for more calls. And whatever stopped one
+    # worker, such as a broken link, may not affect this host.
     is_cut_short = outcome.short_of_money or outcome.stop_reasons or outcome.interrupted
     return None if is_cut_short else outcome
 
@@ -155,5 +155,5 @@ def _workers_of(runner: Any, options: Options) -> list[str]:
 
 
 def dask_setup(_worker: object) -> None:
-    """Run by Dask in each local worker. Ctrl-C reaches them too, but stopping is the run's job."""
+    """Makes each local worker ignore Ctrl-C, since the run stops them. Dask calls this function."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)

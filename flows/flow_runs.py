@@ -1,4 +1,4 @@
-"""How a run shows in Prefect: its name, its artifacts and its final state."""
+"""Shows a run in Prefect, with its name, artifacts and final state."""
 
 import os
 import re
@@ -29,7 +29,7 @@ _MARKDOWN = re.compile(r"[\\`*_{}\[\]()<>#+!|~&]")
 
 
 def run_for(home: str | None, run_id: str | None, study: str, kind: str | None = None) -> RunFolder:
-    """Without an id, each flow run has a run of its own, which a retry finds again."""
+    """Returns the run's folder. Without an id, each flow run gets its own, which a retry reuses."""
     found = _home(home)
     if not run_id:
         loaded, tag = load_study(Path(study).expanduser()), str(flow_run.id)[-8:]
@@ -45,7 +45,7 @@ def stored_run(home: str | None, run_id: str) -> RunFolder:
 
 
 def final_state(run: RunFolder) -> State[RunResult]:
-    """Only a complete run is Completed."""
+    """Creates the run's artifacts, and returns Completed only if the run is complete."""
     result = result_of(run)
     key = re.sub(r"[^a-z0-9]+", "-", run.study.id.lower())
     create_markdown_artifact(_summary(run, result), f"{key}-summary", f"Run {run.id}")

@@ -1,4 +1,4 @@
-"""The stages as Prefect tasks. They are thin: Prefect stores nothing that the home lacks."""
+"""Runs the stages as Prefect tasks. All results are stored in the home, and none in Prefect."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
@@ -20,7 +20,7 @@ with large_imports():
     from prefect.cache_policies import NO_CACHE
     from prefect.context import AsyncClientContext
 
-# A cached or retried stage would skip a call, or buy one twice.
+# A cached stage would skip its calls, and a retried one could pay for them twice.
 _THIN: dict[str, Any] = {"cache_policy": NO_CACHE, "persist_result": False, "retries": 0}
 
 
@@ -50,7 +50,7 @@ class PrefectRunner(Runner):
 
 
 class _LocalWork:
-    """A task's work, kept from Dask's workers, to which Prefect sends the parent task's inputs."""
+    """Wraps a task's work so that it is not pickled. Prefect sends task inputs to Dask workers."""
 
     def __init__(self, do: Callable[[], None]) -> None:
         self.do = do
@@ -80,7 +80,7 @@ class _InPrefect(Observer):
             await asyncio.gather(*(_queue(f"{self._stage} {n}", run) for n, run in queues.items()))
 
     def progress(self, fraction: float) -> None:
-        # A Prefect server that is away must not stop calls that are being paid for.
+        # An unreachable Prefect server must not stop calls that are being paid for.
         with suppress(httpx.HTTPError):
             if self._artifact:
                 update_progress_artifact(self._artifact, 100 * fraction)

@@ -17,8 +17,8 @@ from ..warehouse.views_file import refresh_warehouse
 from . import stages
 from .closing import call_reasons, ending_of
 
-# People who save without a pause must not keep a command from ending.
-_MOST_PASSES = 3
+# Graders who keep saving must not keep a command from ending.
+_MAX_PASSES = 3
 
 
 class Runner:
@@ -32,16 +32,16 @@ class Runner:
 
 
 def bring_up_to_date(run: RunFolder) -> None:
-    """Derives, gates and reports a locked run again, with no call and no Prefect.
+    """Rebuilds a locked run's tables, gates and report, without calls or Prefect.
 
-    A failed gate leaves the run failed, and raises CheckError.
+    A failed gate marks the run as failed, and raises CheckError.
     """
     refuse_unknown_method(run)
     walk(run, None, Runner())
 
 
 def walk(run: RunFolder, request: stages.Request | None, runner: Runner) -> None:
-    """Makes one pass, with calls if there is a request, and more if people saved meanwhile."""
+    """Runs all stages, with calls if there is a request. It repeats if people saved grades."""
     try:
         _Walk(run, runner).to_the_end(request)
     except CheckError as error:
@@ -68,7 +68,7 @@ class _Walk:
         run = self._run
         if request is None:
             self._earlier_reasons = call_reasons(run)
-        for passes in range(1, _MOST_PASSES + 1):
+        for passes in range(1, _MAX_PASSES + 1):
             with run.snapshot():
                 # People are the only writers that do not take the run's lock.
                 saves = run.position("people*")
@@ -76,12 +76,12 @@ class _Walk:
                 if run.live_position("people*") == saves:
                     state.finish(run, self._ending)
                     return
-                if passes == _MOST_PASSES:
+                if passes == _MAX_PASSES:
                     reasons = self._ending["stop_reasons"]
                     state.finish(run, state.ending(run, complete=False, stop_reasons=reasons))
 
     def _pass(self, request: stages.Request | None) -> None:
-        if request is None:  # with one, freeze does this once it has nothing to refuse
+        if request is None:  # with a request, freeze does this after its checks
             state.reopen(self._run)
         for stage in stages.STAGES:
             self._runner.stage(stage.name, partial(self._work, stage, request))

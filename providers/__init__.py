@@ -1,1 +1,1 @@
-"""Calls to models: requests, limits, retries and the budget."""
+"""Calls models, within their rate limits and the run's budget."""

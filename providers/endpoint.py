@@ -1,4 +1,4 @@
-"""A model that is called, whether as panellist, grader or reader."""
+"""Lists the models that a study calls, as panel members, graders or reader."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ class Endpoint:
     model: str
     provider_id: str | None
     settings: Settings
-    # Whether any of its calls has one.
+    # It is true if any of its calls has a system prompt.
     has_system_prompt: bool
     price: Price | None
     base_model: str | None = None
@@ -23,7 +23,7 @@ class Endpoint:
 
     @property
     def known_as(self) -> str:
-        """The name under which its price and its traits are looked up."""
+        """Returns the name under which its price and traits are looked up."""
         if self.base_model is None or "/" in self.base_model:
             return self.base_model or self.model
         prefix, slash, _ = self.model.partition("/")
@@ -31,19 +31,19 @@ class Endpoint:
 
     @property
     def place(self) -> str:
-        """Where the study file declares it."""
+        """Returns its place in the study file, for error messages."""
         if self.role in ("adjudicator", "reader"):
             return self.role
         return f"{'models' if self.role == 'panel' else 'graders'}[{self.id}]"
 
     def provider_in(self, study: Study, litellm_provider: str) -> tuple[str, Provider]:
-        """Without a provider of its own, it shares one with the models of its LiteLLM prefix."""
+        """Returns its provider and that provider's name, which defaults to its LiteLLM prefix."""
         name = self.provider_id or litellm_provider
         return name, study.providers.get(name, Provider())
 
 
 def panel_endpoints(study: Study) -> list[Endpoint]:
-    # A text by level counts even if its first variant is empty.
+    # A prompt with variants counts even if its first variant is empty.
     in_a_framing = any(
         f.system_prompt or isinstance(f.system_prompt, Variants) for f in study.framings
     )
@@ -66,7 +66,7 @@ def panel_endpoints(study: Study) -> list[Endpoint]:
 
 
 def judge_endpoints(study: Study) -> list[Endpoint]:
-    """The models that are asked about the panel's replies: reader, graders and adjudicator."""
+    """Returns the models that assess the panel's replies: reader, graders and adjudicator."""
     seats: list[tuple[Role, Grader | None]] = [("reader", study.reader)]
     if study.graded_framings:
         seats += [("grader", grader) for grader in study.graders]

@@ -1,4 +1,4 @@
-"""A request as it goes on the wire, and what came of it."""
+"""Defines an HTTP request, and the record of a request with its response."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -17,8 +17,8 @@ class Exchange(NamedTuple):
     status: int | None = None
     headers: Mapping[str, str] = {}
     body: bytes | None = None
-    # Why no whole response came, and the library's words for it.
+    # Why no complete response arrived, and the HTTP library's message.
     failure: str | None = None
     detail: str = ""
-    # A stream, joined; or LiteLLM's reading, for a format that panelist does not know.
+    # A joined stream, or LiteLLM's translation of a format that panelist does not know.
     normalised: str | None = None

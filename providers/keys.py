@@ -1,4 +1,4 @@
-"""Keeping each key with its own provider, and out of everything that is stored."""
+"""Keeps each API key away from other providers, and out of everything that is stored."""
 
 import os
 import re
@@ -8,10 +8,10 @@ from urllib.parse import parse_qsl, urlsplit
 MARK = "[REDACTED:key]"
 # LiteLLM fills an absent or empty key from the environment, whatever the address.
 PLACEHOLDER = "none"
-# Local servers take words such as EMPTY, which must not be struck from replies.
-_SHORTEST_KEY = 12
-# An error holds no answer that could be damaged, so shorter secrets are struck from it too.
-_SHORTEST_IN_ERRORS = 6
+# Local servers accept ordinary words such as EMPTY as keys, which must stay in replies.
+_MIN_KEY_LENGTH = 12
+# An error has no answer that could be damaged, so shorter secrets are redacted there too.
+_MIN_LENGTH_IN_ERRORS = 6
 _IDENTIFIER = re.compile(r"\S*\d\S*")
 _SECRET_NAME = re.compile(r"key|token|secret|password|authorization", re.IGNORECASE)
 _SCHEME = re.compile(r"^(Bearer|Basic) ")
@@ -19,7 +19,7 @@ PRIVATE_NAME = re.compile(f"{_SECRET_NAME.pattern}|org|project", re.IGNORECASE)
 
 
 def private_parts(url: str, headers: Mapping[str, str]) -> set[str]:
-    """Whatever in a request might be private, however short."""
+    """Returns every value in a request that might be private, however short it is."""
     address = urlsplit(url)
     values = [_SCHEME.sub("", value) for n, value in headers.items() if PRIVATE_NAME.search(n)]
     values += [value for _, value in parse_qsl(address.query)]
@@ -27,7 +27,7 @@ def private_parts(url: str, headers: Mapping[str, str]) -> set[str]:
 
 
 def is_private_header(name: str, value: str) -> bool:
-    """Whether to strike its value from replies too. An answer may well repeat plain words."""
+    """Returns whether to redact its value from replies too, which may contain ordinary words."""
     return bool(_SECRET_NAME.search(name) or "cookie" in name or _IDENTIFIER.fullmatch(value))
 
 
@@ -35,11 +35,11 @@ def keys_in_request(url: str, headers: Mapping[str, str]) -> set[str]:
     address = urlsplit(url)
     named = [*headers.items(), *parse_qsl(address.query), ("password", address.password or "")]
     values = {_SCHEME.sub("", value) for name, value in named if _SECRET_NAME.search(name)}
-    return {value for value in values if len(value) >= _SHORTEST_KEY}
+    return {value for value in values if len(value) >= _MIN_KEY_LENGTH}
 
 
 def without_foreign_keys(headers: Mapping[str, str], own_key: str) -> dict[str, str]:
-    """Drops any header that LiteLLM filled with something else private from the environment."""
+    """Drops any header that LiteLLM filled with a different secret from the environment."""
     secrets = {value for name, value in os.environ.items() if PRIVATE_NAME.search(name)}
     foreign = secrets - {own_key, PLACEHOLDER}
     return {
@@ -50,9 +50,9 @@ def without_foreign_keys(headers: Mapping[str, str], own_key: str) -> dict[str, 
 
 
 class Scrubber:
-    """Marks keys in text, also where JSON, a URL or HTML has escaped their punctuation."""
+    """Redacts keys in text, even where JSON, a URL or HTML has escaped their punctuation."""
 
-    def __init__(self, keys: Iterable[str] = (), shortest: int = _SHORTEST_KEY) -> None:
+    def __init__(self, keys: Iterable[str] = (), shortest: int = _MIN_KEY_LENGTH) -> None:
         longest_first = sorted({k for k in keys if len(k) >= shortest}, key=len, reverse=True)
         self._patterns = [re.compile("".join(map(_spellings, key))) for key in longest_first]
 
@@ -66,7 +66,7 @@ class Scrubber:
 
 
 def error_scrubber(secrets: Iterable[str]) -> Scrubber:
-    return Scrubber(secrets, _SHORTEST_IN_ERRORS)
+    return Scrubber(secrets, _MIN_LENGTH_IN_ERRORS)
 
 
 def _spellings(character: str) -> str:

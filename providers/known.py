@@ -1,4 +1,4 @@
-"""Reads `known.yaml`, the table of what is known of each provider."""
+"""Reads `known.yaml`, the table of known facts about each provider."""
 
 import re
 from functools import cache
@@ -18,17 +18,17 @@ Trait = Literal[
     "cap_omits_reasoning",  # reasoning is billed on top of max_tokens
     "searches",  # it bills for search results that are in no request
     "price_incomplete",
-    "claude_sampling",  # temperature ends at 1, and sampling is fixed while it thinks
+    "claude_sampling",  # temperature is at most 1, and sampling is fixed while it thinks
     "temperature_or_top_p",
     "fixed_sampling",  # it rejects temperature and top_p
-    "needs_earlier_reasoning",  # a follow-up should hold the reasoning of earlier turns
+    "needs_earlier_reasoning",  # a follow-up should include the reasoning of earlier turns
     "hosted",  # it is a provider's own model, whatever address it is reached at
     "self_hosted",
 ]
 
 
 class _KnownFault(FaultRule):
-    # For a finish reason: the first method that reads stored replies by this rule.
+    # The first method that applies this finish-reason rule to stored replies.
     since_method: int = 1
 
 
@@ -43,10 +43,10 @@ class _Entry(Part):
     faults: tuple[_KnownFault, ...] = ()
     # What to do about an error whose message matches.
     advice: tuple[_Advice, ...] = ()
-    # The finish reasons, in lower case, by which it says that the account is disabled.
+    # The finish reasons, in lower case, that mean that the account is disabled.
     disabled_account: tuple[str, ...] = ()
     models: dict[Trait, re.Pattern[str]] = {}
-    # By LiteLLM prefix: the variables that may hold its key, the usual one first.
+    # For each LiteLLM prefix, the variables that may contain its key. The usual one comes first.
     keys: dict[str, tuple[str, ...]] = {}
     # The prefixes whose replies say what they cost.
     reports_cost: tuple[str, ...] = ()
@@ -60,14 +60,14 @@ def _table() -> list[_Entry]:
 
 @cache
 def error_rules() -> list[FaultRule]:
-    """The rules with more conditions come first, as they are exceptions to the others."""
+    """Returns the rules for errors, most specific first, since those are exceptions to the rest."""
     rules = [rule for entry in _table() for rule in entry.faults if not rule.finish_reason]
     return sorted(rules, key=lambda r: -sum(map(bool, (r.status, r.code, r.says, r.field))))
 
 
 @cache
 def finish_reasons(method: int) -> dict[str, Meaning]:
-    """What each finish reason, in lower case, means under a method."""
+    """Returns the meaning of each lower-case finish reason under a method."""
     return {
         reason.lower(): rule.means
         for entry in _table()
@@ -82,7 +82,7 @@ def means_disabled_account(finish_reason: str | None) -> bool:
 
 
 def advice_on(message: str) -> str | None:
-    """What to do about a provider's or the network's error message, if it is a known one."""
+    """Returns advice for a known error message from a provider or the network."""
     known = (advice for entry in _table() for advice in entry.advice)
     return next((advice.then for advice in known if advice.says.search(message)), None)
 

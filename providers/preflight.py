@@ -1,11 +1,11 @@
-"""Routes for a stored run, refused before any call if a key or a price is lacking."""
+"""Checks before any call that a study is safe to send, and has the keys and prices it needs."""
 
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..runtime.streams import Expendable
+from ..runtime.streams import SafeStream
 from ..schemas.errors import InputError, Problem
 from ..schemas.panel import Settings
 from ..schemas.run import EndpointFacts
@@ -27,21 +27,24 @@ _WRAPPED = (
 def refuse_unready(
     routes: Sequence[Route], source: Path | str, *, budgeted: bool, keys_elsewhere: bool = False
 ) -> None:
-    """With `keys_elsewhere`, the panel's keys are on the workers of a cluster."""
+    """Raises InputError if a key is missing, or if a budget could not be enforced.
+
+    With `keys_elsewhere`, the panel's keys are on a cluster's workers and are not checked.
+    """
     problems = []
     for route in routes:
         if route.missing_key and not (keys_elsewhere and route.endpoint.role == "panel"):
             cause = f"needs a key: set the environment variable {route.missing_key}"
             problems.append(Problem(str(source), f"provider {route.provider_name}", cause))
         if budgeted and (cause := unbounded_because(route) or ""):
-            cause += ", so a budget cannot hold"
+            cause += ", so a budget cannot be enforced"
             problems.append(Problem(str(source), route.endpoint.place, cause))
     if problems:
         raise InputError(dict.fromkeys(problems))
 
 
 def unbounded_because(route: Route) -> str | None:
-    """Why a budget is refused for this model, if it is."""
+    """Returns why a budget cannot be enforced for this model, or None if it can."""
     price = route.price
     if price is None and route.caveats.reports_cost and not route.provider.batch:
         return None
@@ -56,8 +59,9 @@ def unbounded_because(route: Route) -> str | None:
 
 def no_bound_warnings(routes: Sequence[Route]) -> list[str]:
     return [
-        f"{route.endpoint.id}: no bound on a call's cost can be known, as {cause}. Under --budget "
-        "it is learnt from the calls made, and a more expensive one can pass the cap."
+        f"{route.endpoint.id}: no bound on a call's cost can be known, because {cause}. "
+        "Under --budget it is learnt from the calls made, and a more expensive one can exceed "
+        "the cap."
         for route in routes
         if (cause := route.caveats.no_bound) and not unbounded_because(route)
     ]
@@ -65,11 +69,11 @@ def no_bound_warnings(routes: Sequence[Route]) -> list[str]:
 
 def warn_before_spending(routes: Sequence[Route]) -> None:
     for warning in no_bound_warnings(routes):
-        Expendable(sys.stderr).write(f"Warning: {warning}\n")
+        SafeStream(sys.stderr).write(f"Warning: {warning}\n")
 
 
 def facts_of(routes: Sequence[Route]) -> dict[str, Any]:
-    """The `models` and `graders` of a run's record."""
+    """Returns the `models` and `graders` fields of a run's record."""
     facts: dict[str, dict[str, EndpointFacts]] = {"models": {}, "graders": {}}
     for route in routes:
         kind = "models" if route.endpoint.role == "panel" else "graders"
@@ -78,7 +82,7 @@ def facts_of(routes: Sequence[Route]) -> dict[str, Any]:
 
 
 def refuse_unsafe_calls(study: Study, source: Path | str) -> None:
-    """Raises InputError for a study that must not be frozen or piloted. It needs no LiteLLM."""
+    """Raises InputError for settings that a new run may not have. Stored runs are not checked."""
     problems = [
         Problem(str(source), f"{owner}settings.extra.{path}", _PUBLISHED)
         for owner, settings in _settings_in(study)

@@ -1,1 +1,1 @@
-"""Process helpers that know nothing of studies: imports, event loops and output streams."""
+"""Helpers for imports, event loops and output streams, which know nothing about studies."""

@@ -1,4 +1,4 @@
-"""Running a coroutine from plain code."""
+"""Runs a coroutine from synchronous code."""
 
 import asyncio
 import contextvars
@@ -10,7 +10,7 @@ Result = TypeVar("Result")
 
 
 def run_to_end(coroutine: Coroutine[Any, Any, Result]) -> Result:
-    """Like `asyncio.run`, but also where a loop already runs, as in a notebook."""
+    """Works like `asyncio.run`, even if an event loop is already running, as in a notebook."""
     try:
         asyncio.get_running_loop()
     except RuntimeError:
@@ -22,6 +22,6 @@ def run_to_end(coroutine: Coroutine[Any, Any, Result]) -> Result:
 
 
 def _run(coroutine: Coroutine[Any, Any, Result]) -> Result:
-    # Not the process's choice of loop: uvloop's connections would pass the network guard unseen.
+    # The loop is chosen explicitly, because uvloop's connections would bypass the network guard.
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
         return runner.run(coroutine)

@@ -1,4 +1,4 @@
-"""The order in which a resume asks for what it lacks."""
+"""Orders the calls that a resumed run still has to make."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar

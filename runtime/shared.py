@@ -1,4 +1,4 @@
-"""A resource that several threads, or nested blocks, use at once."""
+"""Shares a context manager between threads or nested blocks, by counting its users."""
 
 import threading
 from collections.abc import Callable, Iterator

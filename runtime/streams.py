@@ -1,4 +1,4 @@
-"""Writing to a reader who may have left: a closed pipe, a lost terminal, a log on a full disk."""
+"""Writes to output that may fail, such as a closed pipe or a log on a full disk."""
 
 import io
 import os
@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import TextIO
 
 
-class Expendable:
-    """A stream whose failure ends its output, and not the run that it tells of."""
+class SafeStream:
+    """Wraps a stream so that a write error ends the output, but not the run."""
 
     def __init__(self, stream: TextIO | None) -> None:
-        """Python has None for a stream that was closed before it started."""
+        """`stream` is None if it was closed before Python started."""
         self._stream = stream or io.StringIO()
         self.encoding = getattr(stream, "encoding", "utf-8")
 
@@ -31,6 +31,6 @@ class Expendable:
 
 
 def discard(stream: TextIO) -> None:
-    """Drops what it holds and all that follows, or Python would fail on it again at exit."""
+    """Redirects a broken stream to /dev/null, so that Python does not fail on it again at exit."""
     with suppress(OSError), Path(os.devnull).open("wb") as nowhere:
         os.dup2(nowhere.fileno(), stream.fileno())

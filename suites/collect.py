@@ -28,7 +28,7 @@ _RECORDS = declare(
 
 
 def rules(run: RunFolder) -> Iterator[Rule]:
-    with querying(run) as query, query.holding(_RECORDS, _records(run)):
+    with querying(run) as query, query.temporary_table(_RECORDS, _records(run)):
         yield from _rules(run, query)
 
 

@@ -1,4 +1,4 @@
-"""Data frames for the suites: a whole one for a few rows, or one part after another for many."""
+"""Builds data frames for the suites, in parts if there are many rows."""
 
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -26,9 +26,9 @@ _ROWS_AT_A_TIME = 512
 
 @dataclass(frozen=True, eq=False)
 class Parts:
-    """Rows that are checked a part at a time. There is at least one part, though it be empty.
+    """Rows that are checked one part at a time. There is always at least one, which may be empty.
 
-    An expectation on them must judge each row by itself, or by rows that are kept together.
+    An expectation on them must judge each row alone, or with rows that are kept in the same part.
     """
 
     frames: Callable[[], Iterator[Any]]
@@ -47,7 +47,9 @@ class Query:
         return Parts(lambda: map(_frame, _by_size(self._batches(sql, values))))
 
     def parts_by(self, columns: Sequence[str], sql: str) -> Parts:
-        """Rows that are equal in these columns are in one part, so that uniqueness can be told."""
+        """Keeps rows that are equal in these columns in one part, so that uniqueness can be
+        checked.
+        """
         names = ", ".join(f'"{name}"' for name in columns)
 
         def frames() -> Iterator[Any]:
@@ -64,8 +66,8 @@ class Query:
         return Parts(frames)
 
     @contextmanager
-    def holding(self, table: Table, rows: Iterable[Row]) -> Iterator[None]:
-        """Inside, queries can name a table of these rows, which is kept in a temporary file."""
+    def temporary_table(self, table: Table, rows: Iterable[Row]) -> Iterator[None]:
+        """Makes these rows available to queries as a temporary table."""
         with tempfile.TemporaryDirectory(prefix="panelist-") as folder:
             scratch = RunFolder(Path(folder))
             scratch.record = self._run.record
@@ -74,14 +76,17 @@ class Query:
             yield
 
     def _relation(self, sql: str, values: dict[str, object]) -> Any:
-        """`$name` becomes a variable, since with parameters DuckDB holds the whole result."""
+        """Runs a query.
+
+        `$name` becomes a variable, as DuckDB cannot stream a query with parameters.
+        """
         for name, value in values.items():
             self._connection.execute(f"set variable {name} = ?", [value])
             sql = sql.replace(f"${name}", f"getvariable('{name}')")
         return self._binder.ready_for(sql).sql(sql)
 
     def _batches(self, sql: str, values: dict[str, object]) -> Iterator[pa.RecordBatch]:
-        """The first is empty, so that there always is one."""
+        """Yields the result in batches, after an empty one so that there is at least one."""
         reader = self._relation(sql, values).to_arrow_reader(min(_ROWS_AT_A_TIME, PART_ROWS))
         yield pa.RecordBatch.from_pylist([], reader.schema)
         yield from reader
@@ -89,7 +94,7 @@ class Query:
 
 @contextmanager
 def querying(run: RunFolder) -> Iterator[Query]:
-    """Parts must be checked before the block ends."""
+    """Opens the run for queries. Any `Parts` must be checked before the block ends."""
     with workspace() as connection:
         yield Query(connection, run)
 
@@ -99,7 +104,7 @@ def one_row(**values: object) -> Any:
 
 
 def findings(sentences: Iterable[str | None]) -> Any:
-    """A row for each thing that is wrong, or one null."""
+    """Returns a frame with one row for each problem, or with one null if there are none."""
     return pd.DataFrame({"finding": list(sentences) or [None]})
 
 
@@ -124,7 +129,7 @@ def _by_size(batches: Iterator[pa.RecordBatch]) -> Iterator[list[pa.RecordBatch]
 
 
 def _by_number(batches: Iterator[pa.RecordBatch]) -> Iterator[list[pa.RecordBatch]]:
-    """Takes batches in the order of their column `_part`."""
+    """Groups batches, which must be sorted by their `_part` column, into parts."""
     pieces = (
         (number, batch.filter(pc.equal(batch["_part"], number)).drop_columns("_part"))
         for batch in batches

@@ -1,4 +1,4 @@
-"""Validates a stage's suite, and words each result."""
+"""Runs a stage's suite of checks, and describes each result."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -20,8 +20,8 @@ _SUITES: dict[Stage, Callable[[RunFolder], Iterable[Rule]]] = {
     "aggregate": aggregate.rules,
     "report": report.rules,
 }
-_MOST_EXAMPLES = 3
-_LONGEST_VALUE = 200
+_MAX_EXAMPLES = 3
+_MAX_VALUE = 200
 
 
 def run_suite(run: RunFolder, stage: Stage) -> list[Check]:
@@ -39,20 +39,21 @@ def _check(stage: Stage, rule: Rule) -> Check:
 
 def _failure(rule: Rule, tally: Tally) -> str:
     count, rows, seen = tally.unexpected, tally.examples, tally.observed
+    failed = f"Check failed. Expected: {rule.claim}"
     if tally.error:
-        return f"Not so: {rule.claim} It could not be evaluated: {tally.error[:_LONGEST_VALUE]}"
+        return f"{failed} It could not be evaluated: {tally.error[:_MAX_VALUE]}"
     if rows is None:
-        return f"Not so: {rule.claim} Found {'no value' if seen is None else _brief(seen)}."
+        return f"{failed} Found {'no value' if seen is None else _brief(seen)}."
     if "finding" in rows:
         more = f" And {count - len(rows):,} more." if count > len(rows) else ""
         return " ".join(rows["finding"]) + more
-    examples = "; ".join(map(_name_of, rows.head(_MOST_EXAMPLES).to_dict("records")))
+    examples = "; ".join(map(_name_of, rows.head(_MAX_EXAMPLES).to_dict("records")))
     such_as = f", such as {examples}" if examples.strip("; ") else ""
-    return f"Not so: {rule.claim} It fails for {count:,} of {tally.rows:,}{such_as}."
+    return f"{failed} It fails for {count:,} of {tally.rows:,}{such_as}."
 
 
 def _name_of(row: dict[str, Any]) -> str:
-    # A sample's option is what it said, and no part of its name.
+    # A sample's option is its answer, and does not identify it.
     unnamed = ("run_id", "request_id", *["option_id"] * ("session" in row))
     naming = [
         str(value)
@@ -67,4 +68,4 @@ def _name_of(row: dict[str, Any]) -> str:
 
 def _brief(value: object) -> str:
     text = str(value)
-    return text[:_LONGEST_VALUE] + "..." * (len(text) > _LONGEST_VALUE)
+    return text[:_MAX_VALUE] + "..." * (len(text) > _MAX_VALUE)

@@ -1,4 +1,4 @@
-"""A check: its expectations, the rows that they apply to, and the words to report it in."""
+"""Defines a check by its expectations, their rows and its description."""
 
 from dataclasses import dataclass
 from enum import Enum
@@ -14,7 +14,7 @@ class _Absent(Enum):
     CANNOT_APPLY = "cannot apply"
 
 
-# In the place of a frame. The check is then neither passed nor failed.
+# A rule has this instead of a frame if the check neither passes nor fails.
 CANNOT_APPLY = _Absent.CANNOT_APPLY
 
 
@@ -41,7 +41,7 @@ def equal(first: str, second: str) -> Any:
 
 
 def greater(first: str, second: str, *, or_equal: bool = False, where: Any = None) -> Any:
-    """A row that has one of the two fails. One that has neither is passed over."""
+    """Expects `first` to exceed `second`. It fails with one null, and is skipped with two."""
     return expect.ExpectColumnPairValuesAToBeGreaterThanB(
         column_A=first, column_B=second, or_equal=or_equal, row_condition=where
     )
@@ -60,7 +60,7 @@ def total(name: str, value: int) -> Any:
 
 
 def unique(*names: str) -> Any:
-    """In parts, the rows must come from `Query.parts_by` with these names."""
+    """Expects unique rows. If they are in parts, use `Query.parts_by` with the same names."""
     if len(names) == 1:
         return expect.ExpectColumnValuesToBeUnique(column=names[0])
     return expect.ExpectCompoundColumnsToBeUnique(column_list=list(names))

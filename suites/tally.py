@@ -10,7 +10,7 @@ from ..runtime.validation import error_in, validate
 from ..warehouse.failures import names_lack_of_memory
 from .frames import Parts
 
-_MOST_ROWS_KEPT = 20
+_MAX_ROWS_KEPT = 20
 
 
 @dataclass
@@ -23,7 +23,7 @@ class Tally:
     # Rows that the expectation applies to, and those of them that fail.
     judged: int = 0
     unexpected: int = 0
-    # The first rows that fail, if it judges rows; otherwise what it observed.
+    # The first failing rows, or the observed value if the expectation is not about single rows.
     examples: Any = None
     observed: Any = None
     error: str | None = None
@@ -46,11 +46,11 @@ class Tally:
         self.unexpected += found.get("unexpected_count") or 0
         self.observed = found.get("observed_value")
         if places := found.get("partial_unexpected_index_list"):
-            self.examples = pd.concat([self.examples, frame.loc[places]]).head(_MOST_ROWS_KEPT)
+            self.examples = pd.concat([self.examples, frame.loc[places]]).head(_MAX_ROWS_KEPT)
 
 
 def tallies(rows: Any, expectations: Sequence[Any]) -> list[Tally]:
-    """One for each expectation, on a frame or on `Parts`."""
+    """Validates a frame or `Parts`, and returns one tally for each expectation."""
     found = [Tally(getattr(expectation, "mostly", 1)) for expectation in expectations]
     for frame in rows.frames() if isinstance(rows, Parts) else [rows]:
         for tally, result in zip(found, validate(frame, expectations), strict=True):

@@ -1,4 +1,4 @@
-"""How a table declares its columns, once, for Parquet, DuckDB and the data dictionary."""
+"""Declares a table's columns once, for Parquet, DuckDB and the data dictionary."""
 
 import re
 from dataclasses import dataclass
@@ -56,5 +56,5 @@ def declare(name: str, text: str, *, staged: bool = False) -> Table:
 
 
 def query_in(path: Path) -> str:
-    """An SQL file's text, where `{sample_key}` stands for the columns that name a sample."""
+    """Reads an SQL file, and replaces `{sample_key}` with the columns that identify a sample."""
     return path.read_text(encoding="utf-8").replace("{sample_key}", KEY_COLUMNS)

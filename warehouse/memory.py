@@ -1,7 +1,7 @@
-"""How much memory DuckDB gets for a run's queries.
+"""Sets DuckDB's memory limit for a run's queries.
 
-Past its limit it spills to disk, so a low limit keeps memory flat. Some steps cannot spill, and
-work that meets one is done again with more.
+DuckDB spills to disk above its limit, so a low limit keeps memory flat. Some operators cannot
+spill, and work that runs out of memory is retried with a higher limit.
 """
 
 from collections.abc import Callable
@@ -16,7 +16,7 @@ from .failures import is_disk_fault
 T = TypeVar("T")
 
 _FIRST_MEGABYTES = 400
-# Of what DuckDB would take by itself. The rest is for the libraries and the Prefect server.
+# We use this share of DuckDB's default. The rest is for the libraries and the Prefect server.
 _SHARE = 0.7
 _factor = ContextVar("factor", default=1)
 
@@ -26,9 +26,9 @@ def memory_setting() -> str:
 
 
 def with_enough_memory(work: Callable[[], T]) -> T:
-    """Does the work, and again with twice the limit whenever DuckDB runs out.
+    """Runs `work`, and retries with twice the limit whenever DuckDB runs out of memory.
 
-    The work must be safe to repeat, and make its connections or apply `memory_setting` itself.
+    The work must be safe to repeat, and must open its own connections or apply `memory_setting`.
     """
     try:
         return work()
@@ -52,7 +52,7 @@ def _megabytes() -> int:
 
 @cache
 def _most_megabytes() -> int:
-    """DuckDB's default is 80% of the machine's memory, or of its container's."""
+    """Returns our share of DuckDB's default, which is 80% of the available memory."""
     with duckdb.connect() as connection:
         query = "select parse_formatted_bytes(current_setting('memory_limit'))"
         [(default,)] = connection.execute(query).fetchall()

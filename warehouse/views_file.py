@@ -1,4 +1,4 @@
-"""The home's `warehouse.duckdb`, which holds views over every run for other programs."""
+"""Maintains the home's `warehouse.duckdb`, which gives other programs views over every run."""
 
 import hashlib
 import json
@@ -18,7 +18,7 @@ from .upgrades import upgrade
 
 
 def refresh_warehouse(home: Home) -> None:
-    """Replaces an outdated `warehouse.duckdb`. Whoever has the old file open goes on reading it."""
+    """Replaces an outdated `warehouse.duckdb`. Programs that have it open can still read it."""
     home.create()
     with home.lock("warehouse"):
         with suppress(OSError):
@@ -62,7 +62,7 @@ def _database_of_views(home: Home) -> bytes:
 
 
 def _holds_only_our_views(path: Path) -> bool:
-    """A view of ours that someone has redefined has lost its comment."""
+    """Returns whether the file has only our views. A redefined view has lost our comment."""
     try:
         with in_memory() as connection:
             connection.execute(f"attach {literal(path)} as old (type duckdb, read_only)")
@@ -73,7 +73,7 @@ def _holds_only_our_views(path: Path) -> bool:
                 union all select schema_name, if(comment is null, '', view_name) from duckdb_views()
                     where database_name = 'old'"""
             ).fetchall()
-    except duckdb.Error:  # open for writing, or not a database: there is no telling what it holds
+    except duckdb.Error:  # it is locked or damaged, so its contents are unknown
         return False
     return all(place == "main" and name in TABLES for place, name in found)
 
@@ -100,7 +100,7 @@ def _stamp_path(home: Home) -> Path:
 
 
 def _stamp(home: Home) -> bytes:
-    """It changes with the views that are wanted, and with any write to the file that holds them."""
+    """Returns a digest that changes with the wanted views, and with any write to the file."""
     wanted = repr((_binding(home), home_views(home), duckdb.__version__))
     digest = hashlib.sha256(wanted.encode() + _binding_path(home).read_bytes())
     for path in sorted(home.path.glob(f"{home.warehouse_path.name}*")):

@@ -1,1 +1,1 @@
-"""Calls sent through a provider's batch API, as jobs that outlive the process."""
+"""Sends calls through providers' batch APIs, as jobs that outlive the process."""

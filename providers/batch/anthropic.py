@@ -1,7 +1,7 @@
-"""Anthropic's Message Batches: the lines go in the request that creates the job.
+"""Implements Anthropic's Message Batches, where one request creates a job with all its lines.
 
-A job has no label there. One whose creation was not confirmed is looked for among the jobs of its
-size that are newer than the newest before it, and is recognised by the ids in its results.
+Anthropic's jobs have no label. To find an unconfirmed job, we list the newer jobs of the same size
+and check the ids in their results.
 """
 
 from collections.abc import AsyncIterator, Container, Sequence
@@ -14,15 +14,15 @@ from .api import (
     JobState,
     Result,
     UndecidedError,
+    checked_list,
     count,
-    listed,
-    moment,
     required,
     segment,
+    timestamp,
 )
 from .client import BatchError
 
-_STANDINGS = ("processing", "succeeded", "errored", "canceled", "expired")
+_COUNTS = ("processing", "succeeded", "errored", "canceled", "expired")
 _STATUS_OF_ERROR = {
     "invalid_request_error": 400,
     "authentication_error": 401,
@@ -39,15 +39,15 @@ _CLOCK_ERROR_SECONDS = 2 * 86_400
 
 
 class AnthropicBatches(BatchApi):
-    most_lines, most_bytes = 100_000, 255_000_000
+    max_lines, max_bytes = 100_000, 255_000_000
     call_paths = ("/messages",)
 
     def line(self, line_id: str, request: bytes) -> bytes:
         return b'{"custom_id":"%s","params":%s}\n' % (line_id.encode(), request)
 
     async def prepare(self, label: str, lines: Sequence[bytes]) -> str:
-        """Gives the id of the newest job so far, if there is one."""
-        jobs = listed((await self.client.get(self._path(), limit="1")).get("data"))
+        """Returns the id of the account's newest job, or an empty string."""
+        jobs = checked_list((await self.client.get(self._path(), limit="1")).get("data"))
         return required(dig(jobs, 0, "id"), "an id") if jobs else ""
 
     async def create(self, job: BatchPlanned, lines: Sequence[bytes]) -> str:
@@ -55,9 +55,9 @@ class AnthropicBatches(BatchApi):
         return required((await self.client.post(self._path(), body)).get("id"), "an id")
 
     async def find(self, job: BatchPlanned, others: Container[str]) -> str | None:
-        doubt: Exception | None = None
+        uncertainty: Exception | None = None
         for one in await self._newer_than(job):
-            size = sum(count(dig(one, "request_counts", name)) for name in _STANDINGS)
+            size = sum(count(dig(one, "request_counts", name)) for name in _COUNTS)
             if size != job["lines"] or (job_id := required(one.get("id"), "an id")) in others:
                 continue
             try:
@@ -66,21 +66,21 @@ class AnthropicBatches(BatchApi):
                 if await self._has_lines_of(job_id, job["label"]):
                     return job_id
             except (UndecidedError, BatchError) as error:
-                doubt = error
-        if doubt:
-            raise doubt
+                uncertainty = error
+        if uncertainty:
+            raise uncertainty
         return None
 
     async def state(self, job_id: str) -> JobState:
         job = await self.client.get(self._path(job_id))
-        counts = {name: count(dig(job, "request_counts", name)) for name in _STANDINGS}
+        counts = {name: count(dig(job, "request_counts", name)) for name in _COUNTS}
         ending: BatchEnding | None = None
         if required(job.get("processing_status"), "a status") == "ended":
             unrun: BatchEnding = "cancelled" if counts["canceled"] else "expired"
             ending = unrun if counts["canceled"] or counts["expired"] else "finished"
-        # Not `results_url`, which names Anthropic's own host even behind a gateway.
+        # `results_url` is not used, because it names Anthropic's own host even behind a gateway.
         files = (f"{self._path(job_id)}/results",)
-        ended_at = moment(job.get("ended_at"))
+        ended_at = timestamp(job.get("ended_at"))
         return JobState(ending, counts["succeeded"], counts["errored"], ended_at, files)
 
     async def results(self, path: str) -> AsyncIterator[Result]:
@@ -105,8 +105,8 @@ class AnthropicBatches(BatchApi):
         query = {"limit": "100"}
         while True:
             page = await self.client.get(self._path(), **query)
-            for one in (jobs := listed(page.get("data"))):
-                created_at = moment(dig(one, "created_at")) or job["at"]
+            for one in (jobs := checked_list(page.get("data"))):
+                created_at = timestamp(dig(one, "created_at")) or job["at"]
                 # The job that was newest may have been deleted since.
                 if (
                     dig(one, "id") == job["prepared"]

@@ -1,4 +1,4 @@
-"""What panelist needs of a batch API. Each provider's protocol is one subclass."""
+"""Defines the interface of a batch API. Each provider has one subclass."""
 
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Container, Mapping, Sequence
@@ -18,12 +18,12 @@ class JobState(NamedTuple):
     ended_at: float | None = None
     # The paths of its results.
     files: tuple[str, ...] = ()
-    # What the provider said of a job that failed.
-    words: str = ""
+    # The provider's message about a failed job.
+    detail: str = ""
 
 
 class Result(NamedTuple):
-    """What became of one line, as the response that an ordinary call would have had."""
+    """The result of one line, in the form of the response to an ordinary call."""
 
     line_id: Any
     # None for a line that never ran.
@@ -33,19 +33,19 @@ class Result(NamedTuple):
 
 
 class UndecidedError(Exception):
-    """Whether a job was created cannot be told yet."""
+    """It is not yet known whether a job was created."""
 
     def __init__(self, *, until_it_ends: bool = False) -> None:
-        """`until_it_ends`: a running job may be the one, as only its results will show."""
+        """`until_it_ends` means that a running job may be ours, which only its results can show."""
         self.until_it_ends = until_it_ends
 
 
 class BatchApi(ABC):
-    """Every method that makes a request raises BatchError if it fails."""
+    """A provider's batch API. Every method that makes a request raises BatchError on failure."""
 
-    most_lines: ClassVar[int]
-    most_bytes: ClassVar[int]
-    # How the path of an ordinary call ends.
+    max_lines: ClassVar[int]
+    max_bytes: ClassVar[int]
+    # The path of an ordinary call ends in one of these.
     call_paths: ClassVar[tuple[str, ...]]
 
     def __init__(self, client: Client) -> None:
@@ -53,19 +53,19 @@ class BatchApi(ABC):
 
     @abstractmethod
     def line(self, line_id: str, request: bytes) -> bytes:
-        """An ordinary request's body as a line of a job. The body's bytes stay as they are."""
+        """Wraps a request's body as one line of a job, without changing its bytes."""
 
     @abstractmethod
     async def prepare(self, label: str, lines: Sequence[bytes]) -> str:
-        """Does what comes before `create` and is free. The result is journalled as `prepared`."""
+        """Does the free steps before `create`, such as an upload. The result is journalled."""
 
     @abstractmethod
     async def create(self, job: BatchPlanned, lines: Sequence[bytes]) -> str:
-        """Starts the job, and returns the provider's id. A second call would buy it twice."""
+        """Starts the job and returns the provider's id. Calling it twice would be billed twice."""
 
     @abstractmethod
     async def find(self, job: BatchPlanned, others: Container[str]) -> str | None:
-        """The id of a job whose creation was not confirmed. `others` are known not to be it."""
+        """Looks up the id of an unconfirmed job, skipping the ids in `others`."""
 
     @abstractmethod
     async def state(self, job_id: str) -> JobState: ...
@@ -83,25 +83,25 @@ def required(value: Any, name: str) -> str:
     return value
 
 
-def listed(value: Any) -> list[Any]:
-    """A list that cannot be read must not pass for an empty one: a job would be bought again."""
+def checked_list(value: Any) -> list[Any]:
+    """Validates a list of jobs. Treating a bad list as empty could get a job billed twice."""
     if not isinstance(value, list):
         raise BatchError("its list of jobs cannot be read")
     return value
 
 
 def segment(name: str) -> str:
-    """A provider's id, made safe as one part of a path."""
+    """Escapes a provider's id for use as one segment of a URL path."""
     return quote(name, safe="")
 
 
 def count(value: Any) -> int:
-    """Google writes large numbers as text, and leaves out a zero."""
+    """Parses a count. Google writes large numbers as text, and omits zero."""
     return int(value) if str(value).isdecimal() else 0
 
 
-def moment(value: Any) -> float | None:
-    """Seconds since 1970, from a number or an ISO time."""
+def timestamp(value: Any) -> float | None:
+    """Parses a number or an ISO time into seconds since 1970."""
     try:
         return datetime.fromisoformat(value).timestamp() if isinstance(value, str) else float(value)
     except (TypeError, ValueError):

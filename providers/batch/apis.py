@@ -1,4 +1,4 @@
-"""Which batch API serves a model."""
+"""Chooses the batch API for a model."""
 
 from urllib.parse import urlsplit
 
@@ -7,7 +7,7 @@ from .api import BatchApi
 from .gemini import GeminiBatches
 from .openai import OpenAiBatches
 
-# By LiteLLM's prefix.
+# The keys are LiteLLM's prefixes.
 APIS: dict[str, type[BatchApi]] = {
     "openai": OpenAiBatches,
     "anthropic": AnthropicBatches,
@@ -16,7 +16,7 @@ APIS: dict[str, type[BatchApi]] = {
 
 
 def api_for(url: str) -> type[BatchApi] | None:
-    """By the address of an ordinary call."""
+    """Returns the batch API that matches the URL of an ordinary call."""
     path = urlsplit(url).path
     return next((api for api in APIS.values() if path.endswith(api.call_paths)), None)
 

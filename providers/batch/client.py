@@ -1,4 +1,4 @@
-"""The HTTP requests of a batch API. Each goes to the provider's own host, or is not sent."""
+"""Makes the HTTP requests of a batch API, and only to the provider's own host."""
 
 import asyncio
 import io
@@ -13,16 +13,16 @@ from ...schemas.faults import FaultRule
 from ...schemas.panel import Provider
 from ...schemas.text import dump_json
 from ..exchange import Exchange, WireRequest
-from ..requests.http import LONGEST_CONNECT_SECONDS, NEVER_ARRIVED, proxy_for, without_password
+from ..requests.http import MAX_CONNECT_SECONDS, NEVER_ARRIVED, proxy_for, without_password
 from ..responses.errors import message_in
 from ..responses.faults import NO_QUOTA, Action, ResponseVerdict, assess
 from ..responses.json_paths import parse_body
 
-_OF_THE_BODY = {"content-type", "content-length", "accept", "accept-encoding"}
+_BODY_HEADERS = {"content-type", "content-length", "accept", "accept-encoding"}
 _SLOWEST_UPLOAD_BYTES_PER_SECOND = 50_000
-_LARGEST_ANSWER = 32 << 20
-_MOST_REDIRECTS = 3
-# Besides 5xx: "see other", a timeout, a conflict, and a gateway that stopped waiting.
+_MAX_BODY = 32 << 20
+_MAX_REDIRECTS = 3
+# As with a 5xx, the request may have taken effect after a redirect, a timeout or a conflict.
 _MAY_HAVE_WORKED = (302, 303, 408, 409, 499)
 
 
@@ -31,23 +31,25 @@ class BatchError(Exception):
 
     def __init__(
         self,
-        words: str,
+        detail: str,
         status: int | None = None,
         verdict: ResponseVerdict | None = None,
         *,
         sent: bool = True,
     ) -> None:
-        super().__init__(words)
+        super().__init__(detail)
         self.status = status
-        # Set if nothing can be sent with this key: it is dead, or has no balance.
-        self.bar = verdict if verdict and verdict.action is Action.SUSPEND_PROVIDER else None
+        # It is set if the key cannot be used at all, because it is invalid or has no balance.
+        self.account_fault = (
+            verdict if verdict and verdict.action is Action.SUSPEND_PROVIDER else None
+        )
         self.is_limit = bool(
             verdict and verdict.action is Action.WAIT and verdict.reason != NO_QUOTA
         )
         self.wait_seconds = verdict.wait_seconds if verdict else None
-        turned_down = status is not None and status < 500 and status not in _MAY_HAVE_WORKED
-        self.had_no_effect = turned_down or not sent
-        self.may_pass = self.is_limit or not (turned_down or self.bar)
+        rejected = status is not None and status < 500 and status not in _MAY_HAVE_WORKED
+        self.had_no_effect = rejected or not sent
+        self.is_transient = self.is_limit or not (rejected or self.account_fault)
 
 
 class Client:
@@ -57,7 +59,7 @@ class Client:
         """`call` is an ordinary request to the model, which gives the host and the key."""
         self._session, self._timeout, self._rules = session, provider.timeout, provider.faults
         self._address = urlsplit(call.url)
-        self._headers = {k: v for k, v in call.headers.items() if k.lower() not in _OF_THE_BODY}
+        self._headers = {k: v for k, v in call.headers.items() if k.lower() not in _BODY_HEADERS}
         self.call_path = self._address.path
 
     def url(self, path: str) -> str:
@@ -74,7 +76,7 @@ class Client:
             return await json_in(response)
 
     async def lines(self, path: str, **query: str) -> AsyncIterator[Any]:
-        """The values of a JSON Lines file, read as it arrives. A damaged line gives None."""
+        """Streams the values of a JSON Lines file. A damaged line yields None."""
         async with self.request("GET", self.url(path), query=query, streamed=True) as response:
             rest = bytearray()
             async for chunk in response.content.iter_any():
@@ -83,8 +85,8 @@ class Client:
                     *whole, rest = rest.split(b"\n")
                     for line in filter(bytearray.strip, whole):
                         yield parse_body(bytes(line))
-                elif len(rest) > _LARGEST_ANSWER:
-                    raise BatchError("a line of the results has no end")
+                elif len(rest) > _MAX_BODY:
+                    raise BatchError("a line of the results is too long")
             if rest.strip():
                 yield parse_body(bytes(rest))
 
@@ -103,11 +105,11 @@ class Client:
         seconds = self._timeout + len(body or b"") / _SLOWEST_UPLOAD_BYTES_PER_SECOND
         limit = aiohttp.ClientTimeout(
             total=None if streamed else seconds,
-            sock_connect=min(self._timeout, LONGEST_CONNECT_SECONDS),
+            sock_connect=min(self._timeout, MAX_CONNECT_SECONDS),
             sock_read=seconds,
         )
         try:
-            for _ in range(_MOST_REDIRECTS):
+            for _ in range(_MAX_REDIRECTS):
                 self._refuse_other_host(url)
                 async with self._session.request(
                     method,
@@ -126,11 +128,11 @@ class Client:
                     if response.status >= 400 or method != "GET" or not place:
                         raise await _refusal(response, self._rules)
                     url, query = urljoin(url, place), {}
-            raise BatchError("it redirects without end")
+            raise BatchError("it redirects too many times")
         except NEVER_ARRIVED as error:
             raise BatchError(without_password(str(error)), sent=False) from None
         except TimeoutError:
-            raise BatchError(f"no whole response in {seconds:.0f} s") from None
+            raise BatchError(f"no complete response in {seconds:.0f} s") from None
         except (aiohttp.ClientError, OSError) as error:
             raise BatchError(without_password(str(error) or type(error).__name__)) from None
 
@@ -154,14 +156,14 @@ async def json_in(response: aiohttp.ClientResponse) -> dict[str, Any]:
 
 async def _refusal(response: aiohttp.ClientResponse, rules: Sequence[FaultRule]) -> BatchError:
     body = await _body(response)
-    words = f"http_{response.status}: {message_in(body.decode(errors='replace'))}"
+    detail = f"http_{response.status}: {message_in(body.decode(errors='replace'))}"
     verdict = assess(Exchange(b"", response.status, response.headers, body), rules)
-    return BatchError(words.rstrip(": "), response.status, verdict)
+    return BatchError(detail.rstrip(": "), response.status, verdict)
 
 
 async def _body(response: aiohttp.ClientResponse) -> bytes:
     try:
-        await response.content.readexactly(_LARGEST_ANSWER)
+        await response.content.readexactly(_MAX_BODY)
     except asyncio.IncompleteReadError as shorter:
         return shorter.partial
     raise BatchError("its response is too large")

@@ -1,4 +1,4 @@
-"""Gemini's Batch API: a file is uploaded in two steps, and the job's label is its display name."""
+"""Implements Gemini's Batch API, which uploads in two steps and labels a job by display name."""
 
 from collections.abc import AsyncIterator, Container, Sequence
 from typing import Any
@@ -8,7 +8,7 @@ from ...schemas.text import dump_json
 from ..exchange import Exchange
 from ..responses.faults import assess
 from ..responses.json_paths import dig
-from .api import BatchApi, JobState, Result, count, listed, moment, required, segment
+from .api import BatchApi, JobState, Result, checked_list, count, required, segment, timestamp
 from .client import Client, json_in
 
 _ENDINGS: dict[str, BatchEnding] = {
@@ -23,8 +23,8 @@ _STATUS_OF_CODE = {3: 400, 4: 504, 5: 404, 7: 403, 8: 429, 9: 400, 11: 400, 14: 
 
 
 class GeminiBatches(BatchApi):
-    # Google names no limit on lines, and takes 2 GB. A job is built in memory.
-    most_lines, most_bytes = 50_000, 200_000_000
+    # Google states no limit on lines, and accepts 2 GB. We use less, as a job is built in memory.
+    max_lines, max_bytes = 50_000, 200_000_000
     call_paths = (":generateContent",)
 
     def __init__(self, client: Client) -> None:
@@ -64,7 +64,7 @@ class GeminiBatches(BatchApi):
         query = {"pageSize": "100"}
         while True:
             page = await self.client.get(f"{self._base}/batches", **query)
-            for one in listed(page.get("operations", [])):
+            for one in checked_list(page.get("operations", [])):
                 if dig(one, "metadata", "displayName") == job["label"]:
                     return required(one.get("name"), "a name")
             if not (token := page.get("nextPageToken")):
@@ -83,7 +83,7 @@ class GeminiBatches(BatchApi):
             ending,
             count(dig(facts, "batchStats", "successfulRequestCount")),
             count(dig(facts, "batchStats", "failedRequestCount")),
-            moment(dig(facts, "endTime")),
+            timestamp(dig(facts, "endTime")),
             (self._media("download", f"files/{_id_in(file)}:download"),) if file else (),
             str(dig(error, "message") or ""),
         )
@@ -110,10 +110,10 @@ class GeminiBatches(BatchApi):
 
 
 def _is_unpaid(error: Any) -> bool:
-    """Google gives an empty account the same code as a full queue."""
+    """Detects an empty balance, for which Google uses the same code as for a full queue."""
     return assess(Exchange(b"", 429, {}, dump_json({"error": error}))).reason == "no_balance"
 
 
 def _id_in(name: Any) -> str:
-    """Of a name such as `batches/ID`."""
+    """Returns the id from a name such as `batches/ID`."""
     return segment(str(name).rpartition("/")[2])

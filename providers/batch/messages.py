@@ -1,4 +1,4 @@
-"""Why a model's batch jobs stopped, and what to do about it, in words for the user."""
+"""Writes the messages that say why batch jobs stopped and what to do next."""
 
 from ...warehouse.batch_jobs import BatchJob
 from ..requests.route import Route
@@ -13,16 +13,16 @@ _ABANDON = (
 
 
 def not_submitted(route: Route, error: BatchError) -> str:
-    advice = "Resume later." if error.may_pass else "Fix that, or resume without batch: true."
-    took_none = f"Provider {route.provider_name} took no batch job for {route.endpoint.id}"
+    advice = "Resume later." if error.is_transient else "Fix that, or resume without batch: true."
+    took_none = f"Provider {route.provider_name} did not accept a batch job for {route.endpoint.id}"
     return _about_the_account(route, error) or f"{took_none} ({_clean(route, error)}). {advice}"
 
 
-def out_of_reach(route: Route, job: BatchJob, error: BatchError) -> str:
-    what = "cannot be read" if job.job_id else "may have been created, but cannot be looked for"
+def unreachable(route: Route, job: BatchJob, error: BatchError) -> str:
+    what = "cannot be read" if job.job_id else "may have been created, but cannot be looked up"
     return _about_the_account(route, error) or (
         f"{_named(job)} {what} at {route.provider_name} ({_clean(route, error)}). "
-        f"It is not sent again. Resume later, or, if it is gone for good, {_ABANDON}."
+        f"It is not sent again. Resume later, or, if it no longer exists, {_ABANDON}."
     )
 
 
@@ -45,22 +45,22 @@ def other_account(route: Route, job: BatchJob) -> str:
 
 def not_recognised(job: BatchJob) -> str:
     return (
-        f"{_named(job)} cannot yet be told from other jobs of the account, so none was cancelled. "
-        "Resume to wait for it, or cancel it on the provider's site."
+        f"{_named(job)} cannot yet be distinguished from the account's other jobs, so none was "
+        "cancelled. Resume to wait for it, or cancel it on the provider's site."
     )
 
 
-def queue_full(route: Route, words: str) -> str:
+def queue_full(route: Route, detail: str) -> str:
     return (
         f"Provider {route.provider_name} has no room in its batch queue for {route.endpoint.id} "
-        f"({_clean(route, words)}). Resume later."
+        f"({_clean(route, detail)}). Resume later."
     )
 
 
 def unfinished(route: Route, job: BatchJob, state: JobState, unrun: int) -> str:
     if state.ending == "failed":
-        words = f" ({_clean(route, state.words)})" if state.words else ""
-        return f"{_named(job)} failed{words}. Fix that, or resume without batch: true."
+        detail = f" ({_clean(route, state.detail)})" if state.detail else ""
+        return f"{_named(job)} failed{detail}. Fix that, or resume without batch: true."
     how = {"expired": "expired", "cancelled": "was cancelled"}.get(state.ending or "", "ended")
     return f"{_named(job)} {how} with {unrun:,} of {calls(job.lines)} unanswered."
 
@@ -78,8 +78,10 @@ def _named(job: BatchJob) -> str:
 
 
 def _about_the_account(route: Route, error: BatchError) -> str | None:
-    return refusal(route, error.bar, _clean(route, error)) if error.bar else None
+    return (
+        refusal(route, error.account_fault, _clean(route, error)) if error.account_fault else None
+    )
 
 
-def _clean(route: Route, words: object) -> str:
-    return " ".join(route.scrub_error(str(words)).split()).rstrip(".")
+def _clean(route: Route, detail: object) -> str:
+    return " ".join(route.scrub_error(str(detail)).split()).rstrip(".")

@@ -1,11 +1,11 @@
-"""OpenAI's Batch API: a file is uploaded, and the job carries its label in `metadata`."""
+"""Implements OpenAI's Batch API, which takes an uploaded file and a label in `metadata`."""
 
 import secrets
 from collections.abc import AsyncIterator, Container, Sequence
 
 from ...schemas.journal import BatchEnding, BatchPlanned
 from ..responses.json_paths import dig
-from .api import BatchApi, JobState, Result, count, listed, moment, required, segment
+from .api import BatchApi, JobState, Result, checked_list, count, required, segment, timestamp
 from .client import Client, json_in
 
 _ENDINGS: dict[str, BatchEnding] = {
@@ -18,7 +18,7 @@ _NEVER_RAN = ("batch_expired", "batch_cancelled")
 
 
 class OpenAiBatches(BatchApi):
-    most_lines, most_bytes = 50_000, 200_000_000
+    max_lines, max_bytes = 50_000, 200_000_000
     call_paths = ("/chat/completions", "/responses")
 
     def __init__(self, client: Client) -> None:
@@ -56,8 +56,8 @@ class OpenAiBatches(BatchApi):
         query = {"limit": "100"}
         while True:
             page = await self.client.get(f"{self._base}/batches", **query)
-            for one in (jobs := listed(page.get("data"))):
-                # The file tells it too, on a server that drops metadata.
+            for one in (jobs := checked_list(page.get("data"))):
+                # The input file identifies the job on a server that drops metadata.
                 is_labelled = dig(one, "metadata", "panelist") == job["label"]
                 has_its_file = dig(one, "input_file_id") == job["prepared"]
                 if (is_labelled or has_its_file) and dig(one, "id") not in others:
@@ -77,7 +77,7 @@ class OpenAiBatches(BatchApi):
             ending,
             count(dig(job, "request_counts", "completed")),
             count(dig(job, "request_counts", "failed")),
-            moment(job.get(f"{status}_at")),
+            timestamp(job.get(f"{status}_at")),
             tuple(f"{self._base}/files/{segment(str(file))}/content" for file in files),
             str(dig(error, "message") or ""),
         )

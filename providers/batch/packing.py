@@ -1,4 +1,4 @@
-"""Which calls go into a model's next job, within the provider's limits and the budget."""
+"""Chooses the calls for a model's next job, within the provider's limits and the budget."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,26 +11,26 @@ from ..requests.route import Route
 from ..requests.sender import request_of
 from ..scheduling.backlog import Backlog
 from .api import BatchApi
-from .store import Line
+from .store import BatchLine
 
-# More bytes than any protocol puts around a request.
+# An upper bound on the bytes that a batch format adds to one request.
 _LINE_FRAME_SIZE = 150
 
 
 class Pack(NamedTuple):
     calls: list[Call]
-    lines: list[Line]
+    lines: list[BatchLine]
     usd: float
 
 
-def most_lines(api: BatchApi, earlier: Sequence[BatchJob]) -> int:
-    """Once the provider's queue has been full, jobs halve until one fits, and then grow slowly."""
+def max_lines(api: BatchApi, earlier: Sequence[BatchJob]) -> int:
+    """Returns the next job's size limit, which halves on a full queue and then grows slowly."""
     ended = [job for job in earlier if job.ended]
     if not has_been_full(ended):
-        return api.most_lines
+        return api.max_lines
     last = ended[-1]
     size = last.lines // 2 if has_been_full([last]) else last.lines * 5 // 4 + 1
-    return max(1, min(size, api.most_lines))
+    return max(1, min(size, api.max_lines))
 
 
 def has_been_full(jobs: Sequence[BatchJob]) -> bool:
@@ -42,19 +42,19 @@ class Packer:
         self._route, self._bound, self._backlog = route, bound, backlog
 
     def worst_case(self, call: Call, *, alone: bool = True) -> float:
-        """A line among others also needs the margin of a model whose costs have no firm bound."""
-        claim = self._bound.claim(self._route.request_size(call.messages))
-        return BATCH_SHARE * (claim.usd + (0.0 if alone or claim.is_probe else claim.margin))
+        """Returns what to reserve for a line. One that is not `alone` also reserves its margin."""
+        wanted = self._bound.reservation(self._route.request_size(call.messages))
+        return BATCH_SHARE * (wanted.usd + (0.0 if alone or wanted.is_probe else wanted.margin))
 
     def first(self) -> Call | None:
-        """The next call, which stays in the backlog."""
+        """Returns the next call without removing it from the backlog."""
         if call := self._backlog.take():
             self._backlog.deferred.appendleft(call)
         return call
 
     async def pack(self, lines: int, size: int, usd: float) -> Pack:
         """Takes one call, and then more while they fit in all three limits."""
-        calls, packed, total = list[Call](), list[Line](), 0.0
+        calls, packed, total = list[Call](), list[BatchLine](), 0.0
         while len(calls) < lines and (call := self.first()):
             body = (await request_of(self._route, call.messages)).body
             size, worst = (
@@ -66,6 +66,8 @@ class Packer:
             self._backlog.take()
             calls.append(call)
             number = call.earlier_attempts + 1
-            packed.append(Line(call.key, number, call.turn, call.grade_revision, body.decode()))
+            packed.append(
+                BatchLine(call.key, number, call.turn, call.grade_revision, body.decode())
+            )
             total += worst
         return Pack(calls, packed, total)

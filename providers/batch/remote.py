@@ -1,4 +1,4 @@
-"""One model's jobs at its provider: creating one exactly once, and finding it after a crash."""
+"""Creates a job at the provider exactly once, and finds it again after a crash."""
 
 import hashlib
 import secrets
@@ -15,10 +15,10 @@ from ..requests.template import placeholders
 from .api import BatchApi, UndecidedError
 from .apis import api_for
 from .client import BatchError, Client
-from .store import JobStore, Line, line_id
+from .store import BatchLine, JobStore, line_id
 
 # How long to look for an unconfirmed job before the user is asked.
-_LONGEST_LISTING_SECONDS = 60
+_MAX_LISTING_SECONDS = 60
 
 
 class OtherAccountError(Exception):
@@ -26,7 +26,7 @@ class OtherAccountError(Exception):
 
 
 class NotListedError(Exception):
-    """A job is not in the provider's list. It may exist all the same, as lists can lag."""
+    """A job is not in the provider's list. It may still exist, because lists can lag."""
 
 
 def new_label() -> str:
@@ -40,7 +40,7 @@ class Remote:
         self._session, self._route, self._store = session, route, store
 
     async def connect(self) -> None:
-        """Takes the protocol, the address and the key from an ordinary request. Sends nothing."""
+        """Sets up the client from an ordinary request's URL and key. It sends nothing."""
         call = await request_of(self._route, placeholders(("user",)))
         if not (api := api_for(call.url)):
             raise BatchError("its address has no batch API that panelist knows", sent=False)
@@ -49,9 +49,9 @@ class Remote:
         )
 
     async def prepare(
-        self, lines: Sequence[Line], usd: float
+        self, lines: Sequence[BatchLine], usd: float
     ) -> tuple[BatchPlanned, Sequence[bytes]]:
-        """Does all that is free. Nothing is journalled yet."""
+        """Does the free steps, such as the upload. It writes nothing to the journal."""
         label, route = new_label(), self._route
         encoded = [
             self.api.line(line_id(label, number), line.request.encode())
@@ -73,7 +73,7 @@ class Remote:
         return planned, encoded
 
     async def create(self, job: BatchJob, encoded: Sequence[bytes]) -> None:
-        """The job is in the journal by now. If this raises, it may exist all the same."""
+        """Creates a job that is already journalled. If this raises, the job may still exist."""
         try:
             self._store.created(job, await self.api.create(job.planned, encoded))
         finally:
@@ -88,7 +88,7 @@ class Remote:
             return job_id
         if job.planned["account"] != self._account(job.label):
             raise OtherAccountError
-        patience = min(self._route.provider.timeout, _LONGEST_LISTING_SECONDS)
+        patience = min(self._route.provider.timeout, _MAX_LISTING_SECONDS)
         if patiently and abs(asked_at - max(job.planned["at"], job.sent_at)) < patience:
             raise UndecidedError
         raise NotListedError
@@ -101,6 +101,6 @@ class Remote:
                 raise
 
     def _account(self, label: str) -> str:
-        """Tells whether the address and the key are the same, and is too short to tell more."""
+        """Returns a digest of the address and the key, which is too short to reveal the key."""
         parts = [label, self.api.client.url("/"), *sorted(self._route.keys)]
         return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:6]

@@ -1,4 +1,4 @@
-"""A run's batch jobs on disk: their records, and the lines of each job that has not ended."""
+"""Stores a run's batch jobs on disk, with the lines of each job that is still open."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -16,8 +16,8 @@ from ...warehouse.journal import JournalWriter, read_journal
 from ..endpoint import Endpoint
 
 
-class Line(NamedTuple):
-    """One call of a job, as it was sent. It outlives the messages that it was made from."""
+class BatchLine(NamedTuple):
+    """One call of a job, with the request exactly as it was sent."""
 
     key: SampleKey
     attempt: int
@@ -35,7 +35,7 @@ def line_id(label: str, number: int) -> str:
 
 
 class JobStore:
-    """Every write has reached the disk when it returns. The caller holds the run's lock."""
+    """Reads and durably writes job records. The caller must have the run's lock."""
 
     def __init__(self, journal_path: Path) -> None:
         """`journal_path` is where the stage stores its attempts."""
@@ -49,7 +49,7 @@ class JobStore:
     def has_open(self, endpoint: Endpoint | None = None) -> bool:
         return not all(job.ended for job in (self.of(endpoint) if endpoint else self.jobs.values()))
 
-    def plan(self, planned: BatchPlanned, lines: Sequence[Line]) -> BatchJob:
+    def plan(self, planned: BatchPlanned, lines: Sequence[BatchLine]) -> BatchJob:
         rows = b"".join(dump_json([[*line.key], *line[1:]]) + b"\n" for line in lines)
         write_durably(self._lines_path(planned["label"]), rows)
         self._append(planned)
@@ -75,16 +75,16 @@ class JobStore:
         job.ended = ended
         self._lines_path(job.label).unlink(missing_ok=True)
 
-    def lines(self, job: BatchJob) -> dict[str, Line]:
-        """All of the job's lines, by id."""
+    def lines(self, job: BatchJob) -> dict[str, BatchLine]:
+        """Returns all of the job's lines, by id."""
         with self._reading(job) as path, path.open("rb") as file:
-            lines = [Line(SampleKey(*key), *rest) for key, *rest in map(load_json, file)]
+            lines = [BatchLine(SampleKey(*key), *rest) for key, *rest in map(load_json, file)]
             if len(lines) != job.lines:
                 raise ValueError
         return {line_id(job.label, number): line for number, line in enumerate(lines)}
 
     def stored(self, job: BatchJob) -> set[SampleKey]:
-        """The lines whose results are in the journal already."""
+        """Returns the samples of this job whose results are already in the journal."""
         records = read_journal(self._folder, self._attempts)
         return {
             key_of(r) for r in records if r["kind"] == "attempt" and r.get("batch") == job.label
@@ -103,7 +103,7 @@ class JobStore:
             yield (path := self._lines_path(job.label))
         except (FileNotFoundError, TypeError, ValueError):
             cause = (
-                "is missing or damaged, and says what an open batch job holds. "
+                "is missing or damaged, and lists the calls of an open batch job. "
                 "Restore it from a copy, or give the job up with: panelist cancel RUN --abandon"
             )
             raise CheckError.at(path, "", cause) from None

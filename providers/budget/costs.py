@@ -1,4 +1,8 @@
-"""A cap on a run's cost: each call reserves its worst case before it is sent."""
+"""Computes what calls have cost, and the most that the next call can cost.
+
+A price bounds a call only if the provider adds nothing to the prompt and obeys `max_tokens`. So the
+bound is raised whenever a call exceeds it.
+"""
 
 import math
 from collections.abc import Iterable
@@ -10,14 +14,14 @@ from ...schemas.panel import Price
 from ...warehouse.pricing import cost_of, price_of, share_billed
 from ...warehouse.run_folder import RunFolder
 from ..exchange import UNREACHABLE
-from .reservations import Claim
+from .reservations import Reservation
 
-# Whether it is a judge, and its id.
+# A caller is identified by whether it is a judge, and by its id.
 Caller = tuple[bool, str]
-# Kept free while a model's first call is out, so that under a small budget that call goes alone.
+# This is kept free during a model's first call, so that under a small budget that call goes alone.
 _PROBE_MARGIN_USD = 1.0
-# So that a call of unknown price is not taken for a free one.
-_LEAST_USD = 1e-6
+# A call of unknown price reserves this much, so that it is not treated as free.
+_MIN_USD = 1e-6
 
 
 class Tariff(NamedTuple):
@@ -25,16 +29,16 @@ class Tariff(NamedTuple):
     max_output_tokens: int | None
 
     def worst_case(self, request_bytes: int) -> float:
-        """No token is shorter than a byte, and the JSON around a prompt outweighs chat markup."""
+        """Returns the most that a call can cost, at one token for each byte of the request."""
         return self.price.most(request_bytes, self.max_output_tokens or 0) if self.price else 0.0
 
     def charge(self, attempt: Attempt, reserved: float = 0.0) -> float:
-        """Its cost; the worst case where it may have been billed without saying how much."""
+        """Returns an attempt's cost, or its worst case if it may have been billed without usage."""
         if (cost := cost_of(self.price, attempt)) is not None:
             return cost
-        turned_away = attempt["outcome"] in ("limited", "refused")
+        rejected = attempt["outcome"] in ("limited", "refused")
         unsent = attempt["reason"] in (UNREACHABLE, "not_sent")
-        if turned_away or unsent or (attempt["http_status"] or 0) >= 300:
+        if rejected or unsent or (attempt["http_status"] or 0) >= 300:
             return 0.0
         return max(
             reserved, self.worst_case(len(attempt["request"].encode())) * share_billed(attempt)
@@ -66,7 +70,7 @@ class Tariffs:
 
 
 def spent_in(records: Iterable[Record], tariffs: Tariffs) -> float:
-    """A reservation that no attempt settled was in flight at a crash, and may have been billed."""
+    """Adds up a run's spending, including reservations for calls that were in flight at a crash."""
     total, unsettled = 0.0, dict[str, float]()
     for record in records:
         if record["kind"] == "reservation":
@@ -82,19 +86,19 @@ def spent_in(records: Iterable[Record], tariffs: Tariffs) -> float:
 
 @dataclass
 class Excess:
-    """By how much a model's calls have passed what its tariff allows for."""
+    """Tracks how far a model's calls have exceeded their expected worst case."""
 
     input_tokens: int = 0
     output_tokens: int = 0
-    # The cost of the most expensive call that passed it.
-    dearest_usd: float = 0.0
+    # The cost of the most expensive call that exceeded it.
+    max_usd: float = 0.0
 
     def learn(self, attempt: Attempt, tariff: Tariff) -> None:
         size, cap = len(attempt["request"].encode()), tariff.max_output_tokens or 0
         self.input_tokens = max(self.input_tokens, (attempt["input_tokens"] or 0) - size)
         self.output_tokens = max(self.output_tokens, (attempt["output_tokens"] or 0) - cap)
         if (cost := cost_of(tariff.price, attempt) or 0.0) > tariff.worst_case(size):
-            self.dearest_usd = max(self.dearest_usd, cost)
+            self.max_usd = max(self.max_usd, cost)
 
 
 def excess_in(records: Iterable[Record], tariffs: Tariffs) -> dict[Caller, Excess]:
@@ -108,25 +112,25 @@ def excess_in(records: Iterable[Record], tariffs: Tariffs) -> dict[Caller, Exces
 
 class CostBound:
     def __init__(self, tariff: Tariff, excess: Excess, *, unbounded: bool) -> None:
-        """`unbounded`: the model is known to bill for more than a request shows."""
+        """`unbounded` means that the model is known to bill for more than the request shows."""
         self.tariff, self._excess, self._unbounded = tariff, excess, unbounded
         self.is_free = tariff.price is not None and not tariff.price.most(1, 1)
         # Whether this process has seen one of its calls billed.
         self.probed = self.is_free
 
-    def claim(self, request_bytes: int) -> Claim:
+    def reservation(self, request_bytes: int) -> Reservation:
         price, excess = self.tariff.price, self._excess
         written = (self.tariff.max_output_tokens or 0) + excess.output_tokens
-        usd = price.most(request_bytes + excess.input_tokens, written) if price else _LEAST_USD
-        usd = max(usd, excess.dearest_usd)
+        usd = price.most(request_bytes + excess.input_tokens, written) if price else _MIN_USD
+        usd = max(usd, excess.max_usd)
         if not self.probed:
-            return Claim(usd, max(usd, _PROBE_MARGIN_USD), is_probe=True)
-        # What passed its bound once varies from call to call.
-        return Claim(usd, usd if self._unbounded or excess.dearest_usd else 0.0)
+            return Reservation(usd, max(usd, _PROBE_MARGIN_USD), is_probe=True)
+        # A model that has exceeded its bound once may do so by a different amount each time.
+        return Reservation(usd, usd if self._unbounded or excess.max_usd else 0.0)
 
     def learn(self, attempt: Attempt) -> None:
         self._excess.learn(attempt, self.tariff)
-        # A prompt that is blocked before the model sees it shows nothing of the model's costs.
+        # A prompt that is blocked before it reaches the model says nothing about the model's costs.
         is_bare_block = attempt.get("ending") == "blocked" and not attempt["output_tokens"]
         self.probed |= attempt["outcome"] == "reply" and not is_bare_block
 

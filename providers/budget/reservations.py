@@ -1,4 +1,4 @@
-"""Raises a model's calls in flight gradually, while they cost no more than a budget set aside."""
+"""Reserves each call's worst-case cost before it is sent, and limits the calls at risk."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -9,11 +9,11 @@ _ROUNDING = 1e-9
 REPLIES_FOR_EACH_STEP = 4
 
 
-class Claim(NamedTuple):
-    """What a call asks of the budget."""
+class Reservation(NamedTuple):
+    """The amount that a call reserves from the budget."""
 
     usd: float
-    # What it may cost beyond that, for all that is known. Without room for this, it goes alone.
+    # What it might cost beyond that. If the budget has no room for this, the call is sent alone.
     margin: float = 0.0
     is_probe: bool = False
 
@@ -27,26 +27,26 @@ class Budget:
         self._settled = asyncio.Event()
 
     def could_afford(self, usd: float) -> bool:
-        """Whether it would fit if every call in flight turned out to be free."""
+        """Returns whether this amount would fit if every call in flight turned out to be free."""
         return usd <= max(self._available, 0)
 
-    async def room_for(self, claim: Claim) -> bool:
-        """Waits for calls in flight to settle. False once it is certain not to fit."""
-        if self.fits(claim):
+    async def room_for(self, wanted: Reservation) -> bool:
+        """Waits until the reservation fits. Returns False once it is certain that it never will."""
+        if self.fits(wanted):
             return True
-        self._probes_waiting += claim.is_probe
+        self._probes_waiting += wanted.is_probe
         try:
-            while self.could_afford(claim.usd) and not self.fits(claim):
+            while self.could_afford(wanted.usd) and not self.fits(wanted):
                 self._settled.clear()
                 await self._settled.wait()
         finally:
-            if claim.is_probe:
+            if wanted.is_probe:
                 self._probes_waiting -= 1
                 self._settled.set()
-        return self.could_afford(claim.usd)
+        return self.could_afford(wanted.usd)
 
     def reserve(self, usd: float, margin: float = 0.0, is_probe: bool = False) -> bool:
-        if (fits := self.fits(Claim(usd, margin, is_probe))) and usd:
+        if (fits := self.fits(Reservation(usd, margin, is_probe))) and usd:
             self._reserved += usd + margin
             self._in_flight += 1
         return fits
@@ -57,11 +57,11 @@ class Budget:
 
     @property
     def room(self) -> float:
-        """What is neither spent nor reserved."""
+        """Returns the amount that is neither spent nor reserved."""
         return self.unspent - self._reserved
 
     def take_over(self, usd: float) -> None:
-        """Holds a reservation that an earlier process made, and that was counted as spent."""
+        """Takes over an earlier process's reservation, which was counted as spent."""
         self._available += usd
         self._reserved += usd
         self._in_flight += bool(usd)
@@ -72,23 +72,23 @@ class Budget:
         self._available -= charged
         self._settled.set()
 
-    def fits(self, claim: Claim) -> bool:
-        if claim.usd == 0:
+    def fits(self, wanted: Reservation) -> bool:
+        if wanted.usd == 0:
             return True
-        # Or else the models that are probed first would spend all of a small budget.
-        if self._probes_waiting and not claim.is_probe:
+        # Probes go first, or the models that were probed earlier would spend all of a small budget.
+        if self._probes_waiting and not wanted.is_probe:
             return False
-        with_others = claim.margin + self._reserved if self._in_flight else 0.0
-        return self.could_afford(claim.usd + with_others)
+        with_others = wanted.margin + self._reserved if self._in_flight else 0.0
+        return self.could_afford(wanted.usd + with_others)
 
 
 class Ramp:
-    """Admits one call at a time, and one more for every few replies that kept to their bound."""
+    """Allows one call at a time, and one more for every few replies within their bound."""
 
     def __init__(self, concurrency: int) -> None:
         self._concurrency = concurrency
         self._replies = 0
-        self._places = 1
+        self._slots = 1
         self._free = asyncio.Semaphore(1)
 
     def step_up(self) -> None:
@@ -100,15 +100,15 @@ class Ramp:
     @asynccontextmanager
     async def place(self) -> AsyncIterator[None]:
         await self._free.acquire()
-        while self._places > self._allowed:  # this place is given up for good
-            self._places -= 1
+        while self._slots > self._allowed:  # this slot is removed
+            self._slots -= 1
             await self._free.acquire()
         try:
             yield
         finally:
             self._free.release()
-            while self._places < self._allowed:
-                self._places += 1
+            while self._slots < self._allowed:
+                self._slots += 1
                 self._free.release()
 
     @property

@@ -1,4 +1,4 @@
-"""Has LiteLLM build an endpoint's request, before anything is spent."""
+"""Builds an endpoint's route with LiteLLM, before any money is spent."""
 
 import os
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from ..endpoint import Endpoint
 from ..keys import PLACEHOLDER, Scrubber, keys_in_request
 from ..known import key_variables
 from .capture import UncapturedError, capture_fault, litellm, litellm_in_use
-from .caveats import caveats_of
+from .caveats import caveats_of, will_reason
 from .model_table import listed_price, listing, makers_listing
 from .network_guard import network_blocked
 from .route import Route
@@ -22,8 +22,8 @@ from .sender import add_template
 from .settings import fit_settings, output_cap
 from .template import Roles, placeholders
 
-# A test shows for each that the filled template equals what `acompletion` sends. The others may
-# sign each request, or hold a token that expires.
+# For these prefixes, a test shows that a filled template equals what `acompletion` sends. Others
+# may sign each request, or use a token that expires.
 TEMPLATED = frozenset(
     {"openai", "anthropic", "gemini", "hosted_vllm", "openrouter", "xai", "deepseek", "mistral"}
     | {"groq", "together_ai", "moonshot", "dashscope", "minimax", "ollama_chat"}
@@ -44,7 +44,7 @@ class UnusableError(Exception):
 
 
 async def build_route(study: Study, endpoint: Endpoint, conversations: Sequence[Roles]) -> Route:
-    """Raises UnusableError if the endpoint cannot be called. A missing key is not a cause."""
+    """Builds a route, even if its key is missing. Raises UnusableError if it cannot be called."""
     with litellm_in_use(), network_blocked():
         route = await _prepare(study, endpoint)
         for roles in conversations:
@@ -65,27 +65,28 @@ async def _prepare(study: Study, endpoint: Endpoint) -> Route:
     base: dict[str, Any] = {"model": endpoint.model, "messages": [m._asdict() for m in messages]}
     given = {"api_key": key, "api_base": provider.api_base, "api_version": provider.api_version}
     given["base_model"] = endpoint.base_model and endpoint.known_as
-    if prefix == "azure" and key is None:  # LiteLLM's client does not read it from there
+    if prefix == "azure" and key is None:  # LiteLLM's client does not read this variable
         given["azure_ad_token"] = os.environ.get("AZURE_AD_TOKEN", "").strip() or None
     base |= {name: value for name, value in given.items() if value is not None}
     model, settings = endpoint.known_as, endpoint.settings
     try:
-        arguments, request, not_applied = await fit_settings(base, settings.stated(), model)
-        if messages[-1].content.encode() not in request.body:  # it asks for a token first
+        fit = await fit_settings(base, settings.stated(), model)
+        request = fit.request
+        if messages[-1].content.encode() not in request.body:  # the request was for a token
             raise UncapturedError
     except UncapturedError as error:
         advice = "If it has an OpenAI-compatible address, use the prefix openai/ and an api_base"
         raise UnusableError(f"{error}. {advice}") from None
     except Exception as error:
-        words = Scrubber([key or ""])(str(error)).strip().partition("\n")[0]
-        raise UnusableError(f"LiteLLM cannot build its request: {words}") from None
+        detail = Scrubber([key or ""])(str(error)).strip().partition("\n")[0]
+        raise UnusableError(f"LiteLLM cannot build its request: {detail}") from None
     if provider.batch and (cause := unbatchable_because(prefix, request.url)):
         raise UnusableError(cause)
     entry = listing(model)
     facts = EndpointFacts(
         price=listed_price(model, settings.extra or {}),
         max_output_tokens=output_cap(request) or entry.get("max_output_tokens"),
-        not_applied=not_applied,
+        not_applied=fit.not_applied,
     )
     keys = frozenset(
         keys_in_request(request.url, request.headers)
@@ -94,11 +95,14 @@ async def _prepare(study: Study, endpoint: Endpoint) -> Route:
     )
     frame_size = len(request.body) - sum(len(message.content) for message in messages)
     host, templated = urlsplit(request.url).hostname or "", prefix in TEMPLATED
+    known = entry or makers_listing(model)
+    reasons = will_reason(endpoint, known, setting_ignored=fit.reasoning_differs)
+    caveats = caveats_of(endpoint, prefix, provider, facts, known, reasons=reasons)
     return Route(
         *(endpoint, name, provider, facts, frame_size, templated, host, missing_key),
-        arguments=arguments,
+        arguments=fit.arguments,
         keys=keys,
-        caveats=caveats_of(endpoint, prefix, provider, facts, entry or makers_listing(model)),
+        caveats=caveats,
     )
 
 

@@ -38,7 +38,7 @@ _captured_prefixes: set[str] = set()
 
 
 class UncapturedError(Exception):
-    """The route needs traffic that would not be in the journal."""
+    """The route needs network traffic that could not be recorded in the journal."""
 
     def __str__(self) -> str:
         return (
@@ -48,7 +48,7 @@ class UncapturedError(Exception):
 
 
 class _Stop(BaseException):
-    """Not an Exception, so that it passes LiteLLM's handlers and retries."""
+    """Aborts `acompletion`. It is not an Exception, so LiteLLM neither catches nor retries it."""
 
 
 @Shared
@@ -75,7 +75,7 @@ def litellm_in_use() -> Iterator[None]:
 
 
 async def dry_run(arguments: dict[str, Any]) -> WireRequest:
-    """The request that `acompletion` would send. Nothing is sent."""
+    """Returns the request that `acompletion` would send, without sending it."""
     built: list[WireRequest] = []
 
     async def keep(request: WireRequest) -> httpx.Response:
@@ -90,10 +90,10 @@ async def dry_run(arguments: dict[str, Any]) -> WireRequest:
 
 
 async def capture_fault(prefix: str) -> str | None:
-    """Tests that this LiteLLM's requests are intercepted. Returns what went wrong, if anything.
+    """Checks that this LiteLLM's requests are intercepted. Returns what went wrong, if anything.
 
-    The test has no real key, and its address is a port of this process that takes no connection.
-    So nothing leaks even from a LiteLLM that sends requests by some way that is not guarded.
+    The test request has no real key, and goes to a port of this process that accepts no connection.
+    So nothing leaks, even if LiteLLM bypasses the hooks.
     """
     if prefix in _captured_prefixes:
         return None
@@ -114,7 +114,7 @@ async def capture_fault(prefix: str) -> str | None:
 async def call_through(
     arguments: dict[str, Any], send: Callable[[WireRequest], Awaitable[Exchange]], *, signs_in: bool
 ) -> Exchange:
-    """Runs a whole `acompletion`, and lets it send one request, through `send`."""
+    """Runs `acompletion`, and lets it send exactly one request through `send`."""
     seen: list[Exchange] = []
 
     async def forward(request: WireRequest) -> httpx.Response:
@@ -134,7 +134,7 @@ async def call_through(
         return seen[0] if seen else Exchange(b"", failure="not_sent", detail=str(error))
     if not seen:
         return Exchange(b"", failure="not_sent", detail="its request could not be recorded")
-    # LiteLLM makes an empty completion out of some bodies that hold none.
+    # LiteLLM returns an empty completion for some bodies that contain none.
     choice = reading.choices[0] if reading and reading.choices else None
     if not choice or not (choice.message.content or choice.finish_reason in _ENDS_WITHOUT_TEXT):
         return seen[0]
@@ -142,7 +142,7 @@ async def call_through(
 
 
 async def _complete(arguments: dict[str, Any], handler: _Handler) -> Any:
-    """Runs `acompletion` with `handler` as its only way out."""
+    """Runs `acompletion` with the network blocked, except through `handler`."""
     token = _handler.set(handler)
     try:
         with litellm_in_use(), network_blocked() as attempts:
@@ -152,7 +152,7 @@ async def _complete(arguments: dict[str, Any], handler: _Handler) -> Any:
     except _Stop:
         return None
     except Exception as error:
-        # A setting that the model does not take is no fault of the route.
+        # An unsupported setting does not make the route unusable.
         if attempts and not isinstance(error, litellm.UnsupportedParamsError):
             raise UncapturedError from error
         raise
@@ -170,7 +170,7 @@ def _intercept(transport: Any) -> _Change:
             refuse_if_blocked("httpx")
             return await original(self, request)
         headers = {k: v for k, v in request.headers.items() if k not in _SET_BY_THE_SENDER}
-        # httpx has made a header of any user name and password.
+        # httpx has already moved any user name and password into a header.
         url = request.url.copy_with(userinfo=b"") if request.url.userinfo else request.url
         body = await request.aread()
         with network_allowed():

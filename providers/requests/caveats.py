@@ -1,4 +1,4 @@
-"""What a user should know of a model before paying for its calls."""
+"""Collects the warnings that a user should see before paying for a model's calls."""
 
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, timedelta
@@ -9,20 +9,20 @@ from ...schemas.run import EndpointFacts
 from ..endpoint import Endpoint
 from ..known import has_trait, reports_cost
 
-# In `extra`, these have the provider do work of its own, and bill for it.
+# These keys in `extra` make the provider run tools, which it bills for.
 _TOOL_KEYS = {"tools", "plugins", "web_search_options", "search_parameters", "enable_search"}
 _NOTICE_OF_RETIREMENT = timedelta(days=30)
-# A smaller max_tokens often ends before the reasoning does.
-_ROOM_TO_REASON = 4000
+# With a smaller max_tokens, the reasoning often uses up the whole reply.
+_MIN_REASONING_TOKENS = 4000
 
 
 class Caveats(NamedTuple):
     # Whether its replies will be billed for reasoning.
     reasons: bool = False
     reports_cost: bool = False
-    # Why the most that one call can cost cannot be known beforehand.
+    # The reason why a call's maximum cost cannot be known in advance, if there is one.
     no_bound: str | None = None
-    # As an ISO date. Routes are cached, so the warning is worded only when it is shown.
+    # An ISO date. Routes are cached, so the warning is written only when it is shown.
     retires_on: str | None = None
     successor: str | None = None
     notes: tuple[str, ...] = ()
@@ -39,11 +39,16 @@ class Caveats(NamedTuple):
 
 
 def caveats_of(
-    endpoint: Endpoint, prefix: str, provider: Provider, facts: EndpointFacts, entry: dict[str, Any]
+    endpoint: Endpoint,
+    prefix: str,
+    provider: Provider,
+    facts: EndpointFacts,
+    entry: dict[str, Any],
+    *,
+    reasons: bool,
 ) -> Caveats:
-    """`entry` is the model's in LiteLLM's table."""
+    """Collects a model's caveats. `entry` is its entry in LiteLLM's table."""
     model, extra = endpoint.known_as, endpoint.settings.extra or {}
-    reasons = _reasons(endpoint, facts, entry)
     reports = provider.reports_cost or reports_cost(prefix)
     no_bound = None
     if has_trait(model, "searches") or any(
@@ -80,10 +85,10 @@ def _notes_on_name(
 
 def _notes_on_reasoning(endpoint: Endpoint) -> Iterator[str]:
     model, cap = endpoint.known_as, endpoint.settings.max_tokens
-    if cap and cap < _ROOM_TO_REASON and not has_trait(model, "cap_omits_reasoning"):
+    if cap and cap < _MIN_REASONING_TOKENS and not has_trait(model, "cap_omits_reasoning"):
         yield (
             f"its reasoning counts toward max_tokens: {cap}, and may use that up before the "
-            f"answer begins. Give it {_ROOM_TO_REASON} or more"
+            f"answer begins. Give it {_MIN_REASONING_TOKENS} or more"
         )
     if endpoint.has_followups and has_trait(model, "needs_earlier_reasoning"):
         yield (
@@ -92,14 +97,15 @@ def _notes_on_reasoning(endpoint: Endpoint) -> Iterator[str]:
         )
 
 
-def _reasons(endpoint: Endpoint, facts: EndpointFacts, entry: dict[str, Any]) -> bool:
+def will_reason(endpoint: Endpoint, entry: dict[str, Any], *, setting_ignored: bool) -> bool:
+    """Returns whether the model's replies will be billed for reasoning."""
     if endpoint.settings.reasoning not in (None, "off"):
         return True
     if endpoint.settings.reasoning == "off":
-        return any(note.startswith("reasoning") for note in facts.not_applied)
+        return setting_ignored
     if effort := entry.get("default_reasoning_effort"):
         return bool(effort != "none")
     model = endpoint.known_as
-    is_listed_so = entry.get("thinking_always_on") or entry.get("thinking_on_by_default")
-    is_known_so = has_trait(model, "reasons_by_default") or has_trait(model, "always_reasons")
-    return bool(is_listed_so or is_known_so)
+    by_table = entry.get("thinking_always_on") or entry.get("thinking_on_by_default")
+    by_trait = has_trait(model, "reasons_by_default") or has_trait(model, "always_reasons")
+    return bool(by_table or by_trait)

@@ -1,6 +1,6 @@
-"""A provider's own HTTP headers.
+"""Adds a provider's custom HTTP headers.
 
-They are added as a request is sent, so no template, cache entry or journal record holds them.
+They are added when a request is sent, so they are in no template, cache entry or journal record.
 """
 
 import os
@@ -29,10 +29,12 @@ def with_headers(route: Route) -> Route:
         private.update(values.values())
     for name, value in headers.items():
         if not (value.isascii() and value.isprintable()):
-            raise UnusableHeaderError(f"its header {name} holds a character that HTTP cannot carry")
+            raise UnusableHeaderError(
+                f"its header {name} contains a character that HTTP does not allow"
+            )
         if is_private_header(name, value):
             private.add(_AUTHENTICATION_SCHEME.sub("", value))
-    # A header that only repeats the model's name must not strike it from each request's record.
+    # A header value that is part of the model's name must not be redacted from stored requests.
     private = {value for value in private if value not in route.endpoint.model}
     return replace(route, headers=headers, keys=route.keys | private, missing_key=missing)
 
@@ -42,7 +44,7 @@ def _value_of_variable(found: re.Match[str]) -> str:
 
 
 def _anthropic_headers(route: Route) -> dict[str, str]:
-    """Reads Anthropic's variables. They go only to Anthropic, or where its usual key goes."""
+    """Reads Anthropic's header variables, if the request goes to Anthropic or carries its key."""
     provider = route.provider
     is_other_server = provider.api_base and provider.api_key_env != "ANTHROPIC_API_KEY"
     if is_other_server or not route.endpoint.model.startswith(("anthropic/", "claude")):

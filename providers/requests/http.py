@@ -1,4 +1,4 @@
-"""One POST, with a deadline for the whole of it and no hidden second try."""
+"""Sends one POST request with a total deadline and no retry, and sets up proxies and TLS."""
 
 import asyncio
 import os
@@ -17,8 +17,8 @@ import truststore
 
 from ..exchange import UNREACHABLE, Exchange, WireRequest
 
-_LARGEST_BODY = 32 << 20
-LONGEST_CONNECT_SECONDS = 20
+_MAX_BODY = 32 << 20
+MAX_CONNECT_SECONDS = 20
 NEVER_ARRIVED = (
     aiohttp.ClientConnectorError,
     aiohttp.ConnectionTimeoutError,
@@ -28,16 +28,16 @@ NEVER_ARRIVED = (
 _USER_AND_PASSWORD = re.compile(r"(?<=://)[^/\s]*@")
 _LITELLM_VARIABLES = ("SSL_VERIFY", "SSL_SECURITY_LEVEL", "SSL_ECDH_CURVE", "LITELLM_SSL_CIPHERS")
 _BUNDLE_VARIABLES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
-# LiteLLM offers these beside Python's own, for older servers.
+# LiteLLM adds these to Python's default ciphers, for older servers.
 _OLDER_CIPHERS = ("AES256-GCM-SHA384", "AES128-GCM-SHA256")
 
 
 def open_session(tls: ssl.SSLContext | bool) -> aiohttp.ClientSession:
     return aiohttp.ClientSession(
         connector=aiohttp.TCPConnector(limit=0, ssl=tls, ttl_dns_cache=60),
-        # A cookie would tie together sessions that must be fresh.
+        # Cookies would link sessions that must be independent.
         cookie_jar=aiohttp.DummyCookieJar(),
-        timeout=aiohttp.ClientTimeout(total=None, sock_connect=LONGEST_CONNECT_SECONDS),
+        timeout=aiohttp.ClientTimeout(total=None, sock_connect=MAX_CONNECT_SECONDS),
     )
 
 
@@ -60,22 +60,22 @@ async def post(session: aiohttp.ClientSession, request: WireRequest, timeout: fl
             status, headers, size = response.status, response.headers, 0
             while chunk := await response.content.readany():
                 chunks.append(chunk)
-                if (size := size + len(chunk)) > _LARGEST_BODY:
+                if (size := size + len(chunk)) > _MAX_BODY:
                     return Exchange(request.body, status, {}, chunks[0], "too_large")
             return Exchange(request.body, status, response.headers, b"".join(chunks))
     except NEVER_ARRIVED as error:
         failure, detail = UNREACHABLE, str(error)
     except TimeoutError:
-        failure, detail = "timeout", f"no whole reply in {timeout:g} s"
+        failure, detail = "timeout", f"no complete reply in {timeout:g} s"
     except (aiohttp.ClientError, OSError) as error:
         failure, detail = "connection_lost", str(error) or type(error).__name__
     detail = without_password(detail)
     return Exchange(request.body, status, headers, b"".join(chunks) or None, failure, detail)
 
 
-def without_password(words: str) -> str:
-    """An error's words may hold a proxy's address, with its password."""
-    return _USER_AND_PASSWORD.sub("", words)
+def without_password(detail: str) -> str:
+    """Removes the user name and password from any URL in an error message, such as a proxy's."""
+    return _USER_AND_PASSWORD.sub("", detail)
 
 
 @lru_cache(maxsize=256)
@@ -92,16 +92,16 @@ def proxy_for(url: str) -> str | None:
 
 
 def _system_proxies(host: str) -> dict[str, str]:
-    """macOS's own settings, which urllib ignores once `no_proxy` is set, as it is for Prefect."""
+    """Returns macOS's proxy settings, which urllib ignores once we set `no_proxy` for Prefect."""
     if sys.platform == "darwin" and not urllib.request.proxy_bypass_macosx_sysconf(host):
         return urllib.request.getproxies_macosx_sysconf()
     return {}
 
 
 def tls_settings() -> ssl.SSLContext | bool:
-    """Trusts the system's store, and the bundles that the environment names or else certifi's.
+    """Trusts the system's store, and either certifi's bundle or those that the environment names.
 
-    A user who has changed LiteLLM's own TLS settings gets exactly those.
+    If the user has changed LiteLLM's TLS settings, exactly those are used instead.
     """
     if _is_set_in_litellm():
         from .capture import get_ssl_configuration

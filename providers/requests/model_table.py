@@ -1,4 +1,4 @@
-"""What LiteLLM's table says of a model, and the price that follows from it."""
+"""Looks up a model in LiteLLM's table, and converts its rates to a price."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ _RATES = {
     "cache_write": "cache_creation_input_token_cost",
     "reasoning": "output_cost_per_reasoning_token",
 }
-# The table files these prefixes' models under longer names, such as `bedrock_converse`.
+# The table lists these prefixes' models under longer names, such as `bedrock_converse`.
 _FAMILIES = ("bedrock", "vertex_ai")
 # How routers name a model's maker, and LiteLLM's prefix for that maker.
 _MAKERS = {"openai": "openai", "anthropic": "anthropic", "google": "gemini"} | {
@@ -26,7 +26,7 @@ _LONG_PROMPT_RATE = re.compile(r"input_cost_per_token(_above_(\d+)k_tokens)")
 
 
 def listing(model: str) -> dict[str, Any]:
-    """The model's entry, if any. `get_model_info` may call a server."""
+    """Returns the model's entry, if any. `get_model_info` is avoided, as it may call a server."""
     prefix, _, name = model.partition("/")
     name = name.removeprefix("converse/").removeprefix("invoke/")
     unprefixed = litellm.model_cost.get(name, {})
@@ -36,7 +36,7 @@ def listing(model: str) -> dict[str, Any]:
 
 
 def makers_listing(model: str) -> dict[str, Any]:
-    """For a routed model such as `openrouter/openai/gpt-5`, the entry of its maker's own route."""
+    """Returns the maker's own entry for a routed model such as `openrouter/openai/gpt-5`."""
     *route, name = model.split("/")
     if len(route) < 2 or route[-1] not in _MAKERS:
         return {}
@@ -62,7 +62,7 @@ def listed_price(model: str, extra: dict[str, Any]) -> Price | None:
 
 
 def _rates_in(entry: dict[str, Any], service: str, length: str = "") -> dict[str, Any]:
-    """In dollars per million tokens. `length` and `service` are endings of the table's keys."""
+    """Returns dollars per million tokens. `length` and `service` are suffixes of its keys."""
     found = {
         name: entry.get(key + length + service, entry.get(key + length))
         for name, key in _RATES.items()
@@ -76,7 +76,7 @@ def _rates_in(entry: dict[str, Any], service: str, length: str = "") -> dict[str
 
 
 def _long_prompt_rates(entry: dict[str, Any], service: str) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Each length of prompt above which other rates hold, with those rates."""
+    """Yields each prompt length above which other rates apply, with those rates."""
     for found in filter(None, map(_LONG_PROMPT_RATE.fullmatch, entry)):
         yield 1000 * int(found[2]), _rates_in(entry, service, found[1])
     for tier in entry.get("tiered_pricing") or ():
@@ -85,7 +85,7 @@ def _long_prompt_rates(entry: dict[str, Any], service: str) -> Iterator[tuple[in
 
 
 def _off_peak(entry: dict[str, Any]) -> OffPeak | None:
-    """The smallest of the listed discounts, in the whole hours that have it."""
+    """Returns the smallest listed discount, and the whole hours in which it applies."""
     lower = entry.get("off_peak_pricing") or {}
     shares = [lower.get(key, entry[key]) / entry[key] for key in _RATES.values() if entry.get(key)]
     if not lower or "weekday_timezone" in lower or not 0 < max(shares, default=0) < 1:
@@ -100,7 +100,7 @@ def _off_peak(entry: dict[str, Any]) -> OffPeak | None:
 
 
 def _hours_in(spans: str) -> Iterator[int]:
-    """`22:00-02:00` passes midnight, and `00:00-00:00` is the whole day."""
+    """Yields the hours in spans such as `22:00-02:00`. `00:00-00:00` is the whole day."""
     for start, end in re.findall(r"(\d\d):00-(\d\d):00", spans):
         length = (int(end) - int(start)) % 24 or 24
         yield from ((int(start) + later) % 24 for later in range(length))

@@ -1,7 +1,7 @@
-"""Keeps LiteLLM off the network, so that nothing leaves but the requests that are journalled.
+"""Blocks LiteLLM's own network access, so that only journalled requests are sent.
 
-The guard is an audit hook, so it holds for every HTTP library. It binds only the code inside
-`network_blocked`, and the tasks that this code starts. `sign_in.py` makes the one exception.
+The guard is an audit hook, so it covers every HTTP library. It applies only to code inside
+`network_blocked` and to the tasks that this code starts. `sign_in.py` makes the one exception.
 """
 
 import sys
@@ -23,7 +23,7 @@ _refused: ContextVar[list[str] | None] = ContextVar("refused", default=None)
 
 @contextmanager
 def network_blocked() -> Iterator[list[str]]:
-    """Refuses all traffic. Yields a list that gets an entry for each attempt at it."""
+    """Blocks all network traffic. Yields a list that records each blocked attempt."""
     _install_hook()
     attempts: list[str] = []
     token = _refused.set(attempts)
@@ -43,7 +43,7 @@ def network_allowed() -> Iterator[None]:
 
 
 def blocked_threads() -> ThreadPoolExecutor:
-    """An executor without network, as `run_in_executor` does not pass the caller's context on."""
+    """Returns an executor whose threads are blocked, as `run_in_executor` drops the context."""
     return ThreadPoolExecutor(initializer=_block_thread)
 
 
@@ -51,7 +51,7 @@ def refuse_if_blocked(what: str) -> None:
     if (attempts := _refused.get()) is not None:
         if what not in _PROCESS_EVENTS:
             attempts.append(what)
-        raise PermissionError("panelist lets out only the requests that it records")
+        raise PermissionError("panelist allows only the requests that it records")
 
 
 def _block_thread() -> None:
@@ -61,7 +61,7 @@ def _block_thread() -> None:
 
 @cache
 def _install_hook() -> None:
-    """A hook stays for good and slows every import, so it waits until LiteLLM is needed."""
+    """Installs the audit hook on first use, because it slows imports and cannot be removed."""
     sys.addaudithook(_audit)
 
 

@@ -1,4 +1,4 @@
-"""An endpoint that is ready to be called."""
+"""Defines a route, which is an endpoint with everything needed to call it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ from ..keys import Scrubber, error_scrubber
 from .caveats import Caveats
 from .template import Roles, Template, roles_of
 
-# More bytes than any wire format puts around one message.
+# An upper bound on the bytes that a request format adds to one message.
 _MESSAGE_FRAME_SIZE = 100
 
 
@@ -24,7 +24,7 @@ class Route:
     provider_name: str
     provider: Provider
     facts: EndpointFacts
-    # The bytes of a request of one turn, without the text of its messages.
+    # The size in bytes of a one-turn request, without the text of its messages.
     frame_size: int
     # Whether its requests may be made from templates.
     templated: bool
@@ -33,14 +33,14 @@ class Route:
     arguments: dict[str, Any] = field(repr=False)
     keys: frozenset[str] = field(repr=False)
     caveats: Caveats = field(default_factory=Caveats)
-    # Filled on first need. None where no template equals LiteLLM's request.
+    # They are built lazily. The value is None if no template matches LiteLLM's request.
     templates: dict[Roles, Template | None] = field(default_factory=dict, repr=False)
-    # The provider's own, by their names in lower case.
+    # The provider's custom headers, with lower-case names.
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
 
     @cached_property
     def scrub_error(self) -> Scrubber:
-        """Marks the keys and the headers' values in the text of an error."""
+        """Redacts the keys and the header values in an error message."""
         return error_scrubber([*self.keys, *self.headers.values()])
 
     def with_own_headers(self, request: WireRequest) -> WireRequest:
@@ -54,11 +54,11 @@ class Route:
         return self.endpoint.price or self.facts.price
 
     def arguments_for(self, messages: Sequence[Message]) -> dict[str, Any]:
-        """The arguments of `acompletion`."""
+        """Returns the arguments for `acompletion`."""
         return {**self.arguments, "messages": [message._asdict() for message in messages]}
 
     def request_size(self, messages: Sequence[Message]) -> int:
-        """The request's size in bytes: exact if its template is built, and otherwise estimated."""
+        """Returns the request's size in bytes, or an estimate if its template is not built."""
         if template := self.templates.get(roles_of(messages)):
             return len(template.filled(messages).body)
         further = max(0, len(messages) - 1 - self.endpoint.has_system_prompt)

@@ -16,6 +16,7 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel, JsonValue
 
@@ -75,7 +76,7 @@ class RouteCache:
             )
         except (OSError, ValueError, KeyError, TypeError, RecursionError):
             return None
-        fields = vars(stored) | {"templates": dict(stored.templates)}
+        fields: dict[str, Any] = vars(stored) | {"templates": dict(stored.templates)}
         route = Route(endpoint, name, provider, templated=True, **fields)
         return route if route.templates.keys() >= set(conversations) else None
 

@@ -1,4 +1,4 @@
-"""Makes a route of each endpoint before anything is spent: from the home's cache, or by LiteLLM."""
+"""Prepares a route for each endpoint, from the home's cache or with LiteLLM."""
 
 import asyncio
 import sys
@@ -19,7 +19,7 @@ from .route_cache import RouteCache
 from .template import Roles
 
 # Templates for longer conversations are built when they are first needed.
-_MOST_TURNS = 8
+_MAX_TURNS = 8
 # The release in constraints.txt.
 TESTED_RELEASE = "1.114.2"
 
@@ -27,9 +27,10 @@ TESTED_RELEASE = "1.114.2"
 def prepare_routes(
     study: Study, endpoints: Sequence[Endpoint], source: Path | str, home: Home | None = None
 ) -> list[Route]:
-    """Makes no traffic, and imports LiteLLM only for a route that the home has not kept.
+    """Returns the endpoints' routes. It sends nothing, and imports LiteLLM only on a cache miss.
 
-    Raises InputError with every endpoint that cannot be called. A missing key is not a cause.
+    Raises InputError that lists every endpoint that cannot be called. Missing keys are checked
+    later.
     """
     # A caller who has LiteLLM loaded may have changed its settings or its prices.
     is_as_installed = is_own_process() or "litellm" not in sys.modules
@@ -57,7 +58,7 @@ def prepare_routes(
 async def _prepare_all(
     study: Study, endpoints: Sequence[Endpoint], cache: RouteCache | None
 ) -> list[Route | str]:
-    """The route of each endpoint, or why it has none."""
+    """Returns each endpoint's route, or the reason why it has none."""
     asyncio.get_running_loop().set_default_executor(blocked_threads())
     return [await _prepare(study, endpoint, cache) for endpoint in endpoints]
 
@@ -77,10 +78,7 @@ async def _cached_or_built(
     if cache and (kept := cache.read(endpoint, conversations)):
         return kept
     try:
-        from .building import (
-            UnusableError,  # it imports LiteLLM, and hooks into it
-            build_route,  # it imports LiteLLM, and hooks into it
-        )
+        from .building import UnusableError, build_route  # this imports LiteLLM
     except (ImportError, AttributeError) as error:
         return incompatible_litellm(str(error))
     try:
@@ -93,7 +91,7 @@ async def _cached_or_built(
 
 
 def _conversations(study: Study, endpoint: Endpoint) -> list[Roles]:
-    """The sequences of roles that the endpoint may be sent."""
+    """Returns the sequences of roles that the endpoint may be sent."""
     if endpoint.role != "panel":
         return [("user",)]
     openings: list[Roles] = [("system", "user") if endpoint.has_system_prompt else ("user",)]
@@ -103,7 +101,7 @@ def _conversations(study: Study, endpoint: Endpoint) -> list[Roles]:
         max(len(one.followups) for one in parts) for parts in (study.items, study.framings)
     )
     exchange: Roles = ("assistant", "user")
-    return [start + exchange * n for start in openings for n in range(min(turns, _MOST_TURNS))]
+    return [start + exchange * n for start in openings for n in range(min(turns, _MAX_TURNS))]
 
 
 def incompatible_litellm(cause: str) -> str:

@@ -28,17 +28,17 @@ _SECRET_VALUE = re.compile(
     r"|://[^/\s:@]+:[^/\s@]+@"
     r"|[?&](?i:[\w-]*(?:key|token|secret|password|signature)|sig)=[^&\s]{8,}"
 )
-# What a field that is only called `key` holds, if it is a secret and not the name of a filter.
+# A field that is just called `key` is a secret only if its value looks random.
 _RANDOM_TEXT = re.compile(r"(?=.*\d)\S{16,}")
-_SHORTEST_IN_ENVIRONMENT = 12
+_MIN_IN_ENVIRONMENT = 12
 
 
 def secret_paths(extra: Mapping[str, JsonValue]) -> list[str]:
-    """The dotted path of each value that looks like a secret, at any depth."""
+    """Returns the dotted path of each value that looks like a secret, at any depth."""
     in_environment = [
         value.strip()
         for name, value in os.environ.items()
-        if len(value.strip()) >= _SHORTEST_IN_ENVIRONMENT
+        if len(value.strip()) >= _MIN_IN_ENVIRONMENT
         and name != "PWD"
         and _is_named_as_secret(name, value)
     ]
@@ -53,7 +53,7 @@ def _search(value: JsonValue, path: tuple[str, ...], known: list[str]) -> Iterat
         for number, entry in enumerate(value):
             yield from _search(entry, (*path, str(number)), known)
     elif isinstance(value, dict):
-        # There, a name is a field of the reply or a word of the model's vocabulary.
+        # Under these keys, a name is a field of the reply or a token, and not a setting.
         has_free_names = path[-1:] in (("properties",), ("$defs",), ("logit_bias",))
         for name, entry in value.items():
             if not has_free_names and _is_named_as_secret(name, entry):
@@ -63,10 +63,10 @@ def _search(value: JsonValue, path: tuple[str, ...], known: list[str]) -> Iterat
 
 
 def _is_named_as_secret(name: str, value: JsonValue) -> bool:
-    words = "_".join(_WORD.findall(name)).lower()
-    if not value or value is True or _HARMLESS_NAME.search(words):
+    detail = "_".join(_WORD.findall(name)).lower()
+    if not value or value is True or _HARMLESS_NAME.search(detail):
         return False
-    if words == "key":
+    if detail == "key":
         return isinstance(value, str) and bool(_RANDOM_TEXT.fullmatch(value))
-    is_token = isinstance(value, str) and _TOKEN_OR_KEY.search(words)
-    return bool(is_token or _SECRET_NAME.search(words))
+    is_token = isinstance(value, str) and _TOKEN_OR_KEY.search(detail)
+    return bool(is_token or _SECRET_NAME.search(detail))

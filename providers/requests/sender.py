@@ -13,7 +13,7 @@ from ..keys import Scrubber, keys_in_request, without_foreign_keys
 from ..responses.streams import with_stream_joined
 from .http import post
 from .route import Route
-from .template import Roles, proven_template, roles_of
+from .template import Roles, roles_of, verified_template
 
 
 class Sender:
@@ -53,7 +53,7 @@ class Sender:
 
 
 async def request_of(route: Route, messages: Sequence[Message]) -> WireRequest:
-    """The request that `Sender.send` would post, without the provider's own headers."""
+    """Returns the request that `Sender.send` would post, without the provider's custom headers."""
     await add_template(route, roles := roles_of(messages))
     if (template := route.templates[roles]) and all(one.content.strip() for one in messages):
         return template.filled(messages)
@@ -64,7 +64,9 @@ async def add_template(route: Route, roles: Roles) -> None:
     if roles in route.templates:
         return
     try:
-        template = await proven_template(roles, partial(_build, route)) if route.templated else None
+        template = (
+            await verified_template(roles, partial(_build, route)) if route.templated else None
+        )
     except Exception:  # each call then goes through LiteLLM, and its error is journalled
         template = None
     route.templates[roles] = template
@@ -77,7 +79,7 @@ async def _build(route: Route, messages: Sequence[Message]) -> WireRequest:
 
 
 def _may_sign_in(route: Route) -> bool:
-    """Google's default credentials open a whole account, so their token goes only to Google."""
+    """Returns whether to sign in. Google's default credentials are only ever sent to Google."""
     if not (route.endpoint.model.startswith("vertex_ai") and route.provider.api_base):
         return True
     return route.host.endswith(".googleapis.com") or bool(os.environ.get("VERTEXAI_CREDENTIALS"))

@@ -1,4 +1,4 @@
-"""Which of a model's settings reach the wire, judged by the request that LiteLLM builds."""
+"""Finds out which of a model's settings can be sent, from the request that LiteLLM builds."""
 
 from typing import Any, NamedTuple
 
@@ -12,19 +12,21 @@ from .wire_settings import EFFORT_NAMES, WIRE_NAMES, not_on_the_wire, values_nam
 _SYSTEM_NAMES = {"system", "system_instruction", "systemInstruction", "instructions", "preamble"}
 # Reasoning comes before temperature, which some models accept only while they do not reason.
 _ORDER = ("max_tokens", "reasoning", "temperature", "top_p", "seed", "extra")
-NOT_TAKEN = "the model does not take it"
-_LEAST_TOP_P_WHILE_THINKING = 0.95
+UNSUPPORTED = "the model does not take it"
+_MIN_TOP_P_WHILE_THINKING = 0.95
 
 
 class Fit(NamedTuple):
     arguments: dict[str, Any]
     request: WireRequest
     not_applied: list[str]
+    # Whether the study's `reasoning` setting is among those not applied.
+    reasoning_differs: bool
 
 
 async def fit_settings(base: dict[str, Any], settings: dict[str, Any], model: str) -> Fit:
-    """Adds each setting that LiteLLM and the provider accept, and names those that do not hold."""
-    arguments, request, not_applied = base, await dry_run(base), []
+    """Adds each setting that LiteLLM and the provider accept, and lists those not applied."""
+    arguments, request, notes = base, await dry_run(base), dict[str, list[str]]()
     for name in filter(settings.__contains__, _ORDER):
         value = settings[name]
         trial = {**arguments, **_as_argument(name, value)}
@@ -32,19 +34,20 @@ async def fit_settings(base: dict[str, Any], settings: dict[str, Any], model: st
             built = await dry_run(trial)
             cause = rejection_of(name, value, model, parse_body(built.body))
         except litellm.BadRequestError:
-            cause = NOT_TAKEN
+            cause = UNSUPPORTED
         if cause is None:
             arguments, request = trial, built
             continue
         if (name, value) != ("reasoning", "off") or _may_reason(model):
-            not_applied.append(f"{name}: {value} ({cause})")
+            notes[name] = [f"{name}: {value} ({cause})"]
         settings = {key: kept for key, kept in settings.items() if key != name}
     body = parse_body(request.body)
     for name, value in settings.items():
-        not_applied += not_on_the_wire(name, value, body)
+        notes[name] = not_on_the_wire(name, value, body)
+    not_applied = [note for listed in notes.values() for note in listed]
     if base["messages"][0]["role"] == "system" and not _has_system_turn(body):
         not_applied.append("system_prompt (sent as part of the user's turn)")
-    return Fit(arguments, request, not_applied)
+    return Fit(arguments, request, not_applied, bool(notes.get("reasoning")))
 
 
 def output_cap(request: WireRequest) -> int | None:
@@ -70,20 +73,24 @@ def _as_argument(name: str, value: Any) -> dict[str, Any]:
 
 
 def rejection_of(name: str, value: Any, model: str, body: Any) -> str | None:
-    """Why the setting that was last added to the request's body must be left out, if it must."""
+    """Returns why the provider would reject the setting that was just added, if it would."""
     if name == "reasoning":
-        return _of_switch(model, body) if value == "off" else _of_thinking_budget(body)
+        return (
+            _reasoning_off_rejection(model, body)
+            if value == "off"
+            else _thinking_budget_rejection(body)
+        )
     if name not in ("temperature", "top_p"):
         return None
     is_fixed = makers_listing(model).get("supports_sampling_params") is False
     if (is_fixed or has_trait(model, "fixed_sampling")) and (name, value) != ("temperature", 1):
-        return NOT_TAKEN
+        return UNSUPPORTED
     if has_trait(model, "claude_sampling"):
-        return _of_claude_sampling(name, value, model, body)
+        return _claude_sampling_rejection(name, value, model, body)
     return None
 
 
-def _of_switch(model: str, body: Any) -> str | None:
+def _reasoning_off_rejection(model: str, body: Any) -> str | None:
     entry = makers_listing(model) | listing(model)
     takes_none = (
         "none" in (entry.get("reasoning_effort_levels") or ["none"])
@@ -91,10 +98,10 @@ def _of_switch(model: str, body: Any) -> str | None:
         and not entry.get("thinking_always_on")
     )
     is_rejected = "none" in values_named(body, EFFORT_NAMES) and not takes_none
-    return NOT_TAKEN if is_rejected or has_trait(model, "always_reasons") else None
+    return UNSUPPORTED if is_rejected or has_trait(model, "always_reasons") else None
 
 
-def _of_thinking_budget(body: Any) -> str | None:
+def _thinking_budget_rejection(body: Any) -> str | None:
     budget = next(values_named(body, {"budget_tokens"}), None)
     cap = next(values_named(body, WIRE_NAMES["max_tokens"]), None)
     if budget and cap and budget >= cap:
@@ -102,14 +109,14 @@ def _of_thinking_budget(body: Any) -> str | None:
     return None
 
 
-def _of_claude_sampling(name: str, value: float, model: str, body: Any) -> str | None:
+def _claude_sampling_rejection(name: str, value: float, model: str, body: Any) -> str | None:
     switches = [one for one in values_named(body, {"thinking"}) if isinstance(one, dict)]
     thinks = any(switch.get("type") in ("enabled", "adaptive") for switch in switches)
     if value > 1:
         return "the model takes at most 1"
-    if thinks and value < (1 if name == "temperature" else _LEAST_TOP_P_WHILE_THINKING):
-        return f"{NOT_TAKEN} while it reasons"
+    if thinks and value < (1 if name == "temperature" else _MIN_TOP_P_WHILE_THINKING):
+        return f"{UNSUPPORTED} while it reasons"
     has_both = name == "top_p" and list(values_named(body, WIRE_NAMES["temperature"]))
     if has_both and has_trait(model, "temperature_or_top_p"):
-        return f"{NOT_TAKEN} beside a temperature"
+        return f"{UNSUPPORTED} beside a temperature"
     return None

@@ -1,7 +1,7 @@
-"""Lets LiteLLM sign in to Google Cloud and AWS for a real call, and only for that.
+"""Lets LiteLLM sign in to Google Cloud and AWS, but only for a real call.
 
-The functions wrapped here are given credentials and no prompt, so their traffic needs no record.
-While a request is only being built, they give stand-ins and send nothing.
+The wrapped functions get credentials and no prompt, so their traffic need not be recorded. During a
+dry run, they return placeholders and send nothing.
 """
 
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ with large_imports():
     from litellm.llms.bedrock.base_aws_llm import BaseAWSLLM
     from litellm.llms.vertex_ai.vertex_llm_base import VertexBase
 
-# None outside panelist's calls, where LiteLLM is left as it is.
+# It is None outside panelist's calls, where LiteLLM must behave as usual.
 _for_real: ContextVar[bool | None] = ContextVar("for_real", default=None)
 _vertex_token, _vertex_token_async = VertexBase.get_access_token, VertexBase.get_access_token_async
 _aws_credentials = BaseAWSLLM.get_credentials
@@ -33,7 +33,7 @@ def signing_in(*, for_real: bool) -> Iterator[None]:
         _for_real.reset(token)
 
 
-def _vertex_stand_in(project_id: str | None) -> tuple[str, str]:
+def _vertex_placeholder(project_id: str | None) -> tuple[str, str]:
     if not (find_spec("google") and find_spec("google.auth")):
         raise ImportError("Vertex needs panelist's vertex extra: pip install google-auth")
     return PLACEHOLDER, project_id or PLACEHOLDER
@@ -45,14 +45,14 @@ def _network() -> AbstractContextManager[None]:
 
 def _vertex(self: Any, credentials: Any, project_id: str | None, *more: Any, **named: Any) -> Any:
     if _for_real.get() is False:
-        return _vertex_stand_in(project_id)
+        return _vertex_placeholder(project_id)
     with _network():
         return _vertex_token(self, credentials, project_id, *more, **named)
 
 
 async def _vertex_async(self: Any, credentials: Any, project_id: str | None) -> Any:
     if _for_real.get() is False:
-        return _vertex_stand_in(project_id)
+        return _vertex_placeholder(project_id)
     with _network():
         return await _vertex_token_async(self, credentials, project_id)
 
@@ -66,7 +66,7 @@ def _aws(self: Any, *arguments: Any, **named: Any) -> Any:
         found = _aws_credentials(self, *arguments, **named)
         if found is None or not _for_real.get():
             return found
-        # A role's credentials are fetched when first read, which would be under the guard.
+        # A role's credentials are fetched lazily, and the network would be blocked by then.
         frozen = found.get_frozen_credentials()
     return Credentials(frozen.access_key, frozen.secret_key, frozen.token)
 

@@ -1,4 +1,4 @@
-"""Where a request's body holds each setting. It needs no LiteLLM, so `verify` can use it."""
+"""Finds each setting in a request's body. It does not import LiteLLM, so `verify` can use it."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -14,7 +14,7 @@ EFFORT_NAMES = {"reasoning_effort", "effort", "thinkingLevel"}
 
 
 def not_on_the_wire(name: str, value: Any, body: Any) -> list[str]:
-    """A note on each part of the setting that the body lacks, or holds otherwise."""
+    """Returns a note for each part of the setting that is missing or different in the body."""
     if name == "extra":
         lost = [key for key, entry in value.items() if not _contains(body.get(key), entry)]
         return [f"extra.{key} (LiteLLM leaves it out)" for key in lost]

@@ -1,4 +1,4 @@
-"""Makes the journal's record of an exchange."""
+"""Builds the journal's record of an exchange."""
 
 import base64
 import time
@@ -13,10 +13,10 @@ from .json_paths import dig, parse_body, string, token_count
 
 _ID_HEADERS = ("x-request-id", "request-id", "x-amzn-requestid", "apim-request-id")
 _ID_FIELDS = ("request_id", "responseId", "id")
-_LONGEST_ID = 200
-_MOST_USD = 10**6
+_MAX_ID = 200
+_MAX_USD = 10**6
 _TICKS_PER_USD = 10**10
-# Where OpenAI's two formats, Anthropic's, Gemini's and Bedrock's count cached tokens.
+# The paths to cached-token counts in OpenAI's, Anthropic's, Gemini's and Bedrock's formats.
 _CACHE_COUNTS = {
     "cache_read_tokens": (
         *(["prompt_tokens_details", "cached_tokens"], ["input_tokens_details", "cached_tokens"]),
@@ -34,7 +34,7 @@ _CACHE_COUNTS = {
 def attempt_of(
     endpoint: Endpoint, call: Call, exchange: Exchange, verdict: ResponseVerdict, scrub: Scrubber
 ) -> Attempt:
-    """All of the record but `attempt` and `started_at`, which the caller knows."""
+    """Builds the record, except for `attempt` and `started_at`, which the caller adds."""
     completion, body = verdict.completion, parse_body(exchange.normalised or exchange.body)
     attempt: dict[str, Any] = {
         "kind": "attempt",
@@ -74,9 +74,9 @@ def _response_fields(body: bytes | None, scrub: Scrubber) -> dict[str, str | Non
 
 
 def _request_id(exchange: Exchange, body: Any) -> str:
-    """What the provider's support would ask for: the request's id, or else the reply's."""
+    """Returns the id that a provider's support asks for: the request's, or else the reply's."""
     given = [*map(exchange.headers.get, _ID_HEADERS), *(string(dig(body, n)) for n in _ID_FIELDS)]
-    return next((one for one in given if one and len(one) <= _LONGEST_ID and one.isprintable()), "")
+    return next((one for one in given if one and len(one) <= _MAX_ID and one.isprintable()), "")
 
 
 def _billing(usage: Any) -> dict[str, float | None]:
@@ -88,9 +88,9 @@ def _billing(usage: Any) -> dict[str, float | None]:
 
 
 def _reported_usd(usage: Any) -> float | None:
-    """As xAI, Perplexity or OpenRouter gives it."""
+    """Returns the cost that xAI, Perplexity or OpenRouter reports."""
     if type(ticks := dig(usage, "cost_in_usd_ticks")) is int:
-        return _dollars(min(ticks, _MOST_USD * _TICKS_PER_USD) / _TICKS_PER_USD)
+        return _dollars(min(ticks, _MAX_USD * _TICKS_PER_USD) / _TICKS_PER_USD)
     cost = dig(usage, "cost")
     parts = [_dollars(dig(cost, "total_cost") if isinstance(cost, dict) else cost)]
     # With the user's own key the router charges a fee, and the host behind it the rest.
@@ -100,4 +100,4 @@ def _reported_usd(usage: Any) -> float | None:
 
 
 def _dollars(value: Any) -> float | None:
-    return float(value) if type(value) in (int, float) and 0 <= value < _MOST_USD else None
+    return float(value) if type(value) in (int, float) and 0 <= value < _MAX_USD else None

@@ -1,4 +1,8 @@
-"""A reply, whatever the format that it came in."""
+"""Parses each provider's response format into a `Completion`.
+
+LiteLLM's parsing is not used for these formats, because it rewrites unknown finish reasons to
+`stop`, and because a bundle must be verifiable from the stored bytes alone.
+"""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -12,7 +16,7 @@ from .json_paths import dig, string, token_count
 from .json_paths import parse_body as parse_body
 
 _WHOLE_IN_GEMINI = ("STOP", "FINISH_REASON_UNSPECIFIED")
-# A block is named by one of these, in whichever field it is, and otherwise by its first code.
+# A block's reason is one of these names if any field has it, and otherwise its first code.
 _BLOCK_NAMES = {"content_filter", "content_policy_violation", "invalid_prompt", "refusal"} | {
     "data_inspection_failed",
     "content exists risk",
@@ -24,18 +28,18 @@ class Completion(NamedTuple):
     text: str = ""
     refusal: str | None = None
     finish_reason: str | None = None
-    # How it ended, where that is known from more than its finish reason.
+    # How it ended, if that is known from something other than its finish reason.
     ending: Meaning | None = None
-    # Whether its format says that it is not whole, whatever the reason is called.
+    # Whether its format marks it as incomplete, whatever the finish reason is.
     is_incomplete: bool = False
     disclosed_model: str | None = None
     served_by: str | None = None
     input_tokens: int | None = None
     output_tokens: int | None = None
     reasoning_tokens: int | None = None
-    # Whether it holds reasoning in a field of its own.
+    # Whether it has reasoning in a separate field.
     has_reasoning: bool = False
-    # The method by which it is read.
+    # The version of the method that interprets it.
     method: int = METHOD_VERSION
 
     @property
@@ -48,7 +52,7 @@ class Completion(NamedTuple):
 
     @property
     def aborted(self) -> bool:
-        """Whether the server gave up on it."""
+        """Returns whether the server aborted it."""
         return self._ended == "retry"
 
     @property
@@ -58,7 +62,7 @@ class Completion(NamedTuple):
 
 
 def without_commentary(body: Any) -> Any:
-    """A Responses body without the messages that only lead up to its answer, if it has one."""
+    """Removes the commentary messages from a Responses body, if it also has an answer."""
     output = dig(body, "output")
     if not isinstance(output, list):
         return body
@@ -68,7 +72,7 @@ def without_commentary(body: Any) -> Any:
 
 
 def _joined(parts: Any, key: str = "text") -> str:
-    """The visible text of a list of content parts."""
+    """Joins the visible text of a list of content parts."""
     return "".join(
         string(part.get(key)) or ""
         for part in (parts if isinstance(parts, list) else ())
@@ -169,7 +173,7 @@ def _bedrock_converse(body: dict[str, Any]) -> Completion | None:
         return None
     inputs = ("inputTokens", "cacheReadInputTokens", "cacheWriteInputTokens")
     return Completion(
-        # What a guardrail puts in the reply's place is not the model's.
+        # A guardrail's replacement text is not the model's reply.
         text="" if reason == "guardrail_intervened" else _joined(parts),
         finish_reason=reason,
         ending="blocked" if reason in ("content_filtered", "guardrail_intervened") else None,
@@ -204,7 +208,7 @@ READERS: tuple[tuple[str, Callable[[dict[str, Any]], Completion | None]], ...] =
 
 
 def completion_of(record: Attempt | ImportedReply, method: int) -> Completion:
-    """The reply in a journal record whose outcome is `reply`."""
+    """Returns the reply in a journal record whose outcome is `reply`."""
     if record["kind"] == "imported":
         return Completion(
             record["text"],
@@ -223,7 +227,7 @@ def completion_of(record: Attempt | ImportedReply, method: int) -> Completion:
 
 
 def read_completion(body: Any) -> Completion | None:
-    """None if the body holds no completion. One may stand beside an error, as far as it got."""
+    """Parses the body's completion, which may be partial, or returns None if it has none."""
     if not isinstance(body, dict) or body.get("error"):
         return None
     reader = next((read for key, read in READERS if key in body), None)
@@ -231,7 +235,7 @@ def read_completion(body: Any) -> Completion | None:
 
 
 def as_block(body: Any) -> Completion:
-    """The empty reply that stands for an error by which a provider blocked a prompt or a reply."""
+    """Converts an error that blocked a prompt or a reply into an empty completion."""
     error = error_in(body)
     names = [string(dig(error, *path)) or "" for path in _NAME_PATHS]
     name = next((name for name in names if name.lower() in _BLOCK_NAMES), names[0] or "blocked")

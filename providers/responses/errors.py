@@ -1,4 +1,4 @@
-"""Finds the error in a response, wherever its provider puts it, and holds it against rules."""
+"""Finds the error in a response, wherever its provider puts it, and matches it against rules."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -7,21 +7,21 @@ from typing import Any, NamedTuple
 from ...schemas.faults import FaultRule, Meaning
 from .json_paths import dig, parse_body
 
-_LONGEST_MESSAGE = 300
+_MAX_MESSAGE = 300
 _CODE_PATHS = (
     *(["code"], ["type"], ["error_type"], ["status_code"], ["metadata", "error_type"]),
     *(["innererror", "code"], ["inner_error", "code"]),
 )
-_NOT_OF_A_CODE = re.compile(r"[\W_]")
+_PUNCTUATION = re.compile(r"[\W_]")
 
 
 class Fault(NamedTuple):
-    """An error as rules see it."""
+    """The parts of an error that rules can match."""
 
     status: int
     error: Any
     # In lower case: its message, and the names of any quotas that it cites.
-    words: str
+    detail: str
     codes: frozenset[str]
 
     def meaning_by(self, rules: Iterable[FaultRule]) -> Meaning | None:
@@ -37,11 +37,11 @@ class Fault(NamedTuple):
             codes = _as_codes(values)
         if rule.code and not codes & _as_codes(rule.code):
             return False
-        return not rule.says or any(phrase.lower() in self.words for phrase in rule.says)
+        return not rule.says or any(phrase.lower() in self.detail for phrase in rule.says)
 
 
 def fault_in(status: int, text: str | bytes | None) -> Fault:
-    """Routers report the failure of the host behind them inside a 200, with its status as code."""
+    """Extracts the error. A router may send it in a 200, with the upstream status as its code."""
     body = parse_body(text)
     error = error_in(body)
     if status >= 300 and not isinstance(error, dict):
@@ -53,7 +53,7 @@ def fault_in(status: int, text: str | bytes | None) -> Fault:
     codes += [dig(entry, name) for entry in details for name in ("reason", "error_code")]
     violations = [one for entry in details for one in _listed(dig(entry, "violations"))]
     quotas = [str(dig(violation, "quotaId") or "") for violation in violations]
-    # A 200 with no error may hold a model's own words.
+    # A 200 with no error may contain the model's reply, which rules must not match.
     message = _message(text) if error or status >= 300 else ""
     return Fault(status, error, " ".join([message, *quotas]).lower(), _as_codes(codes))
 
@@ -64,7 +64,7 @@ def error_in(body: Any) -> Any:
 
 
 def providers_own(error: Any) -> Any:
-    """The provider's error inside one of LiteLLM's proxy, which has only the status as its code."""
+    """Unwraps the provider's error from that of a LiteLLM proxy, whose code is only the status."""
     own = dig(error, "provider_specific_fields")
     return own if dig(own, "code") else None
 
@@ -79,9 +79,9 @@ def _values_at(error: Any, paths: Sequence[Sequence[str]]) -> list[Any]:
 
 
 def message_in(body: str | None) -> str:
-    """The provider's own words for a failure, on one line."""
-    words = _message(body)
-    return words if len(words) <= _LONGEST_MESSAGE else words[:_LONGEST_MESSAGE] + "..."
+    """Returns the provider's error message, shortened to one line."""
+    detail = _message(body)
+    return detail if len(detail) <= _MAX_MESSAGE else detail[:_MAX_MESSAGE] + "..."
 
 
 def _message(body: str | bytes | None) -> str:
@@ -98,6 +98,6 @@ def _listed(value: Any) -> list[Any]:
 
 
 def _as_codes(values: Iterable[Any]) -> frozenset[str]:
-    """`DataInspectionFailed` and `data_inspection_failed` are one code."""
+    """Normalises codes, so that `DataInspectionFailed` equals `data_inspection_failed`."""
     given = (str(value).lower() for value in values if type(value) in (str, int))
-    return frozenset(_NOT_OF_A_CODE.sub("", value) for value in given)
+    return frozenset(_PUNCTUATION.sub("", value) for value in given)

@@ -1,4 +1,4 @@
-"""What an exchange means, by its body, then its status, and never by an exception's class."""
+"""Classifies a response by its body and then its status, and decides what to do next."""
 
 import math
 import time
@@ -21,7 +21,7 @@ class Action(Enum):
     KEEP = auto()
     RETRY = auto()
     WAIT = auto()
-    # The same request would fail again. Whether all would shows only on other prompts.
+    # The same request would fail again. Only other prompts can show whether all requests would.
     SKIP = auto()
     SUSPEND_PROVIDER = auto()
 
@@ -32,12 +32,12 @@ class ResponseVerdict(NamedTuple):
     reason: str | None = None
     completion: Completion | None = None
     wait_seconds: float | None = None
-    # Set where the fault is known to concern no more than this.
+    # It is set if the fault is known to affect only this prompt or this model.
     only: Literal["prompt", "model"] | None = None
 
 
 NO_QUOTA, ACCOUNT_DISABLED = "no_quota", "account_disabled"
-# A verdict with no reason here is given its status as reason.
+# A verdict without a reason here gets the HTTP status as its reason.
 _VERDICTS: dict[Meaning | Literal["denied"], ResponseVerdict] = {
     "retry": ResponseVerdict(Action.RETRY, "failed"),
     "rate_limit": ResponseVerdict(Action.WAIT, "limited"),
@@ -52,7 +52,7 @@ _VERDICTS: dict[Meaning | Literal["denied"], ResponseVerdict] = {
 
 
 def assess(exchange: Exchange, rules: Sequence[FaultRule] = ()) -> ResponseVerdict:
-    """`rules` are the study's own for this provider. They go before those of `known.yaml`."""
+    """Classifies an exchange. The study's own `rules` take precedence over `known.yaml`."""
     if exchange.failure or exchange.status is None:
         return ResponseVerdict(Action.RETRY, "failed", exchange.failure)
     body = parse_body(text := exchange.normalised or exchange.body)
@@ -71,7 +71,7 @@ def assess(exchange: Exchange, rules: Sequence[FaultRule] = ()) -> ResponseVerdi
     if status < 300 and not meaning and fault.status not in (401, 402, 429):
         reason = "error_in_200" if fault.error else "unreadable_body"
         return ResponseVerdict(Action.RETRY, "failed", reason, completion)
-    wait = _told_wait(exchange.headers, fault.error)
+    wait = _retry_after(exchange.headers, fault.error)
     verdict = _VERDICTS[meaning or _meaning_of_status(fault.status, wait)]
     by_status = f"http_{fault.status}" if fault.status >= 300 else "error_in_200"
     return verdict._replace(
@@ -98,8 +98,8 @@ def _meaning_of_status(status: int, wait: float | None) -> Meaning | Literal["de
     return "bad_request" if status < 500 and status not in (408, 409, 425) else "retry"
 
 
-def _told_wait(headers: Mapping[str, str], error: Any) -> float | None:
-    """Seconds to wait; None if the provider named none, or nonsense."""
+def _retry_after(headers: Mapping[str, str], error: Any) -> float | None:
+    """Returns the seconds that the provider asks us to wait, or None if it gives no valid value."""
     if (milliseconds := _number(headers.get("retry-after-ms"))) is not None:
         return milliseconds / 1000
     after = headers.get("retry-after")

@@ -1,14 +1,14 @@
-"""Takes values from JSON that may have any shape."""
+"""Reads values from JSON of unknown shape."""
 
 from typing import Any
 
 from ...schemas.text import load_json
 
-_MOST_TOKENS = 10**9
+_MAX_TOKENS = 10**9
 
 
 def parse_body(body: str | bytes | None) -> Any:
-    """The body as JSON, or None."""
+    """Parses the body as JSON, or returns None."""
     try:
         return load_json(body) if body else None
     except ValueError:
@@ -16,7 +16,7 @@ def parse_body(body: str | bytes | None) -> Any:
 
 
 def dig(value: Any, *path: str | int) -> Any:
-    """The value at a path, or None wherever the JSON has another shape."""
+    """Returns the value at a path, or None if the JSON has a different shape."""
     for step in path:
         try:
             value = value[step] if not isinstance(value, str) else None
@@ -30,5 +30,5 @@ def string(value: Any) -> str | None:
 
 
 def token_count(*values: Any) -> int | None:
-    counts = [value for value in values if type(value) is int and 0 <= value < _MOST_TOKENS]
+    counts = [value for value in values if type(value) is int and 0 <= value < _MAX_TOKENS]
     return sum(counts) if counts else None

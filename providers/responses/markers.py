@@ -1,4 +1,4 @@
-"""The tokens with which models mark their reasoning, and the end of their turn."""
+"""Recognises the tokens with which models mark their reasoning and the end of their turn."""
 
 import re
 from functools import cache
@@ -9,7 +9,7 @@ _FINAL_CHANNEL = (
     r"(?:<\|end\|>)?(?:<\|start\|>assistant)?<\|channel\|>final"
     r"[^<]*(?:<\|constrain\|>\w+)?<\|message\|>"
 )
-# How reasoning opens and closes, and the first method that knows it.
+# Each row has the first method that knows the markers, and the opening and closing patterns.
 _REASONING = (
     (1, f"<{_TAG}>", f"</{_TAG}>"),
     (2, rf"<\w+:{_TAG}>", rf"</\w+:{_TAG}>"),
@@ -29,14 +29,14 @@ _REASONING = (
     # The same channels, from a server that drops special tokens.
     (2, r"\A(?-i:analysis(?=[A-Z]))", "(?-i:assistantfinal)"),
 )
-# Each close holds one of these, which are far quicker to look for.
-_SIGNS_OF_A_CLOSE = ("<", "[/", "◁", "assistantfinal")
+# Every closing marker contains one of these, which are much quicker to search for.
+_CLOSING_HINTS = ("<", "[/", "◁", "assistantfinal")
 _ROLE = "(?:user|human|system)"
 _END_OF_TURN = re.compile(
     r"(?:<\|(?:im_end|eot_id|eom_id|eot|endoftext|end_of_text|end_of_turn(?:_token)?|return"
     r"|end_of_solution|end_response)\|>|<\|end\|>(?!\s*<\|(?:start\|>assistant|channel))"
     r"|<end_of_turn>|<turn\|>|<eos>|</s>|<｜end▁of▁sentence｜>|\[\|endofturn\|\])"
-    # In the middle of a sentence, a token is its subject.
+    # A token in the middle of a sentence is being talked about, and does not end the turn.
     rf"(?=[ \t]*(?:\Z|[\n<\[]|{_ROLE}\b|assistant\b)|(?-i:[A-Z]))"
     rf"|(?:<\|(?:im_start|start|start_header_id)\|>|<start_of_turn>|<\|turn>){_ROLE}"
     rf"|<[|｜]{_ROLE}[|｜]>|^\[INST\]",
@@ -56,7 +56,7 @@ def markers_of(method: int) -> Markers:
 
 
 def own_turn(text: str, method: int) -> str:
-    """The reply up to its end token, without any turns that the model went on to invent."""
+    """Returns the reply up to its end token, without any further turns that the model invented."""
     if method >= 2 and ("<" in text or "[" in text):
         for end in _END_OF_TURN.finditer(text):
             before = text[: end.start()]
@@ -67,10 +67,10 @@ def own_turn(text: str, method: int) -> str:
 
 
 def without_reasoning(text: str, method: int) -> str:
-    """For prose, where only a block at the start is reasoning: a later tag may be its subject."""
+    """Removes reasoning from the start of a reply. A later tag may be part of the answer."""
     opens, closes = markers_of(method)
     text = own_turn(text, method)
-    may_close = any(sign in text for sign in _SIGNS_OF_A_CLOSE)
+    may_close = any(sign in text for sign in _CLOSING_HINTS)
     opening, end = opens.match(text.lstrip()), closes.search(text) if may_close else None
     if not (opening or (end and not opens.search(text, 0, end.start()))):
         return text

@@ -19,7 +19,7 @@ def is_stream(body: bytes) -> bool:
 
 
 def with_stream_joined(exchange: Exchange) -> Exchange:
-    """Gives an event stream the body that it would have had unstreamed, as `normalised`."""
+    """Joins an event stream into the equivalent plain body, and stores that as `normalised`."""
     if exchange.failure or exchange.status != 200 or not is_stream(exchange.body or b""):
         return exchange
     lines = (exchange.body or b"").removeprefix(b"\xef\xbb\xbf").splitlines()
@@ -33,7 +33,7 @@ def with_stream_joined(exchange: Exchange) -> Exchange:
     choice = whole["choices"][0]
     ended = _END in data or choice["finish_reason"] or choice.get("error")
     if not (chunks and ended) or None in events:
-        return exchange._replace(failure=STREAM_CUT, detail="the server's stream broke off")
+        return exchange._replace(failure=STREAM_CUT, detail="the server's stream ended early")
     return exchange._replace(normalised=json.dumps(whole))
 
 

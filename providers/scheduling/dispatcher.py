@@ -1,4 +1,4 @@
-"""One model's limits and cost bound, and what each of its responses does to them."""
+"""Sends calls, using the connections, rate limits, budget and journal that a process shares."""
 
 import asyncio
 import secrets
@@ -17,7 +17,7 @@ from ...schemas.options import BatchMode
 from ...warehouse.journal import JournalWriter
 from ...warehouse.pricing import cost_of
 from ..budget.costs import Caller, CostBound, Excess, Tariff
-from ..budget.reservations import Budget, Claim, Ramp
+from ..budget.reservations import Budget, Ramp, Reservation
 from ..exchange import Exchange
 from ..keys import Scrubber
 from ..requests.http import open_session, tls_settings
@@ -34,9 +34,9 @@ _POLL_SECONDS = 0.05
 _SYNC_SECONDS = 1.0
 
 
-class Lane:
+class ModelLimits:
     def __init__(self, route: Route, shared: Limiter, excess: Mapping[Caller, Excess]) -> None:
-        """`shared` is the provider's limiter. The lane's own serves quotas for one model."""
+        """`shared` is the provider's limiter. The model has its own too, for per-model quotas."""
         self._route, self._shared = route, shared
         self.limiter = Limiter(route.provider.concurrency, None, route.provider.patience)
         self.bound = CostBound(
@@ -62,33 +62,33 @@ class Lane:
         finally:
             self.limiter.release()
 
-    def heed(self, verdict: ResponseVerdict, sent_at: float, words: str) -> None:
-        """Speeds up after a reply, and slows or suspends the model or its provider at a limit."""
+    def adapt_to(self, verdict: ResponseVerdict, sent_at: float, detail: str) -> None:
+        """Speeds up after a reply, or slows or suspends the model or provider at a limit."""
         route, wait = self._route, verdict.wait_seconds
         if verdict.action is Action.KEEP:
             self.limiter.answered()
             self._shared.answered()
         elif verdict.action is Action.SUSPEND_PROVIDER:
-            self._shared.suspend(refusal(route, verdict, words))
+            self._shared.suspend(refusal(route, verdict, detail))
         elif verdict.reason == NO_QUOTA:
-            self.limiter.suspend(no_quota(route, words))
+            self.limiter.suspend(no_quota(route, detail))
         elif verdict.action is Action.WAIT:
-            # A wait of hours is mostly one model's daily quota. Any other will meet its own.
+            # A wait of hours is usually one model's daily quota, so other models are not stopped.
             own = verdict.only == "model" or self._shared.is_too_long(wait or 0)
             limiter = self.limiter if own else self._shared
             if limiter.limited(sent_at, wait):
-                limiter.suspend(endless_limit(route, verdict, words, of_model=own))
+                limiter.suspend(endless_limit(route, verdict, detail, of_model=own))
 
-    def billed(self, attempt: Attempt, claim: Claim) -> float:
-        """Learns from a call under a budget, and returns what counts against that."""
+    def billed(self, attempt: Attempt, wanted: Reservation) -> float:
+        """Updates the cost bound from a call, and returns the amount to charge to the budget."""
         self.bound.learn(attempt)
-        charged = self.bound.tariff.charge(attempt, claim.usd)
-        if charged > claim.usd * _ROUNDING + (0.0 if claim.is_probe else claim.margin):
+        charged = self.bound.tariff.charge(attempt, wanted.usd)
+        if charged > wanted.usd * _ROUNDING + (0.0 if wanted.is_probe else wanted.margin):
             self.ramp.start_again()
         elif attempt["outcome"] == "reply" and self.bound.probed:
             self.ramp.step_up()
         is_uncounted = self._route.price is None and cost_of(None, attempt) is None
-        if is_uncounted and attempt["outcome"] == "reply" and self.bound.probed and claim.is_probe:
+        if is_uncounted and attempt["outcome"] == "reply" and self.bound.probed and wanted.is_probe:
             self.limiter.suspend(cost_unreported(self._route))
         return charged
 
@@ -102,14 +102,14 @@ class Halt(Enum):
 
 class Unsent(Enum):
     STOPPED = auto()
-    TOO_DEAR = auto()
+    OVER_BUDGET = auto()
 
 
 class Sent(NamedTuple):
     attempt: Attempt
     verdict: ResponseVerdict
-    # What the provider, or the network, said about a failure.
-    words: str
+    # The provider's or the network's error message.
+    detail: str
     follow_up: Call | None = None
 
 
@@ -122,16 +122,16 @@ class CallContext:
     worker_slice: WorkerSlice = WHOLE
     on_record: Callable[[Record], None] = lambda record: None
     batches: BatchMode = "wait"
-    # Gets an endpoint's id, and how many lines of its open jobs are answered, of how many.
+    # It is called with an endpoint's id, and the answered and total lines of its open jobs.
     on_batch: Callable[[str, int, int], None] = lambda endpoint_id, answered, sent: None
-    # What the run's earlier calls show of each model's cost.
+    # How far each model's earlier calls in this run exceeded their expected cost.
     excess: Mapping[Caller, Excess] = field(default_factory=dict)
     # Ends each model's calls as soon as one has been billed.
     probes_only: bool = False
     opens_at: float | None = None
 
-    def is_early(self, moment: float) -> bool:
-        return self.opens_at is not None and moment < self.opens_at
+    def is_early(self, timestamp: float) -> bool:
+        return self.opens_at is not None and timestamp < self.opens_at
 
 
 class CallDispatcher:
@@ -148,25 +148,27 @@ class CallDispatcher:
         self._halted = asyncio.Event()
         self.budget = None if context.available_usd is None else Budget(context.available_usd)
         self.limiters = {r.provider_name: context.worker_slice.limiter(r.provider) for r in routes}
-        self._lanes = {
-            route.endpoint.id: Lane(route, self.limiters[route.provider_name], context.excess)
+        self._models = {
+            route.endpoint.id: ModelLimits(
+                route, self.limiters[route.provider_name], context.excess
+            )
             for route in routes
         }
         self.halt: Halt | None = None
         self.disk_error: OSError | None = None
 
     def stopped(self, route: Route) -> bool:
-        lane = self._lanes[route.endpoint.id]
-        is_done = self.context.probes_only and lane.bound.probed
-        return self.halt is not None or lane.is_suspended or is_done
+        model = self._models[route.endpoint.id]
+        is_done = self.context.probes_only and model.bound.probed
+        return self.halt is not None or model.is_suspended or is_done
 
     @property
     def suspensions(self) -> list[str]:
-        """Why providers and models were suspended."""
+        """Returns the reasons why providers and models were suspended."""
         return [why for limiter in self._all_limiters() if (why := limiter.suspended)]
 
     async def pause(self, seconds: float) -> None:
-        """Sleeps, unless all calling stops first."""
+        """Sleeps, and wakes early if all calls are stopped."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await self._halted.wait()
@@ -191,17 +193,17 @@ class CallDispatcher:
         return attempt_of(route.endpoint, call, exchange, verdict, self._scrub)
 
     def bound_of(self, route: Route) -> CostBound:
-        return self._lanes[route.endpoint.id].bound
+        return self._models[route.endpoint.id].bound
 
     def could_afford(self, route: Route) -> bool:
-        """Whether what is left of the budget would pay for the model's shortest call."""
-        return self.budget is None or self.budget.could_afford(self._claim(route, ()).usd)
+        """Returns whether the remaining budget would pay for the model's shortest call."""
+        return self.budget is None or self.budget.could_afford(self._reservation(route, ()).usd)
 
     async def ask(self, route: Route, call: Call, number: int) -> Sent | Unsent:
         """Makes one attempt, within the provider's limits and the budget, and journals it."""
         await self._sender.prepare(route, call.messages)
-        lane = self._lanes[route.endpoint.id]
-        async with lane.ramp.place() if self.budget and not lane.bound.is_free else nullcontext():
+        model = self._models[route.endpoint.id]
+        async with model.ramp.place() if self.budget and not model.bound.is_free else nullcontext():
             return await self._within_limits(route, call, number)
 
     async def watch(self) -> None:
@@ -218,37 +220,43 @@ class CallDispatcher:
                     self.disk_failed(error)
             await asyncio.sleep(_POLL_SECONDS)
 
-    def _claim(self, route: Route, messages: Sequence[Message]) -> Claim:
-        return self.bound_of(route).claim(route.request_size(messages))
+    def _reservation(self, route: Route, messages: Sequence[Message]) -> Reservation:
+        return self.bound_of(route).reservation(route.request_size(messages))
 
     async def _within_limits(self, route: Route, call: Call, number: int) -> Sent | Unsent:
-        lane, budget = self._lanes[route.endpoint.id], self.budget
+        model, budget = self._models[route.endpoint.id], self.budget
         while not self.stopped(route):
-            if budget and not await budget.room_for(self._claim(route, call.messages)):
-                return Unsent.TOO_DEAR
-            async with lane.admission():
+            if budget and not await budget.room_for(self._reservation(route, call.messages)):
+                return Unsent.OVER_BUDGET
+            async with model.admission():
                 self._check_window(started_at := time.time())
                 if self.stopped(route):
                     break
                 if budget is None:
                     return await self._exchange(route, call, number, started_at, None)
-                claim = self._claim(route, call.messages)
-                if budget.reserve(*claim):
-                    return await self._reserved(route, call, number, started_at, budget, claim)
+                wanted = self._reservation(route, call.messages)
+                if budget.reserve(*wanted):
+                    return await self._reserved(route, call, number, started_at, budget, wanted)
         return Unsent.STOPPED
 
     async def _reserved(
-        self, route: Route, call: Call, number: int, started_at: float, budget: Budget, claim: Claim
+        self,
+        route: Route,
+        call: Call,
+        number: int,
+        started_at: float,
+        budget: Budget,
+        wanted: Reservation,
     ) -> Sent | Unsent:
         reservation, charged = secrets.token_hex(6), 0.0
         try:
-            if not self.write({"kind": "reservation", "id": reservation, "usd": claim.usd}):
+            if not self.write({"kind": "reservation", "id": reservation, "usd": wanted.usd}):
                 return Unsent.STOPPED
             sent = await self._exchange(route, call, number, started_at, reservation)
-            charged = self._lanes[route.endpoint.id].billed(sent.attempt, claim)
+            charged = self._models[route.endpoint.id].billed(sent.attempt, wanted)
             return sent
         finally:
-            budget.settle(claim.usd, charged, claim.margin)
+            budget.settle(wanted.usd, charged, wanted.margin)
 
     async def _exchange(
         self, route: Route, call: Call, number: int, started_at: float, reservation: str | None
@@ -266,12 +274,12 @@ class CallDispatcher:
         if following:
             attempt["continues"] = True
         self.write(attempt)
-        words = ""
+        detail = ""
         if verdict.action is not Action.KEEP:
             said = attempt.get("normalised") or attempt["response"]
-            words = route.scrub_error(self._scrub(exchange.detail) or message_in(said))
-        self._lanes[route.endpoint.id].heed(verdict, sent_at, words)
-        return Sent(attempt, verdict, words, following)
+            detail = route.scrub_error(self._scrub(exchange.detail) or message_in(said))
+        self._models[route.endpoint.id].adapt_to(verdict, sent_at, detail)
+        return Sent(attempt, verdict, detail, following)
 
     def _check_window(self, now: float) -> None:
         if self.context.closes_at is not None and now > self.context.closes_at:
@@ -291,7 +299,7 @@ class CallDispatcher:
                 limiter.suspend("")
 
     def _all_limiters(self) -> list[Limiter]:
-        return [*self.limiters.values(), *(lane.limiter for lane in self._lanes.values())]
+        return [*self.limiters.values(), *(model.limiter for model in self._models.values())]
 
 
 @asynccontextmanager

@@ -1,4 +1,4 @@
-"""The limits of one provider over all of its models, or of one model."""
+"""Limits the rate and concurrency of calls, and divides the limits among workers."""
 
 import asyncio
 import math
@@ -12,16 +12,16 @@ from ...schemas.panel import Provider
 
 _FIRST_CALLS = 4
 WARM_UP_SECONDS = 1.0
-LONGEST_WAIT_SECONDS = 600
+MAX_WAIT_SECONDS = 600
 BACKOFF_UNIT_SECONDS = 0.25
-_LONGEST_BACKOFF_SECONDS = 30
-# After this many waits in a row, the wait that a provider names is taken to be too short.
-_ROUNDS_TRUSTED = 3
+_MAX_BACKOFF_SECONDS = 30
+# After this many rate limits in a row, the provider's Retry-After is treated as too short.
+_TRUSTED_WAITS = 3
 
 
 def backoff(failures: int) -> float:
-    """Seconds to wait after the given number of failures in a row, with jitter."""
-    longest = min(_LONGEST_BACKOFF_SECONDS, BACKOFF_UNIT_SECONDS * (1 << min(failures, 10)))
+    """Returns the seconds to wait after this many failures in a row, with jitter."""
+    longest = min(_MAX_BACKOFF_SECONDS, BACKOFF_UNIT_SECONDS * (1 << min(failures, 10)))
     return random.uniform(longest / 2, longest)
 
 
@@ -37,7 +37,9 @@ class Limiter:
         *,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        """`phase` delays the first call by that part of the spacing, so that workers alternate."""
+        """`phase` delays the first call by that fraction of the interval, so that workers
+        alternate.
+        """
         self._clock = clock
         self._concurrency = concurrency
         self._allowed = float(concurrency)
@@ -47,7 +49,7 @@ class Limiter:
         self._waiting: deque[asyncio.Future[None]] = deque()
         self._timer: asyncio.TimerHandle | None = None
         self._not_before = self._clock() + phase * self._spacing
-        # Only a few calls go out until one is answered, in case the key is dead.
+        # Only a few calls are sent until one is answered, in case the key is invalid.
         self._warm_at = self._clock() + WARM_UP_SECONDS
         self._cut_at = self._climb_from = -math.inf
         self._limited_since: float | None = None
@@ -55,7 +57,7 @@ class Limiter:
         self.suspended: str | None = None
 
     async def acquire(self) -> None:
-        """Waits until a call may start, or the provider is suspended. Release in either case."""
+        """Waits until a call may start or the limiter is suspended. Always call `release`."""
         if not self._waiting and self._delay(now := self._clock()) <= 0:
             self._admit(now)
             return
@@ -69,7 +71,7 @@ class Limiter:
             self._serve()
 
     def suspend(self, why: str) -> None:
-        """Admits no more calls and releases those that wait. `why` is empty if the run stops."""
+        """Stops admitting calls, and wakes those that wait. `why` is empty if the run stops."""
         self.suspended = self.suspended or why
         self._serve()
 
@@ -78,27 +80,28 @@ class Limiter:
         if self._allowed < self._concurrency and self._clock() >= self._climb_from:
             self._allowed = min(self._concurrency, self._allowed + 0.25)
 
-    def limited(self, sent_at: float, told_wait: float | None) -> bool:
-        """Slows all of its calls. Returns whether waiting any longer is pointless."""
+    def limited(self, sent_at: float, retry_after: float | None) -> bool:
+        """Slows down after a rate limit. Returns True if waiting any longer is pointless."""
         now = self._clock()
-        # The calls that were in flight together count as one refusal.
+        # Calls that were in flight together count as one rate limit.
         if sent_at > self._cut_at:
             self._cut_at, self._rounds_limited = now, self._rounds_limited + 1
             self._allowed *= 0.8
-        # Refusals come back first, so the calls still in flight are those that it admitted.
+        # Rejections return first, so the calls still in flight are those that the provider
+        # accepted.
         self._allowed = max(1, min(self._allowed, self._in_flight - 1))
         self._limited_since = self._limited_since or now
-        wait = backoff(self._rounds_limited) if told_wait is None else told_wait
-        if (rounds_past_trust := self._rounds_limited - _ROUNDS_TRUSTED) > 0:
+        wait = backoff(self._rounds_limited) if retry_after is None else retry_after
+        if (rounds_past_trust := self._rounds_limited - _TRUSTED_WAITS) > 0:
             wait = max(wait, backoff(rounds_past_trust))
         self._not_before = max(self._not_before, now + wait)
         self._climb_from = self._not_before + min(60, 5 * wait)
-        # A limit per minute needs longer to clear than an outage is given.
+        # A per-minute limit can take longer to clear than the patience for an outage.
         unbroken = rounds_past_trust > 0 and now - self._limited_since > 3 * self._patience
         return unbroken or self.is_too_long(wait)
 
     def is_too_long(self, wait: float) -> bool:
-        return wait > max(LONGEST_WAIT_SECONDS, self._patience)
+        return wait > max(MAX_WAIT_SECONDS, self._patience)
 
     def _delay(self, now: float) -> float:
         if self.suspended is not None:
@@ -134,7 +137,7 @@ class WorkerSlice(NamedTuple):
     of: int
 
     def workers(self, provider: Provider) -> int:
-        """How many workers call this provider: never more than its concurrency."""
+        """Returns how many workers call this provider, which is at most its concurrency."""
         return min(self.of, provider.concurrency)
 
     def takes(self, position: int, provider: Provider) -> bool:

@@ -10,7 +10,7 @@ from ..requests.route import Route
 from ..responses.faults import Action
 from .backlog import Backlog
 from .dispatcher import CallDispatcher, Sent, Unsent
-from .limiter import LONGEST_WAIT_SECONDS, WARM_UP_SECONDS, backoff
+from .limiter import MAX_WAIT_SECONDS, WARM_UP_SECONDS, backoff
 from .outage import Failure, OutageDetector, Probe, Settled, Suspend
 from .stop_reasons import model_down
 
@@ -27,7 +27,7 @@ class ModelQueue:
         has_replied: bool = False,
         accept: Callable[[Attempt], bool] | None = None,
     ) -> None:
-        """A reply that `accept` refuses is asked for again. Only graders have one."""
+        """A reply that `accept` rejects is asked for again. Only graders pass `accept`."""
         self._dispatcher, self.route, self._accept = dispatcher, route, accept
         self._backlog = Backlog(calls)
         self._outage = OutageDetector(
@@ -58,7 +58,10 @@ class ModelQueue:
         return bool(self._outage.evidence.answered_prompts)
 
     def _has_room(self) -> bool:
-        """Only a few calls go out until one is answered, in case the model's name is wrong."""
+        """Returns whether another call may start.
+
+        Few do before a reply, as the model may not exist.
+        """
         most = self.route.provider.concurrency
         if not self._answering and (
             self._outage.evidence.suspects or time.monotonic() < self._warm_at
@@ -73,7 +76,10 @@ class ModelQueue:
                 await self._changed.wait()
 
     def _next_call(self) -> Call | None:
-        """Takes the next call. While some samples fail, it prefers an item that has not."""
+        """Takes the next call.
+
+        While some samples are failing, it prefers an item that has not failed.
+        """
         backlog = self._backlog
         if self.short_of_money and not self._dispatcher.could_afford(self.route):
             return None
@@ -91,26 +97,26 @@ class ModelQueue:
         return self._backlog.take_avoiding(self._outage.evidence.suspect_items | self._items_tried)
 
     async def _ask(self, call: Call, attempts_left: int) -> None:
-        """Makes attempts at one call until it is answered or has none left."""
+        """Retries one call until it is answered or has no attempts left."""
         number, failures = call.earlier_attempts, 0
         try:
             while True:
                 sent = await self._dispatcher.ask(self.route, call, number := number + 1)
                 if isinstance(sent, Unsent):
-                    self.short_of_money |= sent is Unsent.TOO_DEAR
+                    self.short_of_money |= sent is Unsent.OVER_BUDGET
                     self._outage.unsent(call.key)
                     return
                 action = sent.verdict.action
                 if action is Action.KEEP:
                     self._items_tried.clear()
                     self._apply(self._outage.answered(call.key, sent.attempt["started_at"]))
-                    # A conversation goes on at once, so that a budget leaves few of them half done.
+                    # A follow-up goes next, so that a budget leaves few conversations unfinished.
                     self._backlog.deferred.extendleft(filter(None, [sent.follow_up]))
                     # A prompt that was blocked would be blocked again.
                     attempts_left = attempts_left - 1 if sent.attempt["http_status"] == 200 else 0
                     if not self._accept or self._accept(sent.attempt) or not attempts_left:
                         return
-                elif sent.verdict.only == "prompt":  # it says nothing of an outage
+                elif sent.verdict.only == "prompt":  # this is no sign of an outage
                     self._outage.unsent(call.key)
                     self._apply(Settled(give_up=(_failure(call, sent),)))
                     return
@@ -126,16 +132,16 @@ class ModelQueue:
             self._active -= 1
             self._changed.set()
 
-    async def _back_off(self, failures: int, told_wait: float | None) -> None:
+    async def _back_off(self, failures: int, retry_after: float | None) -> None:
         self._asleep += 1
         self._changed.set()
         await self._dispatcher.pause(
-            min(LONGEST_WAIT_SECONDS, max(told_wait or 0, backoff(failures)))
+            min(MAX_WAIT_SECONDS, max(retry_after or 0, backoff(failures)))
         )
         self._asleep -= 1
 
     async def _probe_or_finish(self) -> bool:
-        """Acts when nothing is in flight and nothing may start. Returns whether to go on."""
+        """Probes the model or finishes, once no call can start. Returns whether to continue."""
         match self._outage.drained(unasked=bool(self._backlog.deferred)):
             case Probe(number, seconds_left, fallback):
                 await self._dispatcher.pause(min(seconds_left, backoff(number)))
@@ -145,7 +151,7 @@ class ModelQueue:
             case Suspend(cause):
                 replied = self._outage.evidence.has_replied
                 self.stop_reason = model_down(
-                    self.route, cause.reason, cause.words, has_replied=replied
+                    self.route, cause.reason, cause.detail, has_replied=replied
                 )
             case Settled() as settled:
                 self._apply(settled)
@@ -168,5 +174,5 @@ def _failure(call: Call, sent: Sent) -> Failure:
         refused=verdict.outcome == "refused",
         started_at=attempt["started_at"],
         finished_at=attempt["finished_at"],
-        words=sent.words,
+        detail=sent.detail,
     )

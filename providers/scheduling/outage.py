@@ -1,4 +1,8 @@
-"""What a model's recent failures show: a few bad prompts, or an outage."""
+"""A circuit breaker for one model, which distinguishes a few failing samples from an outage.
+
+It opens when failures are widespread, probes once the calls in flight have ended, and closes on any
+reply. It does no I/O: `ModelQueue` reports events to it and acts on what it returns.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -29,8 +33,8 @@ class Failure(NamedTuple):
     refused: bool
     started_at: float
     finished_at: float
-    # What the provider, or the network, said.
-    words: str = ""
+    # The provider's or the network's error message.
+    detail: str = ""
 
     def next_call(self) -> Call:
         return self.call._replace(earlier_attempts=self.attempt)
@@ -48,7 +52,7 @@ class Suspect(NamedTuple):
 
 
 @dataclass
-class Evidence:
+class FailureHistory:
     has_replied: bool
     suspects: dict[SampleKey, Suspect] = field(default_factory=dict)
     failures_in_a_row: int = 0
@@ -72,8 +76,8 @@ class Evidence:
         return [self.suspects.pop(k) for k in earlier]
 
 
-def is_widespread(evidence: Evidence, *, other_items: bool) -> bool:
-    """Whether so much fails that no new sample should be started."""
+def is_widespread(evidence: FailureHistory, *, other_items: bool) -> bool:
+    """Returns whether so many calls fail that no new sample should start."""
     if evidence.failures_in_a_row < _FEW_ITEMS:
         return False
     if not other_items and _only_prompts_rejected(evidence):
@@ -85,8 +89,8 @@ def is_widespread(evidence: Evidence, *, other_items: bool) -> bool:
     return enough_items and min(len(items), evidence.failures_in_a_row) >= _MANY_ITEMS
 
 
-def is_outage(evidence: Evidence, *, unasked: bool) -> bool:
-    """Whether the suspects failed because of the model, once no call is left in flight."""
+def is_outage(evidence: FailureHistory, *, unasked: bool) -> bool:
+    """Returns whether the model caused the suspects' failures. No call may be in flight."""
     suspects = evidence.suspects.values()
     reasons = {suspect.last.reason for suspect in suspects}
     if not unasked and _only_prompts_rejected(evidence):
@@ -101,8 +105,8 @@ def is_outage(evidence: Evidence, *, unasked: bool) -> bool:
     return outage_like and is_widespread(evidence, other_items=False)
 
 
-def _only_prompts_rejected(evidence: Evidence) -> bool:
-    """Whether the model has answered other prompts, and rejected these each time."""
+def _only_prompts_rejected(evidence: FailureHistory) -> bool:
+    """Returns whether the model has answered other prompts, and always rejected these."""
     lost_access = _all_refused(evidence) and len(evidence.suspect_items) >= _FEW_ITEMS
     if lost_access or not evidence.answered_prompts:
         return False
@@ -112,7 +116,7 @@ def _only_prompts_rejected(evidence: Evidence) -> bool:
     )
 
 
-def _all_refused(evidence: Evidence) -> bool:
+def _all_refused(evidence: FailureHistory) -> bool:
     return all(suspect.last.refused for suspect in evidence.suspects.values())
 
 
@@ -123,7 +127,7 @@ class State(Enum):
 
 
 class Settled(NamedTuple):
-    """What becomes of samples that have used up their attempts."""
+    """Says which samples without attempts left to give up on, and which to ask again."""
 
     give_up: tuple[Failure, ...] = ()
     ask_again: tuple[Call, ...] = ()
@@ -147,14 +151,14 @@ class OutageDetector:
     def __init__(self, patience: float, clock: Callable[[], float], *, has_replied: bool) -> None:
         """`has_replied` says whether the model answered before the run was resumed."""
         self.state = State.CLOSED
-        self.evidence = Evidence(has_replied)
+        self.evidence = FailureHistory(has_replied)
         self._patience, self._clock = patience, clock
         self._asked_again: set[SampleKey] = set()
         self._probes = 0
         self._probe_until = 0.0
 
     def failed(self, failure: Failure, *, first: bool, last: bool) -> Settled:
-        """An attempt failed. `first` and `last` give its place among the sample's attempts."""
+        """Records a failed attempt. `first` and `last` say which of the sample's it is."""
         evidence, key = self.evidence, failure.call.key
         if first or key in evidence.suspects or failure.reason == UNREACHABLE:
             earlier = evidence.suspects.get(key)
@@ -165,7 +169,7 @@ class OutageDetector:
         return self._settled([failure] if last else [], [])
 
     def answered(self, key: SampleKey, started_at: float) -> Settled:
-        """A reply came. It closes the circuit, and settles what failed before its call started."""
+        """Records a reply, which closes the circuit and settles earlier failures."""
         was_down = self.state is State.PROBING or is_widespread(self.evidence, other_items=True)
         self.state, self._probes = State.CLOSED, 0
         give_up, ask_again = [], []
@@ -182,18 +186,21 @@ class OutageDetector:
         return self._settled(give_up, ask_again)
 
     def unsent(self, key: SampleKey) -> None:
-        """A sample was dropped for another reason, such as the budget. It stays pending."""
+        """Forgets a sample that was dropped for another reason, such as the budget."""
         self.evidence.suspects.pop(key, None)
 
     def admits(self, *, other_items: bool) -> bool:
-        """Whether a new sample may start. `other_items`: one waits whose item has not failed."""
+        """Returns whether a sample may start. `other_items` says if an unfailed item is waiting."""
         widespread = is_widespread(self.evidence, other_items=other_items)
         if self.state is not State.PROBING:
             self.state = State.OPEN if widespread else State.CLOSED
         return not widespread
 
     def drained(self, *, unasked: bool) -> Settled | Probe | Suspend:
-        """No call is in flight and none may start. `unasked`: samples are still waiting."""
+        """Decides what to do when no call is in flight.
+
+        `unasked` says if samples remain.
+        """
         failures = [suspect.last for suspect in self.evidence.suspects.values()]
         if not failures or not is_outage(self.evidence, unasked=unasked):
             self.state = State.CLOSED

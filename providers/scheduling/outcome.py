@@ -1,4 +1,4 @@
-"""How a stage that calls models is watched, and how it ended."""
+"""Observes and interrupts a stage that calls models, and records how it ended."""
 
 import asyncio
 import os
@@ -26,7 +26,7 @@ class StageOutcome:
 
 
 class Observer:
-    """Where an orchestrator hooks in. This one adds nothing."""
+    """Lets an orchestrator wrap the queues and show progress. This base class does neither."""
 
     async def run_queues(self, queues: Mapping[str, Callable[[], Awaitable[None]]]) -> None:
         await asyncio.gather(*(work() for work in queues.values()))
@@ -37,7 +37,10 @@ class Observer:
 
 @contextmanager
 def interruption() -> Iterator[Callable[[], bool]]:
-    """Yields a function that tells whether a stop was asked for."""
+    """Turns Ctrl-C, SIGTERM and SIGHUP into a stop request, and yields a function that checks it.
+
+    Calls in flight are not cancelled, because they may be billed anyway.
+    """
     asked = threading.Event()
     if threading.current_thread() is not threading.main_thread():
         yield asked.is_set
@@ -51,7 +54,7 @@ def interruption() -> Iterator[Callable[[], bool]]:
             os.write(2, _NOTICE)
 
     numbers = [signal.SIGINT, signal.SIGTERM]
-    # Under nohup it is ignored, and the run goes on.
+    # Under nohup, SIGHUP is ignored and the run continues.
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:
         numbers.append(signal.SIGHUP)
     before = {number: signal.signal(number, on_signal) for number in numbers}

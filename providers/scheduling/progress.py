@@ -1,4 +1,4 @@
-"""Done, failed, cost and time left for each model, on stderr."""
+"""Shows each model's progress, failures, cost and remaining time on stderr."""
 
 import contextvars
 import sys
@@ -16,7 +16,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Column, Table
 from rich.text import Text
 
-from ...runtime.streams import Expendable
+from ...runtime.streams import SafeStream
 from ...schemas.journal import Attempt, Record
 from ...schemas.panel import Price
 from ...warehouse.pricing import cost_of
@@ -24,12 +24,12 @@ from ...warehouse.pricing import cost_of
 _REDRAW_SECONDS = 0.5
 _REPORT_SECONDS = 3
 _LOG_SECONDS = 20
-# While there is nothing to do but wait for batch jobs, which may take days.
+# This interval applies while only batch jobs are open, which may take days.
 _IDLE_LOG_SECONDS = 600
 
 
 @dataclass
-class Tally:
+class ModelProgress:
     total: int
     price: Price | None
     done_before: int = 0
@@ -45,7 +45,7 @@ class Tally:
         return min(self.total, self.done_before + self.done_now)
 
     def judged_by(self, accept: Callable[[Attempt], bool], reply: Attempt) -> bool:
-        """A reply that is not accepted was counted as done, and becomes an error."""
+        """Applies `accept` to a reply, and recounts a rejected one as an error."""
         if not (accepted := accept(reply)):
             self.done_now, self.errors = self.done_now - 1, self.errors + 1
         return accepted
@@ -63,7 +63,7 @@ class Tally:
 
 
 class Progress:
-    def __init__(self, stage: str, tallies: Mapping[str, Tally]) -> None:
+    def __init__(self, stage: str, tallies: Mapping[str, ModelProgress]) -> None:
         self._stage, self._tallies = stage, tallies
         self._began = time.monotonic()
 
@@ -88,7 +88,7 @@ class Progress:
     @contextmanager
     def shown(self, report: Callable[[float], None]) -> Iterator[None]:
         """Shows a live table on a terminal, or lines in a log. `report` gets the fraction done."""
-        console = Console(file=cast(TextIO, Expendable(sys.stderr)))
+        console = Console(file=cast(TextIO, SafeStream(sys.stderr)))
         finished = threading.Event()
 
         def keep_reporting() -> None:
@@ -122,7 +122,7 @@ class Progress:
         report(self.fraction)
 
     def _table(self) -> Table:
-        headings = Tally(0, None).figures(0)
+        headings = ModelProgress(0, None).figures(0)
         table = Table(self._stage, "", *(Column(h, justify="right") for h in headings), box=None)
         for name, tally in self._tallies.items():
             bar = ProgressBar(tally.total, tally.done + tally.failed, width=16)

@@ -1,4 +1,4 @@
-"""Makes the calls of several endpoints at once, and says why any stopped."""
+"""Runs the queues of several endpoints concurrently, and reports why any of them stopped."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -15,21 +15,21 @@ from .outcome import Observer, StageOutcome
 from .stop_reasons import CLOCK_SET_BACK
 
 
-class Job(NamedTuple):
+class Workload(NamedTuple):
     route: Route
     calls: Iterable[Call]
     has_replied: bool = False
     accept: Callable[[Attempt], bool] | None = None
-    # Gives the call of a sample that is in an open batch job, but not among `calls`.
+    # It builds the call for a sample that is in an open batch job, but not in `calls`.
     call_for: Callable[[SampleKey], Call] | None = None
 
 
-async def work_through(
-    jobs: Sequence[Job], context: CallContext, observer: Observer
+async def run_workloads(
+    workloads: Sequence[Workload], context: CallContext, observer: Observer
 ) -> StageOutcome:
-    async with open_dispatcher([job.route for job in jobs], context) as dispatcher:
+    async with open_dispatcher([workload.route for workload in workloads], context) as dispatcher:
         store = JobStore(context.journal_path)
-        queues = list(_queues(dispatcher, store, jobs))
+        queues = list(_queues(dispatcher, store, workloads))
         await observer.run_queues({queue.route.endpoint.id: queue.run for queue in queues})
         if dispatcher.disk_error:
             raise dispatcher.disk_error
@@ -38,15 +38,15 @@ async def work_through(
         return StageOutcome(
             stop_reasons=tuple(filter(None, reasons)),
             interrupted=dispatcher.halt is Halt.INTERRUPTED or context.stop_requested(),
-            # An open job gives back what it does not use of its worst case.
+            # An open job will release the unused part of its reservation.
             short_of_money=any(queue.short_of_money for queue in queues) and not store.has_open(),
         )
 
 
 def _queues(
-    dispatcher: CallDispatcher, store: JobStore, jobs: Sequence[Job]
+    dispatcher: CallDispatcher, store: JobStore, workloads: Sequence[Workload]
 ) -> Iterator[ModelQueue | BatchQueue]:
-    for route, calls, has_replied, accept, call_for in jobs:
+    for route, calls, has_replied, accept, call_for in workloads:
         if route.provider.batch or store.has_open(route.endpoint):
             yield BatchQueue(
                 dispatcher,
@@ -56,7 +56,7 @@ def _queues(
                 has_replied=has_replied,
                 accept=accept,
                 call_for=call_for,
-                among=len(jobs),
+                among=len(workloads),
             )
         elif dispatcher.context.batches not in CANCELLING:
             yield ModelQueue(dispatcher, route, calls, has_replied=has_replied, accept=accept)

@@ -1,4 +1,4 @@
-"""Why calls stopped, and what to do about it, in words for the user."""
+"""Writes the messages that say why calls stopped and what to do next."""
 
 from ..exchange import UNREACHABLE
 from ..known import advice_on
@@ -6,7 +6,7 @@ from ..requests.route import Route
 from ..responses.faults import ACCOUNT_DISABLED, ResponseVerdict
 from ..responses.streams import UNREADABLE_STREAM
 
-INTERRUPTED = "Interrupted. The replies that were on their way are stored."
+INTERRUPTED = "Interrupted. The replies to the calls in flight are stored."
 CLOCK_SET_BACK = "The clock went back to before the window opens. Resume once it is right."
 _OUTAGE_ADVICE = "Resume when it is back."
 _ADVICE = {
@@ -19,13 +19,13 @@ _ADVICE = {
 }
 
 
-def refusal(route: Route, verdict: ResponseVerdict, words: str) -> str:
+def refusal(route: Route, verdict: ResponseVerdict, detail: str) -> str:
     provider, variable = route.provider_name, route.provider.api_key_env
     if verdict.reason == "no_balance":
-        return f"Provider {provider} reports no balance{_quoted(words)}. Add credit there."
+        return f"Provider {provider} reports no balance{_quoted(detail)}. Add credit there."
     if verdict.reason == ACCOUNT_DISABLED:
         return f"Provider {provider} has limited or disabled the account. Ask its support why."
-    if known := advice_on(words):
+    if known := advice_on(detail):
         advice = known
     elif variable:
         advice = f"Put a working key in {variable}."
@@ -33,29 +33,29 @@ def refusal(route: Route, verdict: ResponseVerdict, words: str) -> str:
         advice = "Name a key's variable in its api_key_env, then resume with --study."
     else:
         advice = "Put a working key in the environment."
-    return f"Provider {provider} refused the key{_quoted(words)}. {advice}"
+    return f"Provider {provider} refused the key{_quoted(detail)}. {advice}"
 
 
-def endless_limit(route: Route, verdict: ResponseVerdict, words: str, *, of_model: bool) -> str:
+def endless_limit(route: Route, verdict: ResponseVerdict, detail: str, *, of_model: bool) -> str:
     wait = f" and asks for a wait of {verdict.wait_seconds:.0f} s" if verdict.wait_seconds else ""
     who = _named(route) if of_model else f"Provider {route.provider_name}"
-    return f"{who} is rate limited{wait}{_quoted(words)}. Resume later."
+    return f"{who} is rate limited{wait}{_quoted(detail)}. Resume later."
 
 
-def no_quota(route: Route, words: str) -> str:
-    return f"{_named(route)} has no quota with this key{_quoted(words)}. Check the key's plan."
+def no_quota(route: Route, detail: str) -> str:
+    return f"{_named(route)} has no quota with this key{_quoted(detail)}. Check the key's plan."
 
 
 def cost_unreported(route: Route) -> str:
     return (
-        f"{_named(route)} did not say what its reply cost, so the budget cannot hold. "
+        f"{_named(route)} did not say what its reply cost, so the budget cannot be enforced. "
         "Give it a price, then resume with --study."
     )
 
 
-def model_down(route: Route, reason: str, words: str, *, has_replied: bool) -> str:
+def model_down(route: Route, reason: str, detail: str, *, has_replied: bool) -> str:
     advice = _ADVICE.get(reason, _OUTAGE_ADVICE)
-    if reason in ("http_400", "http_422", UNREACHABLE) and (known := advice_on(words)):
+    if reason in ("http_400", "http_422", UNREACHABLE) and (known := advice_on(detail)):
         advice = known
     elif reason.startswith("http_3"):
         advice = "Redirects are not followed: put the final address in api_base."
@@ -63,7 +63,7 @@ def model_down(route: Route, reason: str, words: str, *, has_replied: bool) -> s
         advice = "If its name or a setting is wrong, fix it under a new version."
     if has_replied and route.endpoint.role == "panel" and reason != UNREACHABLE:
         advice += " If what is left will never be answered, resume with --give-up."
-    return f"{_named(route)} is suspended after {reason}{_quoted(words)}. {advice}"
+    return f"{_named(route)} is suspended after {reason}{_quoted(detail)}. {advice}"
 
 
 def over_budget(budget_usd: float, command: str) -> str:
@@ -72,7 +72,7 @@ def over_budget(budget_usd: float, command: str) -> str:
 
 def budget_passed(budget_usd: float, by_usd: float) -> str:
     spent, over = (f"${usd:.6f}".rstrip("0").rstrip(".") for usd in (budget_usd + by_usd, by_usd))
-    return f"The budget of ${budget_usd:g} was passed by {over}: the run has used {spent}."
+    return f"The budget of ${budget_usd:g} was exceeded by {over}: the run has used {spent}."
 
 
 def _named(route: Route) -> str:
@@ -80,5 +80,5 @@ def _named(route: Route) -> str:
     return f"{'Model' if role == 'panel' else role.capitalize()} {route.endpoint.id}"
 
 
-def _quoted(words: str) -> str:
-    return f" ({words.rstrip('.')})" if words else ""
+def _quoted(detail: str) -> str:
+    return f" ({detail.rstrip('.')})" if detail else ""

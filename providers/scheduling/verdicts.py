@@ -18,7 +18,7 @@ from ..endpoint import Endpoint
 from ..preflight import refuse_unready, warn_before_spending
 from ..requests.routing import prepare_routes
 from .outcome import Observer, StageOutcome, interruption
-from .progress import Progress, Tally
+from .progress import ModelProgress, Progress
 
 
 class Owed(NamedTuple):
@@ -28,7 +28,7 @@ class Owed(NamedTuple):
     price: Price | None
     total: int
     calls: Iterable[Call]
-    # Whether a reply holds a verdict. One that does not is asked for again.
+    # It checks whether a reply contains a verdict. If not, the call is repeated.
     accept: Callable[[Attempt], bool]
 
 
@@ -48,18 +48,18 @@ def ask_for_verdicts(
     routes = prepare_routes(run.study, [one.endpoint for one in owed], repr(run), Home.of(run))
     try:
         refuse_unready(routes, repr(run), budgeted=run.record.budget_usd is not None)
-    except InputError as error:  # not exit 2, as the panel may have been paid by now
+    except InputError as error:  # not exit code 2, since the panel's calls may have been paid for
         return StageOutcome(stop_reasons=tuple(map(str, error.problems)))
     if run.record.budget_usd is not None:
         warn_before_spending(routes)
     from .dispatcher import CallContext
-    from .queues import Job, work_through
+    from .queues import Workload, run_workloads
 
-    jobs, tallies = [], {}
+    workloads, tallies = [], {}
     for route, one in zip(routes, owed, strict=True):
-        tally = tallies[one.endpoint.id] = Tally(one.total, one.price)
+        tally = tallies[one.endpoint.id] = ModelProgress(one.total, one.price)
         calls = untried_first(one.calls, _times_tried)
-        jobs.append(Job(route, calls, accept=partial(tally.judged_by, one.accept)))
+        workloads.append(Workload(route, calls, accept=partial(tally.judged_by, one.accept)))
     progress = Progress(stage, tallies)
     with interruption() as stop, progress.shown(observer.progress):
         path = run.journal_dir / f"{journal}.jsonl"
@@ -72,7 +72,7 @@ def ask_for_verdicts(
             on_batch=progress.note_batch,
             excess=excess_so_far(run),
         )
-        return run_to_end(work_through(jobs, context, observer))
+        return run_to_end(run_workloads(workloads, context, observer))
 
 
 def _times_tried(call: Call) -> tuple[int] | None:

@@ -4,7 +4,7 @@ import time
 from collections import Counter
 
 from ...providers.endpoint import Endpoint, panel_endpoints
-from ...providers.scheduling.progress import Tally
+from ...providers.scheduling.progress import ModelProgress
 from ...schemas.journal import gave_up
 from ...schemas.options import CANCELLING, BatchMode
 from ...warehouse.batch_jobs import open_jobs, with_open_jobs
@@ -41,12 +41,12 @@ def write_off(run: RunFolder, *, give_up: bool) -> None:
             journal.append(gave_up(key, ledger.standing(key)[1], ledger.attempts(key)))
 
 
-def panel_tallies(run: RunFolder, ledger: Ledger, *, again: bool) -> dict[str, Tally]:
+def panel_tallies(run: RunFolder, ledger: Ledger, *, again: bool) -> dict[str, ModelProgress]:
     study = run.study
     total = study.design.per_model
     to_ask = Counter(key.model_id for key in ledger.to_ask(again=again))
     return {
-        model.id: Tally(
+        model.id: ModelProgress(
             total,
             price_of(run, model),
             done_before=(replies := ledger.replies(model.id)),

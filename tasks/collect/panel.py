@@ -10,7 +10,7 @@ from ...providers.requests.routing import prepare_routes
 from ...providers.scheduling.dispatcher import CallContext
 from ...providers.scheduling.limiter import WorkerSlice
 from ...providers.scheduling.outcome import Observer, StageOutcome
-from ...providers.scheduling.queues import Job, work_through
+from ...providers.scheduling.queues import Workload, run_workloads
 from ...runtime.loops import run_to_end
 from ...schemas.journal import Call
 from ...schemas.samples import SampleKey
@@ -29,7 +29,7 @@ def ask_panel(
     routes = prepare_routes(run.study, endpoints, repr(run), Home.of(run))
     refuse_unready(routes, repr(run), budgeted=False)
     jobs = [
-        Job(
+        Workload(
             route,
             _calls(run, ledger, route, context.worker_slice, again),
             has_replied=ledger.replies(route.endpoint.id) > 0,
@@ -39,7 +39,7 @@ def ask_panel(
         if context.worker_slice.number < context.worker_slice.workers(route.provider)
     ]
     context = replace(context, opens_at=opening_time(run))
-    return run_to_end(work_through(jobs, context, observer))
+    return run_to_end(run_workloads(jobs, context, observer))
 
 
 def _calls(

@@ -151,7 +151,8 @@ def _refuse_unknown_spending(run: RunFolder, study: Study, source: Path | str) -
     unpriced = [m.id for m in study.models if m.id in known and not (m.price or known[m.id].price)]
     if unpriced and not run.record.imported:
         ledger = Ledger.read(run)
-        cause = "has replied at no known price, so a budget cannot hold. Add its price with --study"
+        cause = "has replied at no known price, so a budget cannot be enforced. "
+        cause += "Add its price with --study"
         if paid := [
             model_id for model_id in unpriced if model_id in ledger.replied_at_unknown_cost
         ]:

@@ -7,7 +7,7 @@ from support.provider import FORMATS
 @pytest.fixture(autouse=True)
 def short_waits(monkeypatch):
     monkeypatch.setattr("panelist.providers.scheduling.limiter.BACKOFF_UNIT_SECONDS", 0.01)
-    monkeypatch.setattr("panelist.providers.batch.watch.FIRST_POLL_SECONDS", 0.02)
+    monkeypatch.setattr("panelist.providers.batch.poller.FIRST_POLL_SECONDS", 0.02)
 
 
 @pytest.fixture

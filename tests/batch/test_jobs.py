@@ -117,8 +117,8 @@ def test_lines_that_never_ran_stay_pending(tmp_path, provider, format, how):
 
 
 def test_jobs_are_split_to_the_providers_limits(tmp_path, provider, format, monkeypatch):
-    monkeypatch.setattr(APIS[format], "most_lines", 3)
-    monkeypatch.setattr(APIS[format], "most_bytes", 10_000)
+    monkeypatch.setattr(APIS[format], "max_lines", 3)
+    monkeypatch.setattr(APIS[format], "max_bytes", 10_000)
     study = survey_on(provider, format, items=8)
     study["items"][4]["text"], study["items"][5]["text"] = "x" * 6000, "y" * 6000
     assert collected(tmp_path, study).statuses == {"answered": 8}
@@ -245,7 +245,7 @@ def test_what_cannot_go_with_a_job_is_refused(tmp_path, provider):
 
 
 @pytest.mark.parametrize(
-    ("status", "words"), [(401, "refused the key"), (404, "took no batch job")]
+    ("status", "words"), [(401, "refused the key"), (404, "did not accept a batch job")]
 )
 def test_a_refused_job_leaves_nothing_open(tmp_path, provider, format, status, words):
     provider.before["create"] = lambda _: failure(format, status)

@@ -140,7 +140,7 @@ def test_a_check_fails_on_its_fault(copy, name):
     assert before.passed is not False
     damage(copy.run(run_id))
     if before.severity == "error":
-        with pytest.raises(CheckError, match=f"{before.stage} gate, {name}: Not so"):
+        with pytest.raises(CheckError, match=f"{before.stage} gate, {name}: Check failed"):
             gate(copy.run(run_id), before.stage)
     else:
         with suppress(CheckError):  # an edited study breaks its hash as well

@@ -69,7 +69,8 @@ def test_a_suite_as_the_library_writes_it(results):
         ("samples.expect_table_columns_to_match_set", "error", True),
     ]
     assert checks[0].detail.startswith(
-        "Not so: Nobody disagrees. It fails for 12 of 24, such as b / s1 / plain / 1;"
+        "Check failed. Expected: Nobody disagrees. "
+        "It fails for 12 of 24, such as b / s1 / plain / 1;"
     )
     assert checks[2].detail.endswith("Found 0.0.")
 

@@ -100,7 +100,7 @@ def test_many_models_pass_a_small_cap_by_one_call_and_say_so(tmp_path, provider)
     done = collected(tmp_path, study_on(provider, models="abcdef"), budget=0.1)
     assert len(provider.hits) == 2
     said = _stopped_by(done.run, done.outcome)[0]
-    assert said == "The budget of $0.1 was passed by $0.02: the run has used $0.12."
+    assert said == "The budget of $0.1 was exceeded by $0.02: the run has used $0.12."
 
 
 def test_a_resume_probes_again(tmp_path, provider):

@@ -18,7 +18,7 @@ from panelist.providers.requests.routing import prepare_routes
 from panelist.providers.requests.sender import add_template
 from panelist.providers.scheduling.dispatcher import CallContext
 from panelist.providers.scheduling.outcome import Observer
-from panelist.providers.scheduling.queues import Job, work_through
+from panelist.providers.scheduling.queues import Workload, run_workloads
 from panelist.schemas.errors import InputError
 from panelist.schemas.journal import Call, Message, single_turn
 from panelist.schemas.samples import SampleKey
@@ -101,7 +101,7 @@ def test_each_call_sends_and_reserves_for_its_own_messages(tmp_path, provider, f
     calls = [Call(SampleKey("a", f"s{n}", "plain", 1), talk) for n, talk in enumerate(talks)]
     records = []
     context = CallContext(tmp_path / "j.jsonl", lambda: False, 1e6, on_record=records.append)
-    asyncio.run(work_through([Job(route_of(study), calls)], context, Observer()))
+    asyncio.run(run_workloads([Workload(route_of(study), calls)], context, Observer()))
     sent = [tuple(Message(**m) for m in json.loads(hit.body)["messages"]) for hit in provider.hits]
     assert sent == talks
     reserved = [record["usd"] for record in records if record["kind"] == "reservation"]

@@ -1,4 +1,4 @@
-"""Stores the results of a job as attempts, and says which calls come next."""
+"""Stores a job's results as attempts, and collects the calls that must follow."""
 
 import time
 from collections.abc import Callable
@@ -15,18 +15,18 @@ from ..responses.faults import Action, ResponseVerdict, assess
 from ..scheduling.dispatcher import CallDispatcher
 from ..scheduling.stop_reasons import model_down, refusal
 from .api import Result
-from .store import Line
+from .store import BatchLine
 
 
 class _Failure(NamedTuple):
     call: Call | None
-    line: Line
+    line: BatchLine
     verdict: ResponseVerdict
-    words: str
+    detail: str
 
 
-class Intake:
-    """The results of one job. They may be read several times; each is stored once."""
+class JobResults:
+    """Stores the results of one job. Each is stored once, even if it is downloaded again."""
 
     def __init__(
         self,
@@ -36,7 +36,7 @@ class Intake:
         calls: dict[SampleKey, Call],
         accept: Callable[[Attempt], bool] | None,
     ) -> None:
-        """`calls` are those of the job's calls that are still owed."""
+        """`calls` are the job's calls that have no stored result yet."""
         self._dispatcher, self._route, self._job, self._accept = dispatcher, route, job, accept
         self._failures: list[_Failure] = []
         self.calls = calls
@@ -45,7 +45,7 @@ class Intake:
         self.replies = 0
         self.charged_usd = 0.0
 
-    def take(self, line: Line, result: Result, ended_at: float | None) -> None:
+    def take(self, line: BatchLine, result: Result, ended_at: float | None) -> None:
         if result.status is None or line.key in self.stored:
             return
         body = dump_json(result.body)
@@ -73,16 +73,16 @@ class Intake:
         self.replies += 1
         if following:
             self.next_calls.append(following)
-        elif call and self._is_still_owed(call, line, attempt):
+        elif call and self._must_ask_again(call, line, attempt):
             self.next_calls.append(call._replace(earlier_attempts=line.attempt))
 
     def settle_failures(self, *, has_replied: bool) -> str | None:
-        """Retries or gives up the lines that failed. Returns a reason to send no more, if any."""
+        """Retries or gives up on each failed line. Returns a reason to stop sending, if any."""
         route, stop_reason = self._route, None
-        for call, line, verdict, words in self._failures:
+        for call, line, verdict, detail in self._failures:
             reason = verdict.reason or "failed"
             if verdict.action is Action.SUSPEND_PROVIDER:
-                stop_reason = refusal(route, verdict, words)
+                stop_reason = refusal(route, verdict, detail)
             elif verdict.action is not Action.SKIP and self._has_attempts_left(line):
                 self.next_calls += [call._replace(earlier_attempts=line.attempt)] if call else []
             elif verdict.action is not Action.WAIT and self._is_up(verdict, has_replied):
@@ -90,22 +90,25 @@ class Intake:
                     self._dispatcher.write(gave_up(line.key, reason, line.attempt))
             else:
                 stop_reason = stop_reason or model_down(
-                    route, reason, words, has_replied=has_replied
+                    route, reason, detail, has_replied=has_replied
                 )
         return stop_reason
 
     def _is_up(self, verdict: ResponseVerdict, has_replied: bool) -> bool:
-        """Whether the fault is the line's. A job of retries holds nothing but failing lines."""
+        """Returns whether the model works, so that the line is at fault.
+
+        Retry jobs may have no reply.
+        """
         is_accessible = bool(self.replies) or (has_replied and verdict.outcome != "refused")
         return is_accessible or verdict.only == "prompt"
 
-    def _is_still_owed(self, call: Call, line: Line, reply: Attempt) -> bool:
+    def _must_ask_again(self, call: Call, line: BatchLine, reply: Attempt) -> bool:
         if call.grade_revision != line.grade_revision:  # a person has regraded meanwhile
             return True
         is_unreadable = self._accept is not None and not self._accept(reply)
         # A prompt that was blocked would be blocked again.
         return is_unreadable and reply["http_status"] == 200 and self._has_attempts_left(line)
 
-    def _has_attempts_left(self, line: Line) -> bool:
-        """They are counted over all resumes, since each one may be a single round."""
+    def _has_attempts_left(self, line: BatchLine) -> bool:
+        """Counts attempts across all resumes, since each resume may make only one."""
         return line.attempt - ((line.turn or 1) - 1) < self._route.provider.max_attempts
