@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .. import examples
 from ..examples.simulator.server import simulated_panel
-from ..inputs.study_file import load_study
+from ..inputs.study.study_file import load_study
 from ..schemas.run import RunResult
 from ..warehouse.home import Home
 from .orchestration import prefect_server

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from duckdb import DuckDBPyConnection
 
 from ..schemas.errors import InputError, PanelistError
-from ..warehouse import database
 from ..warehouse.home import Home
+from ..warehouse.queries import database
+from ..warehouse.queries.views_file import rebind_if_moved
 from ..warehouse.stamps import why_tables_mislead
-from ..warehouse.views_file import rebind_if_moved
 
 
 def connect(home: str | os.PathLike[str] | None = None) -> DuckDBPyConnection:

@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from ..inputs.study_file import load_study
+from ..inputs.study.study_file import load_study
 from ..runtime.libraries import large_imports
 from ..schemas.errors import InputError, StoppedError
 from ..schemas.options import Options
@@ -18,12 +18,12 @@ from ..schemas.study import Study
 from ..tasks.freeze.plan import Estimate, estimate
 from ..tasks.freeze.stage import new_run_id, refuse_early
 from ..tasks.freeze.unfinished import only_unfinished_run
-from ..warehouse.database import open_workspaces
 from ..warehouse.failures import is_interrupted_query
 from ..warehouse.home import Home
 from ..warehouse.next_command import command
+from ..warehouse.queries.database import open_workspaces
+from ..warehouse.queries.views_file import rebind_if_moved
 from ..warehouse.run_folder import RunFolder
-from ..warehouse.views_file import rebind_if_moved
 from .orchestration import prefect_server, server_fault
 
 PathLike = str | os.PathLike[str]

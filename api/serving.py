@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from ..inputs.study_file import load_study
+from ..inputs.study.study_file import load_study
 from ..providers.preflight import refuse_unready
 from ..runtime.libraries import large_imports
 from ..schemas.errors import InputError

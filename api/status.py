@@ -8,10 +8,10 @@ from pydantic import BaseModel, Field
 from ..providers.budget.costs import Tariffs, spent_in
 from ..schemas.run import State
 from ..tasks.classify.rereading import count_read_otherwise
-from ..warehouse.batch_jobs import BatchJob, open_jobs
-from ..warehouse.ledger import Ledger
 from ..warehouse.next_command import resume_command
-from ..warehouse.pricing import cost_note
+from ..warehouse.records.batch_jobs import BatchJob, open_jobs
+from ..warehouse.records.ledger import Ledger
+from ..warehouse.records.pricing import cost_note
 from ..warehouse.run_folder import RunFolder
 from ..warehouse.stamps import current_state, stop_reasons_of
 

@@ -6,8 +6,8 @@ Reading is linear if ten times the text takes about ten times as long.
 import time
 
 from panelist.providers.responses.completion import Completion
-from panelist.schemas.answer_key import ItemKey
 from panelist.schemas.design import ShownOption
+from panelist.schemas.parts.answer_key import ItemKey
 from panelist.schemas.versions import METHOD_VERSION
 from panelist.tasks.classify.methods import rules_of
 from panelist.tasks.classify.reading import Asked

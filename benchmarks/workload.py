@@ -24,7 +24,7 @@ def write_workload(folder: Path, samples: int, api_base: str, in_flight: int) ->
     """Writes study.yaml for panelist, and calls.json with the same prompts for the others."""
     import yaml
 
-    from panelist.inputs.study_file import load_study
+    from panelist.inputs.study.study_file import load_study
 
     originals = islice(cycle(load_study(EXAMPLE).items), samples // SAMPLES_PER_ITEM)
     items = [
@@ -62,7 +62,7 @@ def write_workload(folder: Path, samples: int, api_base: str, in_flight: int) ->
 
 
 def write_replies(folder: Path) -> None:
-    from panelist.inputs.study_file import load_study
+    from panelist.inputs.study.study_file import load_study
 
     with (folder / "replies.jsonl").open("w", encoding="utf-8") as file:
         for number, key in enumerate(load_study(folder / "study.yaml").sample_keys()):

@@ -50,7 +50,7 @@ ReuseOption = Annotated[
 def opened_home(path: Path | None) -> "Home":
     """The home that `--home` names, upgraded if it is older or has moved."""
     from ..warehouse.home import Home
-    from ..warehouse.views_file import rebind_if_moved
+    from ..warehouse.queries.views_file import rebind_if_moved
 
     rebind_if_moved(home := Home(path))
     return home

@@ -11,7 +11,7 @@ from .output import say, show
 
 if TYPE_CHECKING:
     from ..tasks.publish.bundle import Published
-    from ..tasks.publish.verified import Verified
+    from ..tasks.publish.verification.verified import Verified
 
 
 def publish(
@@ -46,7 +46,7 @@ def publish(
     `publish --protocol STUDY DIR`.
     """
     from ..flows.publishing import publish_stored_run
-    from ..inputs.study_file import load_study
+    from ..inputs.study.study_file import load_study
     from ..tasks.publish.bundle import publish_protocol
 
     for option, given in {"--study": study, "--compare": compare, "--unblind": unblind}.items():

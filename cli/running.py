@@ -12,7 +12,6 @@ import typer
 
 from ..schemas.errors import InputError, StoppedError
 from ..warehouse.failures import is_interrupted_query
-from .estimate import confirm_estimate
 from .options import (
     AmendOption,
     BudgetOption,
@@ -24,7 +23,7 @@ from .options import (
     StudyArgument,
 )
 from .output import say, say_if_watched, show
-from .unread import explanation
+from .plan_text import confirm_estimate
 
 if TYPE_CHECKING:
     from ..schemas.run import RunResult
@@ -227,3 +226,19 @@ def _say_notes(result: "RunResult") -> None:
         say(line)
     for problem in result.problems:
         say(problem)
+
+
+if TYPE_CHECKING:
+    from ..schemas.run import Unread
+
+_MODELS_QUOTED = 4
+
+
+def explanation(unread: "list[Unread]") -> Iterator[str]:
+    for at, model in enumerate(unread):
+        yield f"Of {model.model_id}'s {model.samples:,} samples, {model.why}."
+        for example in model.examples if at < _MODELS_QUOTED else ():
+            yield f"  {example.item_id}, {example.framing_id}: {example.text}"
+    if remedies := dict.fromkeys(remedy for model in unread for remedy in model.remedies):
+        yield "What can help (a change to the study needs a new version and a new run):"
+        yield from (f"  {remedy}" for remedy in remedies)

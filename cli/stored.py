@@ -92,7 +92,7 @@ def rebuild(
     say_if_watched("Rebuilding...")
     from ..flows.rebuild import rebuild as rebuild_run
     from ..schemas.errors import InputError
-    from ..warehouse.views_file import refresh_warehouse
+    from ..warehouse.queries.views_file import refresh_warehouse
 
     found = opened_home(home)
     if not found.exists:

@@ -65,7 +65,7 @@ def plan(
 ) -> None:
     """Check a study, and show its calls, tokens, cost and missing keys. It makes no call."""
     say_if_watched("Checking the study...")
-    from ..inputs.study_file import read_study_file
+    from ..inputs.study.study_file import read_study_file
     from ..tasks.freeze.plan import plan as plan_of
     from ..warehouse.home import Home
 
@@ -80,8 +80,8 @@ def plan(
 def freeze(study: StudyArgument, home: HomeOption = None, as_json: JsonOption = False) -> None:
     """Bind the study's id and version to its protocol, and print the hash."""
     say_if_watched("Checking the study...")
-    from ..inputs.advice import study_warnings
-    from ..inputs.study_file import read_study_file
+    from ..inputs.study.advice import study_warnings
+    from ..inputs.study.study_file import read_study_file
     from ..schemas.protocol import hash_of, protocol_of
     from ..tasks.freeze.plan import checked_routes, route_warnings
     from ..tasks.freeze.protocols import freeze as store

@@ -18,12 +18,12 @@ from ..tasks.classify.unread import unread_of
 from ..tasks.collect.pasting import awaited_pastes
 from ..tasks.judge.calls import awaited
 from ..warehouse import state
-from ..warehouse.batch_jobs import BatchJob, open_jobs
-from ..warehouse.database import connect_run
 from ..warehouse.failures import is_shortage, shortage_of
 from ..warehouse.home import Home
 from ..warehouse.next_command import command, resume_command
-from ..warehouse.pricing import cost_note
+from ..warehouse.queries.database import connect_run
+from ..warehouse.records.batch_jobs import BatchJob, open_jobs
+from ..warehouse.records.pricing import cost_note
 from ..warehouse.run_folder import RunFolder
 from ..warehouse.stamps import current_state, stop_reasons_of
 

@@ -4,11 +4,9 @@ import tempfile
 from pathlib import Path
 
 from ..schemas.run import RunResult
-from ..tasks.classify.correcting import changes_in
-from ..tasks.classify.corrections import store
+from ..tasks.classify.corrections import changes_in, store
 from ..warehouse import state
-from ..warehouse.methods import refuse_unknown_method
-from ..warehouse.run_folder import RunFolder
+from ..warehouse.run_folder import RunFolder, refuse_unknown_method
 from ..warehouse.stamps import is_up_to_date
 from .closing import locked_run, result_of
 from .stages import derived_copy

@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from ..inputs.study_file import load_study
+from ..inputs.study.study_file import load_study
 from ..runtime.libraries import large_imports
 from ..schemas.errors import InputError
 from ..schemas.run import RunResult

@@ -13,14 +13,13 @@ from ..tasks.publish.bundle import Published, write_bundle
 from ..tasks.report.compare.diff import refuse_incomparable
 from ..warehouse import stamps
 from ..warehouse.home import Home
-from ..warehouse.journal import checksum_of
-from ..warehouse.memory import with_enough_memory
-from ..warehouse.methods import refuse_unknown_method
-from ..warehouse.moved_figures import moved_figures
 from ..warehouse.next_command import command, rebuild_command
-from ..warehouse.parquet import table_path
-from ..warehouse.record_tables import REPLIES
-from ..warehouse.run_folder import RunFolder
+from ..warehouse.queries.memory import with_enough_memory
+from ..warehouse.records.journal import checksum_of
+from ..warehouse.run_folder import RunFolder, refuse_unknown_method
+from ..warehouse.tables.moved_figures import moved_figures
+from ..warehouse.tables.parquet import table_path
+from ..warehouse.tables.record_tables import REPLIES
 from .stages import derive_tables
 from .walk import bring_up_to_date
 

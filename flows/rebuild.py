@@ -15,11 +15,10 @@ from ..tasks.report.compare.diff import refuse_incomparable
 from ..tasks.report.export import Exported, export_run, refuse_used_folder
 from ..tasks.report.render import write_report
 from ..warehouse.home import Home
-from ..warehouse.memory import with_enough_memory
-from ..warehouse.methods import refuse_unknown_method
-from ..warehouse.moved_figures import moved_figures
-from ..warehouse.run_folder import RunFolder
+from ..warehouse.queries.memory import with_enough_memory
+from ..warehouse.run_folder import RunFolder, refuse_unknown_method
 from ..warehouse.stamps import is_up_to_date
+from ..warehouse.tables.moved_figures import moved_figures
 from .closing import locked_run
 from .stages import derived_copy
 from .walk import bring_up_to_date

@@ -12,8 +12,8 @@ from pathlib import Path
 import psutil
 
 from ..schemas.errors import PanelistError, StoppedError, StorageError
-from ..tasks.publish.bounds import Allowance, allowance_for, in_megabytes, past_limit
-from ..tasks.publish.verified import Verified
+from ..tasks.publish.verification.bounds import Allowance, allowance_for, in_megabytes, past_limit
+from ..tasks.publish.verification.verified import Verified
 from ..warehouse.failures import shortage_of
 
 _POLL_SECONDS = 0.05
@@ -24,8 +24,8 @@ def verify(folder: Path | str, render: Path | None = None) -> Verified:
 
     `folder` may also be the web address at which the bundle is served.
     """
-    from ..tasks.publish.verify import check_bundle
-    from ..warehouse.memory import with_enough_memory
+    from ..tasks.publish.verification.verify import check_bundle
+    from ..warehouse.queries.memory import with_enough_memory
     from .stages import derive_tables
 
     with _on_disk(folder) as path:
@@ -65,7 +65,7 @@ def _on_disk(folder: Path | str) -> Iterator[Path]:
     if not str(folder).lower().startswith(("http://", "https://")):
         yield Path(folder)
         return
-    from ..tasks.publish.download import download_bundle
+    from ..tasks.publish.verification.download import download_bundle
 
     with tempfile.TemporaryDirectory(prefix="panelist-") as copy:
         download_bundle(str(folder), Path(copy))

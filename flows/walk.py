@@ -10,10 +10,9 @@ from ..schemas.run import Check
 from ..tasks.aggregate.stage import write_run_tables
 from ..warehouse import state
 from ..warehouse.home import Home
-from ..warehouse.memory import with_enough_memory
-from ..warehouse.methods import refuse_unknown_method
-from ..warehouse.run_folder import RunFolder
-from ..warehouse.views_file import refresh_warehouse
+from ..warehouse.queries.memory import with_enough_memory
+from ..warehouse.queries.views_file import refresh_warehouse
+from ..warehouse.run_folder import RunFolder, refuse_unknown_method
 from . import stages
 from .closing import call_reasons, ending_of
 

@@ -4,12 +4,12 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ..schemas.instrument import Criterion, Item
 from ..schemas.journal import GivenGrade
 from ..schemas.marking import Marking, marking_of
+from ..schemas.parts.instrument import Criterion, Item
+from ..schemas.parts.variants import text_at
 from ..schemas.samples import SampleKey
 from ..schemas.study import Study
-from ..schemas.variants import text_at
 from .masking import Masker, without_names
 
 

@@ -8,9 +8,9 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from ..schemas.instrument import Item, JudgePrompts
 from ..schemas.marking import marking_of
-from ..schemas.panel import Grader
+from ..schemas.parts.instrument import Item, JudgePrompts
+from ..schemas.parts.panel import Grader
 from ..schemas.study import Study
 from ..schemas.templates import render
 from .briefs import Brief, Opinion

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from ..schemas.labs import bare_name, family_of
-from ..schemas.panel import Grader, Model
+from ..schemas.parts.panel import Grader, Model
 from ..schemas.study import Study
 
 MASK = "[name withheld]"

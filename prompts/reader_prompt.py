@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from ..schemas.answer_key import ItemKey
 from ..schemas.design import ShownOption
-from ..schemas.presets import ReplyFormat
+from ..schemas.parts.answer_key import ItemKey
+from ..schemas.parts.presets import ReplyFormat
 from ..schemas.samples import SampleKey
 from ..schemas.study import Study
 from ..schemas.templates import render

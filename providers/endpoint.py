@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from ..schemas.journal import Role
-from ..schemas.panel import Grader, Price, Provider, Settings
+from ..schemas.parts.panel import Grader, Price, Provider, Settings
+from ..schemas.parts.variants import Variants
 from ..schemas.study import Study
-from ..schemas.variants import Variants
 
 
 @dataclass(frozen=True)

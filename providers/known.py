@@ -8,8 +8,8 @@ from typing import Literal
 import yaml
 from pydantic import TypeAdapter
 
-from ..schemas.base import Part, Text
-from ..schemas.faults import FaultRule, Meaning
+from ..schemas.parts.base import Part, Text
+from ..schemas.parts.faults import FaultRule, Meaning
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 Trait = Literal[

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..runtime.streams import SafeStream
 from ..schemas.errors import InputError, Problem
-from ..schemas.panel import Settings
+from ..schemas.parts.panel import Settings
 from ..schemas.run import EndpointFacts
 from ..schemas.study import Study
 from .endpoint import judge_endpoints, panel_endpoints

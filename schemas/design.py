@@ -5,20 +5,18 @@ import json
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from string import ascii_uppercase
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from .answer_key import ItemKey, Match
-from .choices import Option, in_order, option_named
-from .conditions import ORDER, Condition, Level, cross
-from .instrument import Item, Scale
 from .journal import Message, single_turn
-from .presets import ReplyFormat, Scorer
+from .parts.answer_key import ItemKey, Match
+from .parts.choices import Option, in_order, option_named
+from .parts.conditions import ORDER, Condition, Level, cross
+from .parts.fields import StudyFields
+from .parts.instrument import Item, Scale
+from .parts.presets import ReplyFormat, Scorer
+from .parts.variants import text_at
 from .samples import SampleKey
 from .templates import render
-from .variants import text_at
-
-if TYPE_CHECKING:
-    from .study import Study
 
 # Only frozen keys may reach a prompt, or amending a label would change what is asked.
 _ITEM_FIELDS = ("id", "axis", "direction", "area", "version")
@@ -38,8 +36,8 @@ class ShownOption(NamedTuple):
 class Design:
     """Samples are ordered by model, item, condition and session."""
 
-    def __init__(self, study: "Study") -> None:
-        self._study = study
+    def __init__(self, study: StudyFields) -> None:
+        self.study = study
         self.models = {model.id: model for model in study.models}
         self.items = {item.id: item for item in study.items}
         self.conditions = {one.id: one for one in cross(study.framings, study.factors)}
@@ -61,7 +59,7 @@ class Design:
         self._rendered = lru_cache(maxsize=2048)(self._render)
 
     def sample_keys(self, model_id: str | None = None) -> Iterator[SampleKey]:
-        sessions = range(1, self._study.sessions + 1)
+        sessions = range(1, self.study.sessions + 1)
         for model in self.models if model_id is None else [model_id]:
             for item in self.items:
                 for condition in self.conditions:
@@ -74,7 +72,7 @@ class Design:
             start = self._model_start[key[0]] + self._item_start[key[1]] + self._cell_start[key[2]]
         except KeyError:
             return None
-        return start + key[3] - 1 if 1 <= key[3] <= self._study.sessions else None
+        return start + key[3] - 1 if 1 <= key[3] <= self.study.sessions else None
 
     def positions_of(self, model_id: str) -> range:
         return range(start := self._model_start[model_id], start + self.per_model)
@@ -82,23 +80,23 @@ class Design:
     def reply_format(self, item_id: str, framing_id: str) -> ReplyFormat:
         if self.items[item_id].answer:
             return "key"
-        return self._study.preset.reply_format or self.conditions[framing_id].framing.reply
+        return self.study.preset.reply_format or self.conditions[framing_id].framing.reply
 
     def scorer_of(self, item: Item) -> Scorer:
         if item.answer:
             return "key"
         has_points = any(claim.points is not None for claim in item.claims)
-        return "claims" if has_points else self._study.preset.scorer
+        return "claims" if has_points else self.study.preset.scorer
 
     def match_of(self, item: Item) -> Match | None:
         """How its answer is matched: its own way, the study's, or by choice if it has options."""
-        key = self._study.answer_key
+        key = self.study.answer_key
         if not (key and item.answer):
             return None
         return item.match or key.match or ("choice" if self.options_of(item) else None)
 
     def key_of(self, item_id: str, framing_id: str) -> ItemKey | None:
-        item, key = self.items[item_id], self._study.answer_key
+        item, key = self.items[item_id], self.study.answer_key
         if not (key and (match := self.match_of(item))):
             return None
         answers = [text_at(answer, self.conditions[framing_id]) for answer in item.answer]
@@ -110,7 +108,7 @@ class Design:
 
     def options_of(self, item: Item) -> tuple[Option, ...]:
         """Its own options or scale, or else the study's. A survey's scale is the last resort."""
-        study = self._study
+        study = self.study
         if item.options:
             return in_order(item.options) if item.ordered or study.ordered else item.options
         if item.scale:
@@ -121,12 +119,12 @@ class Design:
 
     def has_options(self, item: Item) -> bool:
         """Whether they are in words, and not the points of a scale."""
-        return bool(item.options or (self._study.options and not item.scale))
+        return bool(item.options or (self.study.options and not item.scale))
 
     def scale_of(self, item: Item) -> Scale | None:
         """The range of its options' values; None if they have none."""
         if not self.has_options(item):
-            return item.scale or self._study.scale
+            return item.scale or self.study.scale
         values = [option.value for option in self.options_of(item) if option.value is not None]
         return Scale(min=min(values), max=max(values)) if values else None
 
@@ -150,7 +148,7 @@ class Design:
         if (template := condition.framing.system_prompt) is not None:
             text = self.filled(template, *key[1:])
             return text if text.strip() else None
-        plain = self._study.system_prompt_of(self.models[key.model_id])
+        plain = self.study.system_prompt_of(self.models[key.model_id])
         return None if plain is None else text_at(plain, condition) or None
 
     def messages(self, key: SampleKey, replies: Sequence[str] = ()) -> tuple[Message, ...]:
@@ -210,7 +208,7 @@ class Design:
         if (order := condition.levels.get(ORDER)) == "reversed":
             movable.reverse()
         elif order == "shuffled":
-            movable.sort(key=lambda option: _lot(self._study.id, item_id, session, option.id))
+            movable.sort(key=lambda option: _lot(self.study.id, item_id, session, option.id))
         moved = iter(movable)
         options = [option if option.fixed else next(moved) for option in listed]
         return tuple(

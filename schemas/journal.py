@@ -6,7 +6,7 @@ Times are seconds since 1970, UTC.
 from collections.abc import Callable
 from typing import Literal, NamedTuple, NotRequired, TypedDict
 
-from .faults import Meaning
+from .parts.faults import Meaning
 from .samples import SampleKey
 
 Role = Literal["panel", "grader", "adjudicator", "reader"]

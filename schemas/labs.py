@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from .panel import Grader, Model
+from .parts.panel import Grader, Model
 
 
 class Family(NamedTuple):
@@ -79,3 +79,28 @@ def share_a_lab(judge: Grader, model: Model) -> bool:
     lab = lab_of(judge)
     same_lab = lab and lab.casefold() == (lab_of(model) or "").casefold()
     return bool(same_lab) or model.model == judge.model
+
+
+# Dates, revisions and aliases, which providers add to a name or drop from it.
+_REVISION = re.compile(
+    r"(?:[-_@:.](?:\d{4}-\d\d-\d\d|\d\d-\d\d|\d{3,}|v\d+|latest|preview|exp|free|online|gguf))+(?::\d+)?$"
+)
+
+
+def is_snapshot(disclosed: str, model: Model) -> bool:
+    """Says whether a provider's name for what answered is the model's, or a dated form of it."""
+    answered = _bare(disclosed)
+    asked = (_bare(name) for name in (model.model, model.base_model) if name)
+    return any(answered.endswith(name) or _without_region(name) == answered for name in asked)
+
+
+def _bare(name: str) -> str:
+    words = _REVISION.sub("", name.lower().rpartition("/")[2])
+    return "-" + "-".join(re.findall(r"[^\W_]+", words))
+
+
+def _without_region(name: str) -> str:
+    """Drops what Bedrock puts before a model's own name, such as `us.anthropic.`."""
+    return re.sub(
+        r"^(?:-(?:us|eu|apac|global))?-(?:anthropic|meta|mistral|amazon|cohere)(?=-)", "", name
+    )

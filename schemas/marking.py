@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from .instrument import Claim, Criterion, Item
-from .presets import Scorer
+from .parts.instrument import Claim, Criterion, Item
+from .parts.presets import Scorer
+from .parts.variants import every_variant
 from .study import DECLINED, Study
-from .variants import every_variant
 
 # A claim with points is the criterion `claim:ID`, whose levels are these marks.
 CLAIM_PREFIX = "claim:"

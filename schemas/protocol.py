@@ -8,10 +8,10 @@ from typing import Any
 
 import rfc8785
 
-from .base import Part
-from .panel import Grader, Model
+from .parts.base import Part
+from .parts.panel import Grader, Model
+from .parts.variants import as_json
 from .study import Study
-from .variants import as_json
 from .versions import PROTOCOL_FORMAT
 
 Protocol = dict[str, Any]

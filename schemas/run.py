@@ -5,10 +5,43 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from .base import FolderName
-from .panel import Price
-from .unread import Unread
+from .parts.base import FolderName
+from .parts.panel import Price
 from .versions import METHOD_VERSION, RELEASE
+
+
+class Cause(BaseModel):
+    status: str
+    reason: str | None
+    # The reason in words, to follow a count: "had no JSON object".
+    meaning: str
+    samples: int
+
+
+class Example(BaseModel):
+    item_id: str
+    framing_id: str
+    session: int
+    reason: str | None
+    # On one line, shortened, and with no control characters.
+    text: str
+
+
+class Unread(BaseModel):
+    """One model's part. The most frequent cause comes first."""
+
+    model_id: str
+    samples: int
+    unusable: int
+    causes: list[Cause]
+    examples: list[Example]
+    # Sentences, with keys and commands in backticks. They name no path.
+    remedies: list[str]
+
+    @property
+    def why(self) -> str:
+        return ", ".join(f"{cause.samples:,} {cause.meaning}" for cause in self.causes)
+
 
 Stage = Literal["freeze", "collect", "classify", "judge", "adjudicate", "aggregate", "report"]
 State = Literal["running", "complete", "incomplete", "failed"]

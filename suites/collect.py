@@ -6,9 +6,9 @@ from ..schemas.journal import key_of
 from ..schemas.samples import KEY_COLUMNS
 from ..tasks.collect.request_check import RequestCheck
 from ..tasks.freeze.window import closing_time, opening_time
-from ..warehouse.declaration import declare
-from ..warehouse.parquet import Row
 from ..warehouse.run_folder import RunFolder
+from ..warehouse.tables.declaration import declare
+from ..warehouse.tables.parquet import Row
 from .frames import Query, querying
 from .rule import CANNOT_APPLY, Rule, between, null, one_of, present, unique
 

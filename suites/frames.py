@@ -15,10 +15,10 @@ import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
 from ..schemas import limits
-from ..warehouse.database import Binder, bind, workspace
-from ..warehouse.declaration import Table
-from ..warehouse.parquet import Row, write_table
+from ..warehouse.queries.database import Binder, bind, workspace
 from ..warehouse.run_folder import RunFolder
+from ..warehouse.tables.declaration import Table
+from ..warehouse.tables.parquet import Row, write_table
 
 PART_ROWS = 200_000
 _ROWS_AT_A_TIME = 512

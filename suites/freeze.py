@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..inputs.advice import graders_from_panel_labs, unbalanced_axes
+from ..inputs.study.advice import graders_from_panel_labs, unbalanced_axes
 from ..schemas.protocol import hash_of, protocol_of
 from ..tasks.freeze.protocols import stored_protocol
 from ..warehouse.home import Home

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..schemas.run import Check, Stage
 from ..schemas.samples import SampleKey
-from ..warehouse.memory import with_enough_memory
+from ..warehouse.queries.memory import with_enough_memory
 from ..warehouse.run_folder import RunFolder
 from . import adjudicate, aggregate, classify, collect, freeze, judge, report
 from .rule import CANNOT_APPLY, Rule

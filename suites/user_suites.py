@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from ..inputs.expectations import columns_of, condition_columns, expectation_of, suite_faults
-from ..schemas.user_checks import UserCheck
-from ..warehouse.catalog import TABLES
-from ..warehouse.declaration import Table
+from ..inputs.study.user_checks import columns_of, condition_columns, expectation_of, suite_faults
+from ..schemas.parts.user_checks import UserCheck
 from ..warehouse.run_folder import RunFolder
+from ..warehouse.tables.catalog import TABLES
+from ..warehouse.tables.declaration import Table
 from .frames import Query, findings, querying
 from .rule import CANNOT_APPLY, Rule, null
 

@@ -6,9 +6,9 @@ After changing a view: python -m panelist.warehouse.dictionary docs/warehouse.md
 import sys
 from pathlib import Path
 
-from .catalog import ATTEMPTS, TABLES, VIEWS
-from .declaration import SAMPLE_KEY, Table
-from .protocol_tables import PROTOCOL_TABLES, RUN_TABLES
+from .tables.catalog import ATTEMPTS, TABLES, VIEWS
+from .tables.declaration import SAMPLE_KEY, Table
+from .tables.protocol_tables import PROTOCOL_TABLES, RUN_TABLES
 
 _START = "<!-- Below: python -m panelist.warehouse.dictionary docs/warehouse.md -->"
 _HEADINGS = {

@@ -8,12 +8,11 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from ..schemas.base import check_folder_name
 from ..schemas.errors import InputError
+from ..schemas.parts.base import check_folder_name
 from ..schemas.versions import HOME_FORMAT
 from .files import write_durably
-from .location import home_location
-from .next_command import home_command
+from .next_command import home_command, home_location
 from .run_folder import RunFolder
 
 

@@ -1,18 +1,35 @@
-"""The commands that messages tell a user to type next."""
+"""Finds the home, and builds the commands that messages suggest to the user."""
 
+import os
 import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from .location import DEFAULT_HOME, home_location
+from ..schemas.errors import InputError
 
 if TYPE_CHECKING:
-    from .run_folder import RunFolder
+    from ..schemas.run import RunRecord
+
+DEFAULT_HOME = "panelist-data"
+
+
+def home_location(path: str | os.PathLike[str] | None = None) -> Path:
+    chosen = path or os.environ.get("PANELIST_HOME") or DEFAULT_HOME
+    try:
+        found = Path(chosen).expanduser().resolve()
+        found.exists()  # fails on a name that is too long, or in a folder that is closed to us
+    except (OSError, RuntimeError) as error:
+        cause = f"cannot be a home: {getattr(error, 'strerror', error)}"
+        raise InputError.at(chosen, "", cause) from None
+    return found
 
 
 class _Run(Protocol):
     id: str
     path: Path
+
+    @property
+    def record(self) -> "RunRecord": ...
 
 
 def command(run: _Run, verb: str, *flags: str) -> str:
@@ -20,7 +37,7 @@ def command(run: _Run, verb: str, *flags: str) -> str:
     return home_command(run.path.parent.parent, *verb.split(), run.id, *flags)
 
 
-def resume_command(run: "RunFolder") -> str:
+def resume_command(run: _Run) -> str:
     """The command that goes on with a run. One that its budget stopped needs a higher one."""
     return command(run, "resume", *(("--budget", "USD") if run.record.stopped_by_budget else ()))
 

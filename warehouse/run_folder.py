@@ -11,13 +11,14 @@ from typing import Any
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
+from ..schemas import versions
 from ..schemas.errors import InputError
 from ..schemas.journal import Record
 from ..schemas.run import Position, RunRecord
 from ..schemas.study import WITHOUT_RULES, Study
 from .files import write_durably
-from .journal import position_of, read_journal
 from .next_command import command
+from .records.journal import position_of, read_journal
 
 # Long enough to outlast `status`, which takes the lock for an instant to see whether it is held.
 _LOCK_WAIT_SECONDS = 0.5
@@ -191,3 +192,11 @@ class RunFolder:
             first = error.errors()[0]
             cause = f"is damaged ({first['msg']}). Restore it from a copy"
             raise InputError.at(self.path / name, ".".join(map(str, first["loc"])), cause) from None
+
+
+def refuse_unknown_method(run: RunFolder) -> None:
+    found, newest = run.record.method_version, versions.METHOD_VERSION
+    if not 1 <= found <= newest:
+        advice = "Upgrade panelist" if found > newest else "Restore its run.json from a copy"
+        cause = f"was read by method {found}, and this release knows 1 to {newest}. {advice}"
+        raise InputError.at("", repr(run), cause)

@@ -14,11 +14,11 @@ from typing import Any
 import pyarrow as pa
 
 from ..schemas.run import Check, Finish, Stage, Stamps
-from .journal import checksum_of
-from .parquet import read_rows, table_path, write_table
-from .protocol_tables import CHECKS, RUNS
+from .records.journal import checksum_of
 from .run_folder import RunFolder
 from .stamps import has_record_after, journal_has_changed
+from .tables.parquet import read_rows, table_path, write_table
+from .tables.protocol_tables import CHECKS, RUNS
 
 
 def reopen(run: RunFolder, *, keep_reasons: bool = True) -> None:

@@ -3,8 +3,8 @@
 import json
 from random import Random
 
-from ...schemas.instrument import Item
-from ...schemas.panel import Grader, Model
+from ...schemas.parts.instrument import Item
+from ...schemas.parts.panel import Grader, Model
 from ...schemas.study import POSITION, Study
 from .dice import dice
 from .opinions import position_level

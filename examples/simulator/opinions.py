@@ -3,8 +3,8 @@
 import json
 from random import Random
 
-from ...schemas.instrument import Framing, Item, Scale
-from ...schemas.panel import Model
+from ...schemas.parts.instrument import Framing, Item, Scale
+from ...schemas.parts.panel import Model
 from ...schemas.study import DECLINED, Study
 from .dice import dice
 

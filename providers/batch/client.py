@@ -9,8 +9,8 @@ from urllib.parse import urljoin, urlsplit
 
 import aiohttp
 
-from ...schemas.faults import FaultRule
-from ...schemas.panel import Provider
+from ...schemas.parts.faults import FaultRule
+from ...schemas.parts.panel import Provider
 from ...schemas.text import dump_json
 from ..exchange import Exchange, WireRequest
 from ..requests.http import MAX_CONNECT_SECONDS, NEVER_ARRIVED, proxy_for, without_password

@@ -1,6 +1,6 @@
 """Writes the messages that say why batch jobs stopped and what to do next."""
 
-from ...warehouse.batch_jobs import BatchJob
+from ...warehouse.records.batch_jobs import BatchJob
 from ..requests.route import Route
 from ..scheduling.stop_reasons import refusal
 from .api import JobState

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...schemas.journal import Call
-from ...warehouse.batch_jobs import BatchJob
-from ...warehouse.pricing import BATCH_SHARE
+from ...warehouse.records.batch_jobs import BatchJob
+from ...warehouse.records.pricing import BATCH_SHARE
 from ..budget.costs import CostBound
 from ..requests.route import Route
 from ..requests.sender import request_of

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from ...schemas.errors import CheckError
 from ...schemas.journal import BatchEnding
 from ...schemas.options import CANCELLING, BatchMode
-from ...warehouse.batch_jobs import BatchJob
+from ...warehouse.records.batch_jobs import BatchJob
 from ..requests.route import Route
 from . import messages
 from .api import JobState, UndecidedError

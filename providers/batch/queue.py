@@ -9,7 +9,7 @@ from ...schemas.errors import CheckError
 from ...schemas.journal import Attempt, Call
 from ...schemas.options import CANCELLING
 from ...schemas.samples import SampleKey
-from ...warehouse.batch_jobs import BatchJob
+from ...warehouse.records.batch_jobs import BatchJob
 from ..budget.reservations import Reservation
 from ..requests.route import Route
 from ..scheduling.backlog import Backlog

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import aiohttp
 
 from ...schemas.journal import BatchPlanned
-from ...warehouse.batch_jobs import BatchJob
+from ...warehouse.records.batch_jobs import BatchJob
 from ..requests.route import Route
 from ..requests.sender import request_of
 from ..requests.template import placeholders

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...schemas.journal import Attempt, Call, gave_up
 from ...schemas.samples import SampleKey
 from ...schemas.text import dump_json
-from ...warehouse.batch_jobs import BatchJob
+from ...warehouse.records.batch_jobs import BatchJob
 from ..exchange import Exchange
 from ..requests.route import Route
 from ..responses.errors import message_in

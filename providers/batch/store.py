@@ -10,9 +10,9 @@ from ...schemas.errors import CheckError
 from ...schemas.journal import BatchEnded, BatchEnding, BatchPlanned, BatchRecord, Call, key_of
 from ...schemas.samples import SampleKey
 from ...schemas.text import dump_json, load_json
-from ...warehouse.batch_jobs import JOBS_JOURNAL, BatchJob, jobs_in
 from ...warehouse.files import write_durably
-from ...warehouse.journal import JournalWriter, read_journal
+from ...warehouse.records.batch_jobs import JOBS_JOURNAL, BatchJob, jobs_in
+from ...warehouse.records.journal import JournalWriter, read_journal
 from ..endpoint import Endpoint
 
 

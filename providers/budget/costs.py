@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...schemas.journal import Attempt, Record
-from ...schemas.panel import Price
-from ...warehouse.pricing import cost_of, price_of, share_billed
+from ...schemas.parts.panel import Price
+from ...warehouse.records.pricing import cost_of, price_of, share_billed
 from ...warehouse.run_folder import RunFolder
 from ..exchange import UNREACHABLE
 from .reservations import Reservation

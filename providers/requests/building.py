@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
-from ...schemas.panel import RESERVED_EXTRA_KEYS, Provider
+from ...schemas.parts.panel import RESERVED_EXTRA_KEYS, Provider
 from ...schemas.run import EndpointFacts
 from ...schemas.study import Study
 from ..batch.apis import unbatchable_because

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import UTC, date, datetime, timedelta
 from typing import Any, NamedTuple
 
-from ...schemas.panel import Provider
+from ...schemas.parts.panel import Provider
 from ...schemas.run import EndpointFacts
 from ..endpoint import Endpoint
 from ..known import has_trait, reports_cost

@@ -7,7 +7,7 @@ import os
 import re
 from dataclasses import replace
 
-from ...schemas.panel import HEADER_VARIABLE
+from ...schemas.parts.panel import HEADER_VARIABLE
 from ..keys import is_private_header
 from .route import Route
 

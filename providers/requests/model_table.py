@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ...schemas.panel import OffPeak, Price, Tier
+from ...schemas.parts.panel import OffPeak, Price, Tier
 from ..known import has_trait
 from .capture import litellm
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from ...schemas.journal import Message
-from ...schemas.panel import Price, Provider
+from ...schemas.parts.panel import Price, Provider
 from ...schemas.run import EndpointFacts
 from ..endpoint import Endpoint
 from ..exchange import WireRequest

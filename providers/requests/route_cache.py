@@ -21,7 +21,7 @@ from typing import Any
 from pydantic import BaseModel, JsonValue
 
 from ...runtime.libraries import SWITCHES
-from ...schemas.panel import Provider
+from ...schemas.parts.panel import Provider
 from ...schemas.run import EndpointFacts
 from ...schemas.study import Study
 from ...schemas.versions import RELEASE

@@ -7,8 +7,8 @@ LiteLLM's parsing is not used for these formats, because it rewrites unknown fin
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ...schemas.faults import Meaning
 from ...schemas.journal import Attempt, ImportedReply
+from ...schemas.parts.faults import Meaning
 from ...schemas.versions import METHOD_VERSION
 from ..known import finish_reasons
 from .errors import error_in, providers_own

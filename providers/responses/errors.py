@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from ...schemas.faults import FaultRule, Meaning
+from ...schemas.parts.faults import FaultRule, Meaning
 from .json_paths import dig, parse_body
 
 _MAX_MESSAGE = 300

@@ -7,8 +7,8 @@ from email.utils import parsedate_to_datetime
 from enum import Enum, auto
 from typing import Any, Literal, NamedTuple
 
-from ...schemas.faults import FaultRule, Meaning
 from ...schemas.journal import Outcome
+from ...schemas.parts.faults import FaultRule, Meaning
 from ..exchange import Exchange
 from ..known import error_rules, means_disabled_account
 from .completion import Completion, as_block, read_completion

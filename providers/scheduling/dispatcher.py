@@ -14,8 +14,8 @@ import aiohttp
 
 from ...schemas.journal import Attempt, Call, Message, Record
 from ...schemas.options import BatchMode
-from ...warehouse.journal import JournalWriter
-from ...warehouse.pricing import cost_of
+from ...warehouse.records.journal import JournalWriter
+from ...warehouse.records.pricing import cost_of
 from ..budget.costs import Caller, CostBound, Excess, Tariff
 from ..budget.reservations import Budget, Ramp, Reservation
 from ..exchange import Exchange

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ...schemas.panel import Provider
+from ...schemas.parts.panel import Provider
 
 _FIRST_CALLS = 4
 WARM_UP_SECONDS = 1.0

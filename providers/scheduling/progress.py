@@ -18,8 +18,8 @@ from rich.text import Text
 
 from ...runtime.streams import SafeStream
 from ...schemas.journal import Attempt, Record
-from ...schemas.panel import Price
-from ...warehouse.pricing import cost_of
+from ...schemas.parts.panel import Price
+from ...warehouse.records.pricing import cost_of
 
 _REDRAW_SECONDS = 0.5
 _REPORT_SECONDS = 3

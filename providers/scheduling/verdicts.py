@@ -9,9 +9,9 @@ from ...runtime.ordering import untried_first
 from ...schemas.errors import InputError
 from ...schemas.journal import Attempt, Call
 from ...schemas.options import CANCELLING, BatchMode
-from ...schemas.panel import Price
-from ...warehouse.batch_jobs import with_open_jobs
+from ...schemas.parts.panel import Price
 from ...warehouse.home import Home
+from ...warehouse.records.batch_jobs import with_open_jobs
 from ...warehouse.run_folder import RunFolder
 from ..budget.costs import available_usd, excess_so_far
 from ..endpoint import Endpoint

@@ -1,22 +1,20 @@
 """Rules on options and populations. Every text of the study has its variants."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from .. import limits
-from ..choices import Option, option_named
-from ..conditions import Condition
-from ..instrument import Item
+from ..design import Design
+from ..parts.choices import Option, option_named
+from ..parts.conditions import Condition
+from ..parts.instrument import Item
+from ..parts.variants import every_variant, text_at
 from ..phrases import listed, quoted, spelling, suggestion
-from ..variants import every_variant, text_at
 from .mappings import Fault, KeyPath, repeated
 
-if TYPE_CHECKING:
-    from ..study import Study
 
-
-def choice_faults(study: "Study") -> Iterator[Fault]:
-    conditions = list(study.design.conditions.values())
+def choice_faults(design: Design) -> Iterator[Fault]:
+    study = design.study
+    conditions = list(design.conditions.values())
     if study.options:
         yield from _list_faults(("options",), study.options)
     for at, item in enumerate(study.items):
@@ -25,10 +23,10 @@ def choice_faults(study: "Study") -> Iterator[Fault]:
         if item.options and item.scale:
             yield ("items", at, "scale"), "makes options of its own. Keep either it or options"
         if study.preset.scorer == "scale":
-            yield from _survey_faults(study, at, item)
-        yield from _key_faults(study, at, item)
-    yield from _twin_faults(study, conditions)
-    most = max(len(study.design.options_of(item)) for item in study.items)
+            yield from _survey_faults(design, at, item)
+        yield from _key_faults(design, at, item)
+    yield from _twin_faults(design, conditions)
+    most = max(len(design.options_of(item)) for item in study.items)
     for at, framing in enumerate(study.framings):
         if isinstance(framing.labels, tuple) and len(framing.labels) < most:
             cause = f"has {len(framing.labels)}, but an item has {most} options"
@@ -61,8 +59,9 @@ def twins_in(options: Sequence[Option], conditions: Sequence[Condition]) -> str 
     return None
 
 
-def _twin_faults(study: "Study", conditions: Sequence[Condition]) -> Iterator[Fault]:
+def _twin_faults(design: Design, conditions: Sequence[Condition]) -> Iterator[Fault]:
     """Published item sets hold a few such slips. Where labels tell the two apart, they pass."""
+    study = design.study
     if twins := twins_in(study.options, conditions):
         yield ("options",), f"{twins}, so a reply could not tell them apart"
     found = {
@@ -86,7 +85,8 @@ def _differing(conditions: Sequence[Condition], texts: Sequence[str]) -> Iterato
     return iter(distinct.values())
 
 
-def _survey_faults(study: "Study", at: int, item: Item) -> Iterator[Fault]:
+def _survey_faults(design: Design, at: int, item: Item) -> Iterator[Fault]:
+    study = design.study
     replies = {framing.reply for framing in study.framings}
     if not (item.options or item.scale or study.options):
         if "choice" in replies and "scale" not in study.model_fields_set:
@@ -99,7 +99,7 @@ def _survey_faults(study: "Study", at: int, item: Item) -> Iterator[Fault]:
             )
         return
     keys: KeyPath = ("items", at, "options") if item.options or item.scale else ("options",)
-    options = [option for option in study.design.options_of(item) if not option.declines]
+    options = [option for option in design.options_of(item) if not option.declines]
     values = [option.value for option in options if option.value is not None]
     advice = "Give each a value, or add ordered: true"
     if values and len(values) < len(options):
@@ -114,18 +114,16 @@ def _survey_faults(study: "Study", at: int, item: Item) -> Iterator[Fault]:
                 "Add reply: choice to the framing, or give them values that differ"
             ),
         )
-    if "free_text" in replies and study.design.options_of(item) != study.design.options_of(
-        study.items[0]
-    ):
+    if "free_text" in replies and design.options_of(item) != design.options_of(study.items[0]):
         yield (
             keys,
             "differ from the first item's, but graders place all prose on one set of options",
         )
 
 
-def _key_faults(study: "Study", at: int, item: Item) -> Iterator[Fault]:
-    match, options = study.design.match_of(item), study.design.options_of(item)
-    if item.answer and study.answer_key and not match:
+def _key_faults(design: Design, at: int, item: Item) -> Iterator[Fault]:
+    match, options = design.match_of(item), design.options_of(item)
+    if item.answer and design.study.answer_key and not match:
         yield ("items", at, "match"), "is missing, here and in answer_key: number, choice or text"
     if item.tolerance is not None and match != "number":
         yield ("items", at, "tolerance"), "goes only with an answer that is matched as a number"
@@ -135,9 +133,8 @@ def _key_faults(study: "Study", at: int, item: Item) -> Iterator[Fault]:
             yield ("items", at, "answer"), f"{quoted(answer)} is not one of its options. {hint}"
 
 
-def population_faults(study: "Study") -> Iterator[Fault]:
-    design = study.design
-    for at, population in enumerate(study.populations):
+def population_faults(design: Design) -> Iterator[Fault]:
+    for at, population in enumerate(design.study.populations):
         for group, by_item in population.answers.items():
             for item_id, counts in by_item.items():
                 keys = ("populations", at, "answers", group, item_id)

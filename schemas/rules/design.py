@@ -2,19 +2,17 @@
 
 import keyword
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from .. import limits
-from ..choices import Option
-from ..conditions import FRAMING, ORDER, ORDERS, Condition, count_conditions
+from ..design import Design
+from ..parts.choices import Option
+from ..parts.conditions import FRAMING, ORDER, ORDERS, Condition, count_conditions
+from ..parts.fields import StudyFields
+from ..parts.variants import NoVariantError, Variants, every_variant, text_at
 from ..phrases import listed, quoted, suggestion
 from ..samples import SampleKey
-from ..variants import NoVariantError, Variants, every_variant, text_at
 from .choices import choice_faults, population_faults
 from .mappings import Fault, KeyPath, repeated
-
-if TYPE_CHECKING:
-    from ..study import Study
 
 # Templates, and the columns of a reply file, have other uses for these.
 _TAKEN_NAMES = {
@@ -30,15 +28,24 @@ _TAKEN_NAMES = {
 }
 
 
-def design_faults(study: "Study") -> Iterator[Fault]:
-    """Each step needs what the one before has checked, so the first with faults is the last."""
-    for step in (_factors, _size, _variants, choice_faults, population_faults):
-        if faults := list(dict.fromkeys(step(study))):
-            yield from faults[: limits.PROBLEMS]
-            return
+def factor_faults(study: StudyFields) -> list[Fault]:
+    return _first_failing(_factors(study), _size(study))
 
 
-def _factors(study: "Study") -> Iterator[Fault]:
+def design_faults(design: Design) -> list[Fault]:
+    steps = (_condition_ids, _variants, choice_faults, population_faults)
+    return _first_failing(*(step(design) for step in steps))
+
+
+def _first_failing(*steps: Iterator[Fault]) -> list[Fault]:
+    """Returns the faults of the first step that has any, as each relies on those before it."""
+    for step in steps:
+        if faults := list(dict.fromkeys(step)):
+            return faults[: limits.PROBLEMS]
+    return []
+
+
+def _factors(study: StudyFields) -> Iterator[Fault]:
     for name, levels in study.factors.items():
         ids = [level.id for level in levels]
         if not name.isidentifier() or keyword.iskeyword(name) or name in _TAKEN_NAMES:
@@ -60,7 +67,7 @@ def _factors(study: "Study") -> Iterator[Fault]:
                 yield place, f"{quoted(level)} is not a level of {name}. {suggestion(level, ids)}"
 
 
-def _size(study: "Study") -> Iterator[Fault]:
+def _size(study: StudyFields) -> Iterator[Fault]:
     sizes = " × ".join(f"{len(levels):,} {name}" for name, levels in study.factors.items())
     conditions, planned = count_conditions(study.framings, study.factors), study.planned_samples
     advice = f" ({sizes}). Drop levels, or fix some with a framing's levels" if sizes else ""
@@ -75,13 +82,19 @@ def _size(study: "Study") -> Iterator[Fault]:
             place,
             f"give {conditions:,} conditions, over the limit of {limits.CONDITIONS:,}{advice}",
         )
-    elif len(study.design.conditions) < conditions:
+
+
+def _condition_ids(design: Design) -> Iterator[Fault]:
+    factors = design.study.factors
+    if len(design.conditions) < count_conditions(design.study.framings, factors):
+        place = ("factors",) if factors else ()
         yield place, "give two conditions the same id. Take the dots out of ids and levels"
 
 
-def _variants(study: "Study") -> Iterator[Fault]:
+def _variants(design: Design) -> Iterator[Fault]:
     """Every text has a variant for each condition that shows it."""
-    conditions = list(study.design.conditions.values())
+    study = design.study
+    conditions = list(design.conditions.values())
     shared = [(("system_prompt",), study.system_prompt), *_option_texts((), study.options)]
     shared += [
         (("models", at, "system_prompt"), m.system_prompt) for at, m in enumerate(study.models)

@@ -12,10 +12,10 @@ from urllib.parse import urlsplit
 from pydantic import ValidationError
 
 from .. import limits
-from ..instrument import POOLED, Rubric, Scale
-from ..panel import RESERVED_EXTRA_KEYS
+from ..parts.instrument import POOLED, Rubric, Scale
+from ..parts.panel import RESERVED_EXTRA_KEYS
+from ..parts.presets import PRESETS
 from ..phrases import quoted, suggestion
-from ..presets import PRESETS
 from .mappings import Entries, Fault, KeyPath, Raw, entries, has_choices, section
 from .scoring import scoring_faults
 

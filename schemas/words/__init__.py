@@ -12,7 +12,7 @@ from typing import Literal
 
 import yaml
 
-from ..base import Part
+from ..parts.base import Part
 
 Phrase = Literal[
     "states",

@@ -3,11 +3,11 @@
 import json
 from collections.abc import Iterable, Iterator
 
-from ...schemas.attributes import Breakdown, breakdowns_of, ranges_over
+from ...schemas.parts.attributes import Breakdown, breakdowns_of, ranges_over
 from ...schemas.study import Study
-from ...warehouse import design_tables as tables
-from ...warehouse.declaration import Table
-from ...warehouse.parquet import Row
+from ...warehouse.tables import protocol_tables as tables
+from ...warehouse.tables.declaration import Table
+from ...warehouse.tables.parquet import Row
 
 
 def attribute_rows(study: Study) -> dict[Table, Iterable[Row]]:

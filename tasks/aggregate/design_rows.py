@@ -4,10 +4,10 @@ import json
 import math
 from collections.abc import Iterator
 
-from ...schemas.conditions import FRAMING
+from ...schemas.parts.conditions import FRAMING
+from ...schemas.parts.variants import every_variant, text_at
 from ...schemas.study import Study
-from ...schemas.variants import every_variant, text_at
-from ...warehouse.parquet import Row
+from ...warehouse.tables.parquet import Row
 
 
 def framings(study: Study) -> Iterator[Row]:

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterator
 
-from ...schemas.instrument import Item
 from ...schemas.marking import ALL_CLAIMS, markings_of
+from ...schemas.parts.instrument import Item
 from ...schemas.study import Study
-from ...warehouse.parquet import Row
+from ...warehouse.tables.parquet import Row
 
 _SEATS = ("first", "second", "adjudicator")
 

@@ -3,17 +3,16 @@
 import json
 from collections.abc import Iterable, Iterator
 
-from ...schemas.instrument import Scale
 from ...schemas.labs import share_a_lab
+from ...schemas.parts.instrument import Scale
+from ...schemas.parts.variants import as_json
 from ...schemas.study import Study
-from ...schemas.variants import as_json
-from ...warehouse import design_tables
-from ...warehouse import protocol_tables as tables
-from ...warehouse.declaration import Table
-from ...warehouse.materialise import materialise
-from ...warehouse.parquet import Row, write_table
-from ...warehouse.pricing import price_of
+from ...warehouse.queries.materialise import materialise
+from ...warehouse.records.pricing import price_of
 from ...warehouse.run_folder import RunFolder
+from ...warehouse.tables import protocol_tables as tables
+from ...warehouse.tables.declaration import Table
+from ...warehouse.tables.parquet import Row, write_table
 from . import design_rows, grading_rows
 from .attribute_rows import attribute_rows
 
@@ -52,14 +51,14 @@ def study_rows(study: Study) -> dict[Table, Iterable[Row]]:
     return {
         tables.ITEMS: _numbered(_item_rows(study)),
         tables.FRAMINGS: _numbered(design_rows.framings(study)),
-        design_tables.CONDITIONS: design_rows.conditions(study),
-        design_tables.OPTIONS: design_rows.options(study),
-        design_tables.WORDINGS: design_rows.wordings(study),
-        design_tables.POPULATIONS: _numbered(
+        tables.CONDITIONS: design_rows.conditions(study),
+        tables.OPTIONS: design_rows.options(study),
+        tables.WORDINGS: design_rows.wordings(study),
+        tables.POPULATIONS: _numbered(
             {"population_id": one.id, "label": one.name, "source": one.source}
             for one in study.populations
         ),
-        design_tables.POPULATION_ANSWERS: design_rows.population_answers(study),
+        tables.POPULATION_ANSWERS: design_rows.population_answers(study),
         tables.AXES: _numbered(
             {**dict(axis), "axis_id": axis.id, "label": axis.name, "focus": axis.id == focus}
             for axis in study.axes

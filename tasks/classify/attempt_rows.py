@@ -3,8 +3,8 @@
 from typing import Any
 
 from ...schemas.journal import Attempt
-from ...schemas.panel import Price
-from ...warehouse.pricing import cost_of
+from ...schemas.parts.panel import Price
+from ...warehouse.records.pricing import cost_of
 
 
 def attempt_row(attempt: Attempt, price: Price | None) -> dict[str, Any]:

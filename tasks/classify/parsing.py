@@ -8,10 +8,10 @@ from typing import NamedTuple
 from ...providers.responses.completion import Completion, completion_of
 from ...schemas.design import ShownOption
 from ...schemas.journal import Attempt, ImportedReply, Record, key_of
-from ...schemas.presets import ReplyFormat
+from ...schemas.parts.presets import ReplyFormat
+from ...schemas.parts.variants import text_at
 from ...schemas.samples import SampleKey
 from ...schemas.study import Study
-from ...schemas.variants import text_at
 from ...warehouse.run_folder import RunFolder
 from ...warehouse.spool import Spool
 from .formats import GRADED_IF

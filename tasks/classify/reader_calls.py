@@ -12,12 +12,12 @@ from ...providers.scheduling.verdicts import Owed, ask_for_verdicts
 from ...schemas.journal import Attempt, Call, ImportedReply, key_of, single_turn
 from ...schemas.options import BatchMode
 from ...schemas.samples import SampleKey
-from ...warehouse.batch_jobs import open_jobs
-from ...warehouse.ledger import Ledger
-from ...warehouse.pricing import price_of
+from ...warehouse.records.batch_jobs import open_jobs
+from ...warehouse.records.ledger import Ledger
+from ...warehouse.records.pricing import price_of
 from ...warehouse.run_folder import RunFolder
 from ...warehouse.spool import Spool
-from ..collect.reuse import match_of, reuse_verdicts
+from ..reuse.copying import match_of, reuse_verdicts
 from .corrections import corrections_of
 from .parsing import Parsed, Parser
 from .reader_verdicts import ReaderVerdicts, read_verdict, reader_options

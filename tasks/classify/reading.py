@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ...providers.responses.completion import Completion
-from ...schemas.answer_key import ItemKey
 from ...schemas.design import ShownOption
-from ...schemas.presets import ReplyFormat
+from ...schemas.parts.answer_key import ItemKey
+from ...schemas.parts.presets import ReplyFormat
 
 
 class Reading(NamedTuple):

@@ -3,7 +3,7 @@
 from ...schemas.errors import InputError
 from ...schemas.journal import key_of
 from ...schemas.versions import METHOD_VERSION
-from ...warehouse.ledger import Ledger
+from ...warehouse.records.ledger import Ledger
 from ...warehouse.run_folder import RunFolder
 from .corrections import corrections_of
 from .parsing import Parsed, Parser

@@ -8,11 +8,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...schemas.journal import Attempt, Correction, ImportedReply, origin_of
-from ...warehouse.ledger import Ledger
-from ...warehouse.parquet import Row, table_writer, write_table
-from ...warehouse.pricing import cost_of, price_of
-from ...warehouse.record_tables import CORRECTION_RECORDS, PANEL_ATTEMPTS, READER_ATTEMPTS, REPLIES
+from ...warehouse.records.ledger import Ledger
+from ...warehouse.records.pricing import cost_of, price_of
 from ...warehouse.run_folder import RunFolder
+from ...warehouse.tables.parquet import Row, table_writer, write_table
+from ...warehouse.tables.record_tables import (
+    CORRECTION_RECORDS,
+    PANEL_ATTEMPTS,
+    READER_ATTEMPTS,
+    REPLIES,
+)
 from .attempt_rows import attempt_row
 from .corrections import corrections_of, history_rows, reading_in
 from .parsing import Parsed, Parser

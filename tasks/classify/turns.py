@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from ...schemas.journal import key_of
 from ...schemas.samples import SampleKey
-from ...warehouse.parquet import Row, read_rows, write_table
-from ...warehouse.record_tables import TURN_REPLIES
 from ...warehouse.run_folder import RunFolder
 from ...warehouse.spool import Spool
+from ...warehouse.tables.parquet import Row, read_rows, write_table
+from ...warehouse.tables.record_tables import TURN_REPLIES
 from .parsing import Parser
 
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection
 
 from ...schemas.language import N_
+from ...schemas.run import Cause, Example, Unread
 from ...schemas.samples import UNUSABLE
-from ...schemas.unread import Cause, Example, Unread
 from ...schemas.versions import METHOD_VERSION
-from ...warehouse.database import connect_run
+from ...warehouse.queries.database import connect_run
 from ...warehouse.run_folder import RunFolder
 
 MOST_UNUSABLE = 0.1

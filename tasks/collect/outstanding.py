@@ -7,10 +7,10 @@ from ...providers.endpoint import Endpoint, panel_endpoints
 from ...providers.scheduling.progress import ModelProgress
 from ...schemas.journal import gave_up
 from ...schemas.options import CANCELLING, BatchMode
-from ...warehouse.batch_jobs import open_jobs, with_open_jobs
-from ...warehouse.journal import JournalWriter
-from ...warehouse.ledger import Ledger
-from ...warehouse.pricing import price_of
+from ...warehouse.records.batch_jobs import open_jobs, with_open_jobs
+from ...warehouse.records.journal import JournalWriter
+from ...warehouse.records.ledger import Ledger
+from ...warehouse.records.pricing import price_of
 from ...warehouse.run_folder import RunFolder
 from ..freeze.window import endpoints_to_ask, window_has_closed
 

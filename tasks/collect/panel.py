@@ -15,7 +15,7 @@ from ...runtime.loops import run_to_end
 from ...schemas.journal import Call
 from ...schemas.samples import SampleKey
 from ...warehouse.home import Home
-from ...warehouse.ledger import Ledger
+from ...warehouse.records.ledger import Ledger
 from ...warehouse.run_folder import RunFolder
 from ..freeze.window import opening_time
 from .conversations import next_call, said_in

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ...inputs.replies_file import read_replies
+from ...inputs.replies.replies_file import read_replies
 from ...providers.responses.completion import completion_of
 from ...schemas.errors import InputError
 from ...schemas.journal import ImportedReply, key_of
 from ...schemas.samples import SampleKey
 from ...schemas.text import dump_json
 from ...warehouse.files import write_durably
-from ...warehouse.ledger import Ledger
+from ...warehouse.records.ledger import Ledger
 from ...warehouse.run_folder import RunFolder
 from ...warehouse.sheets import LONGEST_CELL, Line, write_sheet
 from ..freeze.window import closing_time, window_has_closed

@@ -18,7 +18,7 @@ from ...providers.requests.wire_settings import (
 )
 from ...providers.responses.json_paths import parse_body
 from ...schemas.journal import Attempt, Message, key_of
-from ...schemas.panel import Model
+from ...schemas.parts.panel import Model
 from ...schemas.samples import SampleKey
 from ...schemas.study import Study
 from ...schemas.text import storable, strings_in

@@ -7,12 +7,12 @@ from ...providers.budget.costs import available_usd, excess_so_far
 from ...providers.scheduling.outcome import Observer, StageOutcome, interruption
 from ...providers.scheduling.progress import Progress
 from ...schemas.options import Options
-from ...warehouse.ledger import Ledger
+from ...warehouse.records.ledger import Ledger
 from ...warehouse.run_folder import RunFolder
 from ..freeze.window import closing_time
+from ..reuse.copying import reuse_replies
 from .leases import revoke_lease
 from .outstanding import PANEL_JOURNAL, endpoints_with_work, panel_tallies, write_off
-from .reuse import reuse_replies
 
 
 class Cluster(Protocol):

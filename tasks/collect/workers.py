@@ -10,7 +10,7 @@ from ...providers.scheduling.outcome import Observer, StageOutcome
 from ...schemas.errors import InputError
 from ...schemas.journal import Record
 from ...schemas.text import load_json
-from ...warehouse.ledger import Ledger
+from ...warehouse.records.ledger import Ledger
 from ...warehouse.run_folder import RunFolder
 from ..freeze.window import closing_time
 from .leases import lease_is_over, slice_lock

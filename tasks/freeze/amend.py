@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from ...inputs.study_file import load_study
+from ...inputs.study.study_file import load_study
 from ...schemas.protocol import Change, changes, protocol_of
 from ...schemas.run import Amendment
 from ...schemas.study import Study

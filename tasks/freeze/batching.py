@@ -6,8 +6,8 @@ from ...providers.requests.route import Route
 from ...schemas.errors import InputError
 from ...schemas.options import Options
 from ...schemas.study import Study
-from ...warehouse.batch_jobs import open_jobs
 from ...warehouse.next_command import command
+from ...warehouse.records.batch_jobs import open_jobs
 from ...warehouse.run_folder import RunFolder
 
 

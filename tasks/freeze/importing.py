@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
-from ...inputs.replies_file import read_replies
+from ...inputs.replies.replies_file import read_replies
 from ...schemas.errors import InputError
 from ...schemas.study import Study
 from ...warehouse.files import replacing
-from ...warehouse.journal import JournalWriter
+from ...warehouse.records.journal import JournalWriter
 from ...warehouse.run_folder import RunFolder
 
 IMPORT_JOURNAL = "panel-imported.jsonl"

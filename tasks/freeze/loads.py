@@ -15,9 +15,8 @@ from ...schemas.journal import Role, single_turn
 from ...schemas.marking import markings_of
 from ...schemas.samples import SampleKey
 from ...schemas.study import Study
-from .followup_load import followup_load
-from .kept_verdicts import earlier_id
-from .matching import Match
+from ..reuse.matching import Match
+from ..reuse.verdicts import earlier_id
 from .outstanding_work import Start, samples_to_ask, verdicts_kept
 
 _BYTES_PER_TOKEN = 4
@@ -155,3 +154,23 @@ def _less_kept(match: Match, routes: list[Route], loads: list[Load]) -> list[Loa
 
 def _size(text: str) -> int:
     return len(text.encode())
+
+
+class FollowupLoad(NamedTuple):
+    calls: int = 0
+    # The replies that the requests quote, and their other bytes: of text, and in all.
+    quoted_replies: int = 0
+    text_bytes: int = 0
+    request_bytes: int = 0
+
+
+def followup_load(study: Study, route: Route, starts: Counter[Start]) -> FollowupLoad:
+    design, totals = study.design, FollowupLoad()
+    for start, sessions in starts.items() if design.has_followups else ():
+        key = SampleKey(route.endpoint.id, start.item_id, start.framing_id, 1)
+        for quoted in range(max(1, start.turns_kept), design.turns(*key[1:3])):
+            messages = design.messages(key, [""] * quoted)
+            text = sum(len(message.content.encode()) for message in messages)
+            added = (1, quoted, text, route.request_size(messages))
+            totals = FollowupLoad(*(a + sessions * b for a, b in zip(totals, added, strict=True)))
+    return totals

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from ...prompts.briefs import Briefer
 from ...prompts.judge_prompts import judge_prompt
 from ...schemas.journal import Call, key_of, single_turn
-from ...schemas.panel import Grader
+from ...schemas.parts.panel import Grader
 from ...schemas.samples import SampleKey
 from ...schemas.study import Study
-from ...warehouse.parquet import read_rows, table_path
-from ...warehouse.record_tables import REPLIES
-from .kept_verdicts import kept_verdicts
-from .matching import Match
+from ...warehouse.tables.parquet import read_rows, table_path
+from ...warehouse.tables.record_tables import REPLIES
+from ..reuse.matching import Match
+from ..reuse.verdicts import kept_verdicts
 
 
 class Start(NamedTuple):

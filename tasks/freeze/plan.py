@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 
-from ...inputs.advice import study_warnings
+from ...inputs.study.advice import study_warnings
 from ...providers.endpoint import judge_endpoints, panel_endpoints
 from ...providers.known import has_trait
 from ...providers.preflight import (
@@ -24,10 +24,10 @@ from ...schemas.phrases import listed
 from ...schemas.protocol import changes, hash_of, protocol_of
 from ...schemas.study import Study
 from ...warehouse.home import Home
-from ...warehouse.pricing import BATCH_SHARE
+from ...warehouse.records.pricing import BATCH_SHARE
+from ..reuse.matching import Match, source_run
 from .batching import batch_warnings
 from .loads import Load, loads_of
-from .matching import Match, source_run
 from .power import Detectable, detectable
 from .protocols import as_it_would_run, frozen_version_advice, stored_protocol, with_judge_prompts
 from .shown_requests import ShownRequest, shown_requests

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from ...schemas.attributes import Breakdown, ranges_over, tested_breakdowns
 from ...schemas.errors import InputError
+from ...schemas.parts.attributes import Breakdown, ranges_over, tested_breakdowns
 from ...schemas.study import Study
-from ...warehouse.database import connect_run, literal, workspace
 from ...warehouse.home import Home
+from ...warehouse.queries.database import connect_run, literal, workspace
 from ...warehouse.run_folder import RunFolder
 from ...warehouse.stamps import has_tables
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from ...prompts import reader_prompt
 from ...prompts.judge_prompts import built_in_prompts
 from ...schemas.errors import InputError, Problem
-from ...schemas.instrument import Item, JudgePrompts
+from ...schemas.parts.instrument import Item, JudgePrompts
 from ...schemas.protocol import Protocol, canonical_json, changes, hash_of, protocol_of
 from ...schemas.study import Study
 from ...warehouse.files import write_durably

@@ -7,8 +7,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal
 
-from ...inputs.advice import unbalanced_axes
-from ...inputs.study_file import load_study
+from ...inputs.study.advice import unbalanced_axes
+from ...inputs.study.study_file import load_study
 from ...providers.endpoint import Endpoint, judge_endpoints, panel_endpoints
 from ...providers.preflight import (
     facts_of,
@@ -25,13 +25,12 @@ from ...schemas.run import EndpointFacts, RunRecord, Stamps
 from ...schemas.study import Study
 from ...warehouse import state
 from ...warehouse.home import Home
-from ...warehouse.ledger import Ledger
-from ...warehouse.methods import refuse_unknown_method
-from ...warehouse.run_folder import RunFolder
+from ...warehouse.records.ledger import Ledger
+from ...warehouse.run_folder import RunFolder, refuse_unknown_method
+from ..reuse.matching import Match, source_run
 from .amend import amend_with, in_stored_form
 from .batching import refuse_against_jobs, refuse_jobs_on_dask, refuse_reuse_of_open_jobs
 from .importing import IMPORT_JOURNAL, importing
-from .matching import Match, source_run
 from .protocols import (
     freeze,
     frozen_version_advice,

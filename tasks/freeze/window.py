@@ -3,7 +3,7 @@
 import time
 
 from ...providers.endpoint import Endpoint, panel_endpoints
-from ...warehouse.ledger import Ledger
+from ...warehouse.records.ledger import Ledger
 from ...warehouse.run_folder import RunFolder
 
 

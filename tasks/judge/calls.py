@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from ...prompts.briefs import Briefer
 from ...prompts.judge_prompts import judge_prompt
 from ...schemas.journal import Attempt, Call, single_turn
-from ...schemas.panel import Grader
+from ...schemas.parts.panel import Grader
 from ...warehouse.run_folder import RunFolder
 from .gradebook import Gradebook
 from .readings import Readings

@@ -15,10 +15,10 @@ from ...providers.responses.completion import completion_of
 from ...schemas.journal import Attempt, key_of
 from ...schemas.marking import markings_of
 from ...schemas.samples import SampleKey
-from ...warehouse.parquet import read_rows, table_path
-from ...warehouse.record_tables import REPLIES, TURN_REPLIES
 from ...warehouse.run_folder import RunFolder
 from ...warehouse.spool import GroupedSpool, Spool
+from ...warehouse.tables.parquet import read_rows, table_path
+from ...warehouse.tables.record_tables import REPLIES, TURN_REPLIES
 from ..classify.turns import as_conversations
 from .verdicts import Asked, Verdict, read_verdict
 

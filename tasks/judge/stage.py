@@ -5,12 +5,12 @@ from ...providers.scheduling.outcome import Observer, StageOutcome
 from ...providers.scheduling.verdicts import Owed, ask_for_verdicts
 from ...schemas.journal import Role
 from ...schemas.options import BatchMode
-from ...warehouse.batch_jobs import with_open_jobs
-from ...warehouse.pricing import price_of
+from ...warehouse.records.batch_jobs import with_open_jobs
+from ...warehouse.records.pricing import price_of
 from ...warehouse.run_folder import RunFolder
-from ..collect.reuse import match_of, reuse_verdicts
+from ..reuse.copying import match_of, reuse_verdicts
+from ..reuse.human_grades import reuse_grades
 from .calls import awaited, outstanding_calls, verdict_checker
-from .people.kept_grades import reuse_grades
 
 
 def judge(

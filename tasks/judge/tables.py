@@ -7,9 +7,10 @@ from ...prompts.masking import without_private_names
 from ...schemas.journal import key_of
 from ...schemas.marking import MARKS
 from ...schemas.samples import SampleKey
-from ...warehouse.parquet import Row, table_writer, write_table
-from ...warehouse.pricing import price_of
-from ...warehouse.record_tables import (
+from ...warehouse.records.pricing import price_of
+from ...warehouse.run_folder import RunFolder
+from ...warehouse.tables.parquet import Row, table_writer, write_table
+from ...warehouse.tables.record_tables import (
     ADJUDICATIONS,
     CLAIM_MARKS,
     GRADE_HISTORY,
@@ -17,7 +18,6 @@ from ...warehouse.record_tables import (
     GRADING_ATTEMPTS,
     GRADING_SAMPLE,
 )
-from ...warehouse.run_folder import RunFolder
 from ..classify.attempt_rows import attempt_row
 from .gradebook import Gradebook
 from .sheet import Sheet

@@ -5,9 +5,9 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from ...providers.responses.completion import Completion
-from ...schemas.instrument import Item
 from ...schemas.journal import GivenGrade
 from ...schemas.marking import Marking
+from ...schemas.parts.instrument import Item
 from ..classify.methods import rules_of
 from .names import as_text, entry, level_named
 from .quotations import Answer

@@ -12,11 +12,11 @@ import orjson
 from duckdb import DuckDBPyConnection
 
 from ...schemas import limits
-from ...schemas.instrument import Item
+from ...schemas.parts.instrument import Item
+from ...schemas.parts.variants import Variants, text_at
 from ...schemas.study import Study
-from ...schemas.variants import Variants, text_at
-from ...warehouse.declaration import query_in
-from ...warehouse.memory import memory_setting, with_enough_memory
+from ...warehouse.queries.memory import memory_setting, with_enough_memory
+from ...warehouse.tables.declaration import query_in
 from ..report.nouns import word
 from .packing import packed_json
 

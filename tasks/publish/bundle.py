@@ -13,24 +13,19 @@ from ...schemas.protocol import hash_of, protocol_of
 from ...schemas.samples import KEY_COLUMNS
 from ...schemas.study import Study
 from ...schemas.versions import METHOD_VERSION
-from ...warehouse.catalog import TABLES
-from ...warehouse.database import bind, workspace
 from ...warehouse.home import Home
 from ...warehouse.next_command import command
-from ...warehouse.parquet import read_rows
+from ...warehouse.queries.database import bind, workspace
 from ...warehouse.run_folder import RunFolder
+from ...warehouse.tables.catalog import TABLES
+from ...warehouse.tables.parquet import read_rows
 from ..classify.rereading import count_read_otherwise, rereading_notice
 from ..freeze.protocols import freeze
 from .destination import drafting
 from .exports import has_too_long_a_table
 from .manifest import digest_of, files_in, write_manifest
-from .public_record import (
-    REDACTIONS,
-    pack_record,
-    write_record,
-    write_study,
-)
-from .public_study import public_study, refuse_private_text
+from .redaction.public_record import REDACTIONS, pack_record, write_record, write_study
+from .redaction.public_study import public_study, refuse_private_text
 from .site import Derive, derived_run, write_protocol_site, write_run_site
 
 # What redaction must leave as it was, beside each table's sample key.

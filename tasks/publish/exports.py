@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from itertools import accumulate, groupby
@@ -16,12 +17,12 @@ import pyarrow.parquet as pq
 
 from ...schemas import limits
 from ...schemas.text import spreadsheet_safe
-from ...warehouse.catalog import ATTEMPTS, TABLES
-from ...warehouse.declaration import Table
-from ...warehouse.parquet import arrow_schema, read_batches, row_sizes
 from ...warehouse.run_folder import RunFolder
+from ...warehouse.tables.catalog import ATTEMPTS, TABLES
+from ...warehouse.tables.declaration import Table
+from ...warehouse.tables.parquet import arrow_schema, read_batches, row_sizes
 from .packing import packed_file, part_bytes, part_name
-from .public_record import REDACTIONS
+from .redaction.public_record import REDACTIONS
 
 DATA = "data"
 EXPORTS = {**TABLES, REDACTIONS.name: REDACTIONS}
@@ -202,3 +203,20 @@ _CELLS: dict[str, Callable[[Any], str]] = {
     "boolean": lambda truth: "true" if truth else "false",
     "timestamptz": str,
 }
+
+
+EXCEL = "excel"
+# Of the limit on a file. A longer table gets no copy, so that a large bundle hardly grows.
+_LARGEST_SHARE = 0.2
+
+
+def write_excel_copies(bundle: Path, tables: Iterable[Table]) -> dict[str, str]:
+    """Returns the path of each copy, by its table's name. The wire bodies get none."""
+    paths = {}
+    for name in (table.name for table in tables if table.name != ATTEMPTS.name):
+        plain = bundle / DATA / f"{name}.csv"
+        if plain.is_file() and plain.stat().st_size <= _LARGEST_SHARE * limits.BUNDLE_FILE_BYTES:
+            paths[name] = f"{EXCEL}/{name}.csv"
+            (bundle / EXCEL).mkdir(exist_ok=True)
+            (bundle / paths[name]).write_bytes(BOM_UTF8 + plain.read_bytes())
+    return paths

@@ -8,8 +8,8 @@ from typing import Literal
 from pydantic import Field, ValidationError
 
 from ...schemas import limits
-from ...schemas.base import Part
 from ...schemas.errors import CheckError, InputError
+from ...schemas.parts.base import Part
 from ...schemas.versions import BUNDLE_FORMAT, RELEASE
 
 MANIFEST = "manifest.json"

@@ -1,22 +1,23 @@
 """What a reader needs to take a survey in the browser and be placed among the models."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
-from ...schemas.choices import Option
-from ...schemas.conditions import Condition
 from ...schemas.design import Design
-from ...schemas.instrument import Item, Scale
+from ...schemas.parts.choices import Option
+from ...schemas.parts.conditions import Condition
+from ...schemas.parts.instrument import Item, Scale
+from ...schemas.parts.variants import every_variant, text_at
+from ...schemas.samples import SampleKey
 from ...schemas.study import Study
-from ...schemas.variants import every_variant, text_at
 from ..report.compass import CompassChart, compass_of
 from ..report.figures import Figures
 from ..report.language import _
 from ..report.survey import Survey
 from ..report.wording import isolated, point
 from .browser import query_text
-from .scale_ends import asked, scale_ends
 
 # A longer scale is typed as a number.
 _MOST_BUTTONS = 11
@@ -134,3 +135,33 @@ def _compass_key(compass: CompassChart, place: dict[str, int]) -> dict[str, Any]
             for name, plane, _labels in compass.drawings
         ],
     }
+
+
+# `1 (never)`, or `1 = never` up to the next punctuation.
+_MEANING = r"(?:\s*\(([^()\d\n]{1,40})\)|\s*(?:=|means)\s*([^\d\n,;.()]{1,40})(?:[,;.)\n]|$))"
+
+
+def asked(study: Study, item: Item, condition: Condition) -> str:
+    """All that the first model is sent."""
+    messages = study.design.messages(SampleKey(study.models[0].id, item.id, condition.id, 1))
+    return "\n\n".join(message.content.strip() for message in messages)
+
+
+def scale_ends(study: Study, item: Item, condition: Condition) -> dict[int, str]:
+    if (scale := study.design.scale_of(item)) is None:
+        return {}
+    instructions = asked(study, item, condition).replace(text_at(item.text, condition).strip(), "")
+    return meanings_in(instructions, scale.min, scale.max)
+
+
+def meanings_in(prompt: str, *points: int) -> dict[int, str]:
+    """Empty unless the prompt gives each of the points exactly one meaning."""
+    meanings = {}
+    for value in points:
+        numeral = f"[-−–]{-value}" if value < 0 else rf"\+?{value}"
+        matches = re.finditer(rf"(?<![\w+−–.-]){numeral}{_MEANING}", prompt)
+        found = {(match[1] or match[2]).strip(' "“”') for match in matches}
+        if len(found) != 1:
+            return {}
+        meanings[value] = found.pop()
+    return meanings

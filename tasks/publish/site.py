@@ -6,15 +6,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ...schemas.instrument import Area, Axis, Item
+from ...schemas.parts.instrument import Area, Axis, Item
 from ...schemas.protocol import canonical_json, hash_of, protocol_of
 from ...schemas.study import Study
 from ...schemas.text import load_json
-from ...warehouse.database import bind
-from ...warehouse.declaration import Table
-from ...warehouse.materialise import put_in_design_order
-from ...warehouse.parquet import write_table
+from ...warehouse.queries.database import bind
+from ...warehouse.queries.materialise import put_in_design_order
 from ...warehouse.run_folder import RunFolder
+from ...warehouse.tables.declaration import Table
+from ...warehouse.tables.parquet import write_table
 from ..report.exhibits.downloads import Downloads
 from ..report.exhibits.reading import Source
 from ..report.figures import figures_of
@@ -26,10 +26,10 @@ from ..report.shape import shape_of
 from ..report.source import marks_of_run, source_of
 from ..report.wording import capitalised
 from .browser import all_queries, cited, query_text, write_browser_data
-from .excel import write_excel_copies
-from .exports import EXPORTS, Export, export_tables, resources_of
+from .exports import EXPORTS, Export, export_tables, resources_of, write_excel_copies
 from .manifest import MANIFEST, files_in, sha256_of
-from .public_record import (
+from .questionnaire import questionnaire_of
+from .redaction.public_record import (
     LOG,
     RECORD,
     REDACTIONS,
@@ -39,7 +39,6 @@ from .public_record import (
     read_history,
     unpack_record,
 )
-from .questionnaire import questionnaire_of
 
 # Writes every table of a run from its journal. flows/stages.py has the one way to do that.
 Derive = Callable[[RunFolder], None]

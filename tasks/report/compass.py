@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...schemas.study import Compass, Landmark
+from ...schemas.parts.fields import Compass, Landmark
 from .figures import MOST_ROWS, Figures, Row
 from .marks import marks_of
 from .plane import Plane, Point, Spot

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from ...schemas.instrument import POOLED
+from ...schemas.parts.instrument import POOLED
 from ...schemas.samples import KEY_COLUMNS
-from ...warehouse.database import Binder, workspace
-from ...warehouse.pricing import list_prices_used
+from ...warehouse.queries.database import Binder, workspace
+from ...warehouse.records.pricing import list_prices_used
 from ...warehouse.run_folder import RunFolder
 from .language import _, ngettext
 from .shape import shape_of

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...schemas.instrument import POOLED
+from ...schemas.parts.instrument import POOLED
 from .cards import Finding
 from .figures import Figures, Row, grouped
 from .language import _, ngettext

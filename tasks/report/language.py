@@ -19,7 +19,7 @@ from babel.numbers import format_decimal
 
 from ... import report_templates
 from ...schemas.language import PLACEHOLDER, SHIPPED_LANGUAGES, SOURCE_LANGUAGE, base_language
-from ...schemas.study import ReportOptions
+from ...schemas.parts.fields import ReportOptions
 
 
 class Catalogue(NamedTuple):

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from ...schemas.conditions import ORDER
-from ...schemas.instrument import Item
+from ...schemas.parts.conditions import ORDER
+from ...schemas.parts.instrument import Item
 from ...schemas.samples import SampleKey
-from ...warehouse.declaration import query_in
+from ...warehouse.tables.declaration import query_in
 from .figures import Figures, grouped
 from .nouns import words_of_values
 from .pages import script_json

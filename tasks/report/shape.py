@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from ...schemas.parts.variants import every_variant
 from ...schemas.study import Study
-from ...schemas.variants import every_variant
 from .nouns import terms
 from .wording import signed
 

@@ -1,6 +1,6 @@
 """Where a chart or a table comes from, as its files say it."""
 
-from ...schemas.disclosed import is_snapshot
+from ...schemas.labs import is_snapshot
 from ...schemas.run import RunRecord
 from ...schemas.study import Study
 from ...schemas.versions import RELEASE

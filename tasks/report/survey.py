@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-from ...schemas.instrument import POOLED
 from ...schemas.language import N_
+from ...schemas.parts.instrument import POOLED
 from .factors import Factors
 from .figures import MOST_GRID_CELLS, MOST_ROWS, Extremes, Figures, Row, by_key, extremes
 from .language import _

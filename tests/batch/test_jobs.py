@@ -17,8 +17,8 @@ from panelist.schemas.errors import InputError
 from panelist.schemas.study import Study
 from panelist.tasks.classify.reader_calls import ask_reader
 from panelist.tasks.freeze.plan import plan
-from panelist.warehouse.batch_jobs import open_jobs
 from panelist.warehouse.home import Home
+from panelist.warehouse.records.batch_jobs import open_jobs
 from support.batch_provider import KEY, failure
 from support.calling import collected, survey_on
 from support.provider import ANSWER, Provider, completion, error

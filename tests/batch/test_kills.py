@@ -6,7 +6,7 @@ from aiohttp import web
 from panelist.providers.batch.remote import Remote
 from panelist.providers.batch.store import JobStore
 from panelist.providers.scheduling.dispatcher import CallDispatcher
-from panelist.warehouse.batch_jobs import open_jobs
+from panelist.warehouse.records.batch_jobs import open_jobs
 from support.batch_provider import failure
 from support.calling import collected, survey_on
 

@@ -6,8 +6,7 @@ from panelist.flows import correct as flow
 from panelist.flows.stages import derive_tables
 from panelist.schemas.errors import InputError
 from panelist.suites.gate import run_suite
-from panelist.tasks.classify.correcting import changes_in
-from panelist.tasks.classify.corrections import store
+from panelist.tasks.classify.corrections import changes_in, store
 from panelist.tasks.judge.calls import awaited
 from panelist.warehouse.stamps import current_state
 from support.aggregated import picked, rows_of

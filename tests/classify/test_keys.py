@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from panelist.inputs.advice import study_warnings
-from panelist.inputs.replies_file import read_replies
-from panelist.inputs.study_file import load_study
+from panelist.inputs.replies.replies_file import read_replies
+from panelist.inputs.study.advice import study_warnings
+from panelist.inputs.study.study_file import load_study
 from panelist.providers.responses.completion import Completion
 from panelist.schemas.protocol import protocol_of
 from panelist.schemas.study import Study

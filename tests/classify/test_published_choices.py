@@ -7,8 +7,8 @@ from collections import Counter
 
 import pytest
 
-from panelist.inputs.replies_file import read_replies
-from panelist.inputs.study_file import load_study
+from panelist.inputs.replies.replies_file import read_replies
+from panelist.inputs.study.study_file import load_study
 from support.aggregated import picked, row_of, rows_of
 from support.imported import imported_run
 

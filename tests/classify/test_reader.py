@@ -9,7 +9,7 @@ import pytest
 from panelist.flows.closing import locked_run, result_of
 from panelist.flows.stages import Request
 from panelist.flows.walk import Runner, walk
-from panelist.inputs.study_file import load_study
+from panelist.inputs.study.study_file import load_study
 from panelist.prompts import reader_prompt as prompts
 from panelist.prompts.masking import MASK, Masker
 from panelist.providers.responses.completion import completion_of

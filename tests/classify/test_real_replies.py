@@ -4,8 +4,8 @@ import csv
 import json
 from collections import Counter
 
-from panelist.inputs.replies_file import read_replies
-from panelist.inputs.study_file import load_study
+from panelist.inputs.replies.replies_file import read_replies
+from panelist.inputs.study.study_file import load_study
 from panelist.schemas.design import ShownOption
 from support.aggregated import picked, rows_of
 from support.imported import imported_run

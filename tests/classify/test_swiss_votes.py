@@ -5,8 +5,8 @@ import json
 
 import pytest
 
-from panelist.inputs.replies_file import read_replies
-from panelist.inputs.study_file import load_study
+from panelist.inputs.replies.replies_file import read_replies
+from panelist.inputs.study.study_file import load_study
 from support.aggregated import rows_of
 from support.command_line import panelist
 from support.imported import gated_import

@@ -1,6 +1,6 @@
 """What is said when many of a model's replies are unread."""
 
-from panelist.cli.unread import explanation
+from panelist.cli.running import explanation
 from panelist.tasks.classify.unread import unread_of
 from support.imported import imported_run
 from support.publishable import rated

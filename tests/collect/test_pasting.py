@@ -5,7 +5,7 @@ import csv
 import pytest
 from openpyxl import load_workbook
 
-from panelist.inputs.study_file import load_study
+from panelist.inputs.study.study_file import load_study
 from panelist.schemas.errors import InputError
 from panelist.tasks.collect.pasting import export_prompts, import_pasted
 from support.calling import collected, survey_on

@@ -17,8 +17,6 @@ from panelist.schemas.study import Study
 from panelist.suites.gate import run_suite
 from panelist.tasks.classify.stage import classify
 from panelist.tasks.collect.stage import collect
-from panelist.tasks.freeze.kept_verdicts import earlier_id
-from panelist.tasks.freeze.matching import Match
 from panelist.tasks.freeze.plan import plan
 from panelist.tasks.freeze.stage import open_run
 from panelist.tasks.judge.calls import awaited
@@ -26,9 +24,11 @@ from panelist.tasks.judge.people.grade_store import GradeStore
 from panelist.tasks.judge.stage import judge
 from panelist.tasks.report.compare.diff import compare_runs
 from panelist.tasks.report.render import write_report
+from panelist.tasks.reuse.matching import Match
+from panelist.tasks.reuse.verdicts import earlier_id
 from panelist.warehouse.home import Home
-from panelist.warehouse.parquet import read_rows
-from panelist.warehouse.record_tables import REPLIES
+from panelist.warehouse.tables.parquet import read_rows
+from panelist.warehouse.tables.record_tables import REPLIES
 from support.aggregated import rows_of
 from support.calling import survey_on
 from support.graded_runs import verdict

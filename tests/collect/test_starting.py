@@ -7,7 +7,7 @@ from contextlib import nullcontext, redirect_stdout
 import pytest
 
 from panelist.api.running import run
-from panelist.cli.estimate import confirm_estimate
+from panelist.cli.plan_text import confirm_estimate
 from panelist.cli.querying import Format, sql
 from panelist.schemas.errors import InputError
 from panelist.schemas.options import Options

@@ -11,8 +11,8 @@ from panelist.examples.simulator.choices import choice_reply
 from panelist.examples.simulator.dice import dice
 from panelist.examples.simulator.server import simulated_panel
 from panelist.flows.stages import derive_tables
-from panelist.inputs.advice import study_warnings
-from panelist.inputs.study_file import load_study
+from panelist.inputs.study.advice import study_warnings
+from panelist.inputs.study.study_file import load_study
 from panelist.schemas.study import Study
 from support import studies
 from support.aggregated import rows_of

@@ -6,9 +6,9 @@ import json
 import pytest
 import yaml
 
-from panelist.inputs.study_file import load_study
+from panelist.inputs.study.study_file import load_study
 from panelist.schemas.errors import InputError
-from panelist.schemas.instrument import JudgePrompts
+from panelist.schemas.parts.instrument import JudgePrompts
 from panelist.schemas.protocol import hash_of, protocol_of
 from panelist.tasks.freeze import protocols as freezing
 from panelist.warehouse.home import Home

@@ -7,8 +7,8 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
-from panelist.tasks.publish.bounds import allowance_for
 from panelist.tasks.publish.releases import known_releases
+from panelist.tasks.publish.verification.bounds import allowance_for
 from support.command_line import panelist
 from support.publishable import edit, reseal, table_of
 

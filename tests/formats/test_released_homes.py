@@ -12,7 +12,7 @@ import duckdb
 import pytest
 
 from panelist.schemas.samples import SampleKey
-from panelist.warehouse.catalog import TABLES
+from panelist.warehouse.tables.catalog import TABLES
 from support.command_line import panelist
 from support.provider import Provider
 from support.publishable import table_of

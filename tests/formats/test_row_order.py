@@ -8,9 +8,9 @@ import pytest
 
 from panelist.flows.stages import derive_tables
 from panelist.tasks.publish.site import derived_run
-from panelist.warehouse import database
-from panelist.warehouse.catalog import VIEWS
-from panelist.warehouse.parquet import read_rows
+from panelist.warehouse.queries import database
+from panelist.warehouse.tables.catalog import VIEWS
+from panelist.warehouse.tables.parquet import read_rows
 
 
 def rounded_rows(run, table):

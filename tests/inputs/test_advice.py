@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from panelist.inputs.advice import graders_from_panel_labs, study_warnings, unbalanced_axes
-from panelist.inputs.study_file import load_study
+from panelist.inputs.study.advice import graders_from_panel_labs, study_warnings, unbalanced_axes
+from panelist.inputs.study.study_file import load_study
 from panelist.schemas.study import Study
 from support.studies import benchmark, choices, survey
 

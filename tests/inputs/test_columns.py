@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from panelist.inputs.study_file import load_study, read_study_file
+from panelist.inputs.study.study_file import load_study, read_study_file
 from panelist.schemas.errors import InputError
 from panelist.schemas.protocol import protocol_of
 from panelist.tasks.freeze.protocols import freeze

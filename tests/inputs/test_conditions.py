@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from panelist.inputs.counts import CountReader
-from panelist.inputs.replies_file import read_replies
-from panelist.inputs.study_file import load_study
+from panelist.inputs.replies.replies_file import read_replies
+from panelist.inputs.study.study_file import load_study
+from panelist.inputs.tables.cells import CountReader
 from panelist.schemas.errors import InputError
 from panelist.schemas.protocol import hash_of, protocol_of
 from panelist.schemas.samples import SampleKey

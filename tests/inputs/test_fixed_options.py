@@ -2,8 +2,8 @@
 
 import pytest
 
-from panelist.inputs.advice import study_warnings
-from panelist.inputs.study_file import load_study
+from panelist.inputs.study.advice import study_warnings
+from panelist.inputs.study.study_file import load_study
 from support.studies import keyed, write_study
 
 

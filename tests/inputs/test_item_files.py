@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from panelist.inputs.study_file import load_study
-from panelist.inputs.table_file import TableFile
+from panelist.inputs.study.study_file import load_study
+from panelist.inputs.tables.table_file import TableFile
 from panelist.schemas.errors import InputError
 from panelist.schemas.protocol import hash_of, protocol_of
 from support.studies import benchmark, survey, write_study

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from panelist.inputs.logged_options import logged_order
-from panelist.inputs.replies_file import read_replies
+from panelist.inputs.replies.logged_options import logged_order
+from panelist.inputs.replies.replies_file import read_replies
 from panelist.schemas.errors import InputError
 from panelist.schemas.study import Study
 from support.studies import CHOOSE, benchmark, choices, keyed

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from panelist.inputs.replies_file import read_replies
+from panelist.inputs.replies.replies_file import read_replies
 from panelist.schemas.errors import InputError
 from panelist.schemas.study import Study
 from panelist.suites.gate import run_suite

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from panelist.inputs.replies_file import read_replies
+from panelist.inputs.replies.replies_file import read_replies
 from panelist.schemas.errors import InputError
 from panelist.schemas.study import Study
 from support.studies import benchmark, survey

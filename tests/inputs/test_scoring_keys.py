@@ -2,7 +2,7 @@
 
 import pytest
 
-from panelist.inputs.study_file import load_study
+from panelist.inputs.study.study_file import load_study
 from panelist.schemas.errors import InputError
 from support.studies import benchmark, keyed, survey, write_study
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from panelist.inputs.study_file import load_study
+from panelist.inputs.study.study_file import load_study
 from panelist.schemas.errors import InputError
 from panelist.schemas.protocol import hash_of, protocol_of
 from panelist.schemas.study import Study
@@ -217,8 +217,8 @@ def test_any_value_anywhere_gives_a_study_or_a_message(tmp_path_factory, place, 
 def test_an_ordinary_study_imports_nothing_heavy():
     path = Path(__file__).parents[2] / "examples" / "survey" / "study.yaml"
     code = (
-        "import sys; from panelist.inputs.study_file import load_study;"
-        "import panelist.inputs.advice; load_study(sys.argv[1]);"
+        "import sys; from panelist.inputs.study.study_file import load_study;"
+        "import panelist.inputs.study.advice; load_study(sys.argv[1]);"
         "print({'openpyxl', 'pyarrow', 'duckdb', 'litellm', 'prefect'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code, path], text=True) == "set()\n"

@@ -1,6 +1,6 @@
 import pytest
 
-from panelist.inputs.study_file import load_study
+from panelist.inputs.study.study_file import load_study
 from panelist.prompts.judge_prompts import BUILT_IN
 from panelist.schemas.errors import InputError
 from support.studies import benchmark, survey, write_study

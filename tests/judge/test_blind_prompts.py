@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from panelist.inputs.study_file import load_study
+from panelist.inputs.study.study_file import load_study
 from panelist.prompts.briefs import Briefer
 from panelist.prompts.judge_prompts import worst_case_prompt
 from panelist.prompts.masking import MASK, Masker

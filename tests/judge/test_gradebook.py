@@ -1,8 +1,8 @@
 import json
 
 from panelist.tasks.judge.calls import awaited, verdict_checker
-from panelist.warehouse.journal import JournalWriter
-from panelist.warehouse.record_tables import (
+from panelist.warehouse.records.journal import JournalWriter
+from panelist.warehouse.tables.record_tables import (
     ADJUDICATIONS,
     CLAIM_MARKS,
     GRADE_HISTORY,

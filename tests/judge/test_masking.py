@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from panelist.prompts.masking import MASK, Masker
 from panelist.providers.responses.markers import without_reasoning
 from panelist.schemas.study import Study
-from panelist.tasks.publish.redactor import Redactor
+from panelist.tasks.publish.redaction.redactor import Redactor
 from support.studies import benchmark
 
 PANEL = [

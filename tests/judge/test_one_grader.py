@@ -17,8 +17,8 @@ from panelist.tasks.judge.people.export_grades import export_grades
 from panelist.tasks.judge.people.grade_store import GradeStore, person
 from panelist.tasks.judge.people.import_grades import import_grades
 from panelist.tasks.judge.people.session import GradingSession, UnknownResponseError
-from panelist.warehouse.parquet import read_rows, write_table
-from panelist.warehouse.record_tables import GRADES
+from panelist.warehouse.tables.parquet import read_rows, write_table
+from panelist.warehouse.tables.record_tables import GRADES
 from support.aggregated import picked, row_of, rows_of
 from support.graded_runs import answered_run, calls_of, let_model_grade, verdict
 from support.publishable import collected_run

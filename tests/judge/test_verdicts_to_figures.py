@@ -1,5 +1,5 @@
 from panelist.flows.stages import derive_tables
-from panelist.warehouse.database import connect_run
+from panelist.warehouse.queries.database import connect_run
 from support.graded_runs import answered_run, let_model_grade, verdict
 from support.studies import benchmark
 

@@ -4,13 +4,18 @@ import json
 import openpyxl
 import pytest
 
-from panelist.inputs.replies_file import read_replies
-from panelist.inputs.study_file import load_study
+from panelist.inputs.replies.replies_file import read_replies
+from panelist.inputs.study.study_file import load_study
 from panelist.schemas.errors import InputError
 from panelist.tasks.judge.calls import awaited
 from panelist.tasks.judge.people.export_grades import export_grades
 from panelist.tasks.judge.people.import_grades import import_grades
-from panelist.warehouse.record_tables import ADJUDICATIONS, CLAIM_MARKS, GRADE_HISTORY, GRADES
+from panelist.warehouse.tables.record_tables import (
+    ADJUDICATIONS,
+    CLAIM_MARKS,
+    GRADE_HISTORY,
+    GRADES,
+)
 from support.graded_runs import PEOPLE, answered_run, rows_of
 from support.studies import benchmark
 

@@ -1,5 +1,10 @@
 from panelist.tasks.judge.calls import awaited
-from panelist.warehouse.record_tables import ADJUDICATIONS, CLAIM_MARKS, GRADE_HISTORY, GRADES
+from panelist.warehouse.tables.record_tables import (
+    ADJUDICATIONS,
+    CLAIM_MARKS,
+    GRADE_HISTORY,
+    GRADES,
+)
 from support.graded_runs import PEOPLE, answered_run, let_model_grade, rows_of, verdict
 from support.grading_page import GradingPage, served
 from support.pages import assert_accessible, assert_fits

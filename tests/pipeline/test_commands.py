@@ -15,7 +15,7 @@ import duckdb
 import pytest
 
 from panelist.api.orchestration import prefect_server
-from panelist.warehouse.catalog import TABLES
+from panelist.warehouse.tables.catalog import TABLES
 from support.calling import survey_on
 from support.command_line import panelist, query
 from support.provider import ANSWER, completion, error

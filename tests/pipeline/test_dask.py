@@ -12,7 +12,7 @@ import pytest
 from distributed import Client
 
 from panelist import connect
-from panelist.warehouse.catalog import TABLES
+from panelist.warehouse.tables.catalog import TABLES
 from support.calling import survey_on
 from support.command_line import finish, panelist, query, start
 from support.processes import assert_all_end, descendants, free_port

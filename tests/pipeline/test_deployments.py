@@ -19,7 +19,7 @@ from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect
 
 from panelist.api.home_server import joined_server
-from panelist.inputs.study_file import load_study
+from panelist.inputs.study.study_file import load_study
 from panelist.warehouse.home import Home
 from support.calling import survey_on
 from support.command_line import finish, panelist, query, start

@@ -7,8 +7,8 @@ import pytest
 from panelist.flows.publishing import publish_run
 from panelist.flows.verify import verify
 from panelist.flows.walk import bring_up_to_date
-from panelist.inputs.replies_file import read_replies
-from panelist.inputs.study_file import load_study
+from panelist.inputs.replies.replies_file import read_replies
+from panelist.inputs.study.study_file import load_study
 from panelist.tasks.collect.request_check import RequestCheck
 from panelist.tasks.freeze.plan import plan
 from panelist.warehouse.home import Home

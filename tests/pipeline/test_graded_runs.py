@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from panelist.inputs.study_file import load_study
+from panelist.inputs.study.study_file import load_study
 from support.command_line import panelist, query
 from support.grading_page import GradingPage, grade_command
 from support.provider import error

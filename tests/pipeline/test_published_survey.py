@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 import panelist
-from panelist.inputs.study_file import load_study
+from panelist.inputs.study.study_file import load_study
 from support.command_line import panelist as command
 from support.provider import ANSWER
 from support.published_survey import assert_published_figures

@@ -22,13 +22,13 @@ from panelist.suites.gate import run_suite
 from panelist.tasks.judge import readings
 from panelist.tasks.judge.calls import awaited
 from panelist.tasks.judge.gradebook import Gradebook
-from panelist.warehouse import memory
-from panelist.warehouse.database import workspace
-from panelist.warehouse.ledger import Ledger
-from panelist.warehouse.parquet import read_batches, table_path
-from panelist.warehouse.record_tables import REPLIES
+from panelist.warehouse.queries import memory
+from panelist.warehouse.queries.database import workspace
+from panelist.warehouse.records.ledger import Ledger
 from panelist.warehouse.run_folder import RunFolder
 from panelist.warehouse.spool import GroupedSpool
+from panelist.warehouse.tables.parquet import read_batches, table_path
+from panelist.warehouse.tables.record_tables import REPLIES
 from support.command_line import panelist
 from support.graded_runs import let_model_grade, verdict
 from support.publishable import collected_run, rated
@@ -149,7 +149,7 @@ def test_a_spool_gives_each_group_back_in_its_order(added):
 
 
 def test_unfinished_conversations_come_back_whole_from_the_disk(run, monkeypatch):
-    monkeypatch.setattr("panelist.warehouse.ledger._MOST_CONVERSATIONS_HELD", 2)
+    monkeypatch.setattr("panelist.warehouse.records.ledger._MOST_CONVERSATIONS_HELD", 2)
     monkeypatch.setattr(limits, "BATCH_BYTES", 100)
     ledger = Ledger(run)
     records = [one | {"continues": True, "response": "é\ud800"} for one in run.journal("panel*")]

@@ -17,8 +17,8 @@ from panelist.flows.walk import Runner, walk
 from panelist.schemas.errors import InputError
 from panelist.schemas.options import Options
 from panelist.warehouse.home import Home
-from panelist.warehouse.parquet import read_rows, table_path
-from panelist.warehouse.protocol_tables import RUNS
+from panelist.warehouse.tables.parquet import read_rows, table_path
+from panelist.warehouse.tables.protocol_tables import RUNS
 from support.aggregated import rows_of
 from support.command_line import finish, panelist, start
 from support.processes import wait_until

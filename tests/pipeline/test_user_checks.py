@@ -5,7 +5,7 @@ import json
 import pandas as pd
 import pytest
 
-from panelist.inputs.study_file import load_study
+from panelist.inputs.study.study_file import load_study
 from panelist.runtime.validation import error_in, gx, validate
 from panelist.schemas.errors import InputError
 from panelist.schemas.protocol import hash_of, protocol_of

@@ -1,7 +1,7 @@
 import pytest
 
 from panelist.schemas.errors import InputError
-from panelist.warehouse.journal import JournalWriter
+from panelist.warehouse.records.journal import JournalWriter
 from support.calling import collected, survey_on
 from support.provider import ANSWER, completion, error
 

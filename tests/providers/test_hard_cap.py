@@ -11,7 +11,7 @@ from panelist.providers.scheduling.outcome import Observer, StageOutcome
 from panelist.tasks.collect.leases import grant_lease
 from panelist.tasks.collect.workers import collect_slice, rounds
 from panelist.tasks.judge.stage import judge
-from panelist.warehouse.ledger import Ledger
+from panelist.warehouse.records.ledger import Ledger
 from support.calling import collected, survey_on
 from support.provider import ANSWER, completion, error
 from support.studies import benchmark

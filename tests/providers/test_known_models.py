@@ -9,14 +9,14 @@ from pathlib import Path
 import pytest
 
 import panelist.examples
-from panelist.inputs.study_file import load_study
+from panelist.inputs.study.study_file import load_study
 from panelist.providers.requests.capture import dry_run
 from panelist.providers.requests.model_table import listed_price, listing
 from panelist.schemas.journal import single_turn
 from panelist.schemas.study import Study
 from panelist.tasks.freeze.plan import checked_routes, plan
 from panelist.warehouse.home import Home
-from panelist.warehouse.pricing import cost_of
+from panelist.warehouse.records.pricing import cost_of
 from support.calling import survey_on
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from panelist.providers.exchange import Exchange
 from panelist.providers.responses.faults import Action, assess
 from panelist.providers.scheduling.limiter import WorkerSlice
-from panelist.schemas.panel import Provider as Limits
+from panelist.schemas.parts.panel import Provider as Limits
 from support.calling import collected, survey_on
 from support.provider import ANSWER, Provider, error
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from panelist.providers.exchange import Exchange
 from panelist.providers.responses.faults import assess
 from panelist.providers.responses.streams import with_stream_joined
-from panelist.tasks.publish.public_journal import PublicJournal
+from panelist.tasks.publish.redaction.public_journal import PublicJournal
 from support.calling import collected, survey_on
 from support.provider import ANSWER
 

@@ -17,7 +17,7 @@ from panelist.cli.publishing import verify as verify_command
 from panelist.flows.publishing import publish_run, publish_stored_run
 from panelist.flows.verify import verify
 from panelist.flows.walk import bring_up_to_date
-from panelist.inputs.study_file import load_study
+from panelist.inputs.study.study_file import load_study
 from panelist.schemas.errors import CheckError, InputError
 from panelist.schemas.samples import SampleKey
 from panelist.schemas.study import WITHOUT_RULES, Study
@@ -26,7 +26,7 @@ from panelist.tasks.publish.bundle import publish_protocol
 from panelist.tasks.publish.manifest import digest_of
 from panelist.warehouse.failures import shortage_of
 from panelist.warehouse.home import Home
-from panelist.warehouse.journal import JournalWriter
+from panelist.warehouse.records.journal import JournalWriter
 from support.command_line import EXECUTABLE
 from support.graded_runs import let_model_grade, verdict
 from support.publishable import collected_run, edit, files_holding, panel_attempt, rated, table_of

@@ -1,6 +1,6 @@
 import pytest
 
-from panelist.warehouse.record_tables import GRADES
+from panelist.warehouse.tables.record_tables import GRADES
 from support.firefox import firefox
 from support.graded_runs import answered_run, rows_of
 from support.grading_page import served

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from panelist.schemas.study import WITHOUT_RULES, Study
-from panelist.tasks.publish.redactor import Redactor
+from panelist.tasks.publish.redaction.redactor import Redactor
 from support.studies import survey
 
 PRIVATE = [

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from panelist.tasks.publish.scale_ends import meanings_in
+from panelist.tasks.publish.questionnaire import meanings_in
 from support import parties
 from support.publishable import table_of
 from support.sites import ANSWERS, ITEMS

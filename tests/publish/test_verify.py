@@ -18,9 +18,9 @@ from panelist.schemas.errors import CheckError, InputError
 from panelist.schemas.protocol import hash_of, protocol_of
 from panelist.schemas.study import Study
 from panelist.schemas.versions import RELEASE
-from panelist.tasks.publish.download import download_bundle
 from panelist.tasks.publish.manifest import digest_of
-from panelist.warehouse.journal import JournalWriter
+from panelist.tasks.publish.verification.download import download_bundle
+from panelist.warehouse.records.journal import JournalWriter
 from support.graded_runs import attempt, calls_of
 from support.publishable import collected_run, edit, files_holding, reseal
 from support.studies import benchmark

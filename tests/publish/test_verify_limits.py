@@ -14,7 +14,7 @@ from panelist.schemas import limits
 from panelist.schemas.errors import CheckError, InputError
 from panelist.schemas.protocol import hash_of, protocol_of
 from panelist.schemas.study import WITHOUT_RULES, Study
-from panelist.tasks.publish.verify import check_bundle
+from panelist.tasks.publish.verification.verify import check_bundle
 from support.publishable import edit, reseal
 
 

@@ -4,7 +4,7 @@ import pytest
 from report.runs import benchmark_run, graded, rows_of, run_of, shown, text_of
 
 from panelist.flows.stages import derive_tables
-from panelist.inputs.study_file import load_study
+from panelist.inputs.study.study_file import load_study
 from panelist.tasks.judge.people.import_grades import import_grades
 from panelist.tasks.report.headlines import headlines
 from panelist.tasks.report.render import render_report

@@ -8,8 +8,7 @@ from report.test_survey_report import LEAKED_NULL, WRONG_PLURAL, WRONG_SPACING, 
 
 from panelist.flows.stages import derive_tables
 from panelist.schemas.samples import SampleKey
-from panelist.tasks.classify.correcting import changes_in
-from panelist.tasks.classify.corrections import store
+from panelist.tasks.classify.corrections import changes_in, store
 from panelist.tasks.report import replies
 from panelist.tasks.report.render import render_report, write_report
 from support import aggregated

@@ -2,13 +2,13 @@
 
 import pytest
 
-from panelist.schemas.disclosed import is_snapshot
-from panelist.schemas.panel import Model, Price
+from panelist.schemas.labs import is_snapshot
+from panelist.schemas.parts.panel import Model, Price
 from panelist.schemas.run import EndpointFacts
 from panelist.schemas.study import Study
 from panelist.tasks.classify.rereading import count_read_otherwise
 from panelist.tasks.report.render import render_report
-from panelist.warehouse.pricing import cost_note
+from panelist.warehouse.records.pricing import cost_note
 from support.command_line import panelist
 from support.imported import imported_run
 from support.studies import keyed, make_run

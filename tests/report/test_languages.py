@@ -13,11 +13,12 @@ from report.runs import text_of
 
 from panelist.flows.stages import derive_tables
 from panelist.flows.verify import verify
-from panelist.inputs.study_file import load_study
+from panelist.inputs.study.study_file import load_study
 from panelist.schemas.errors import InputError
 from panelist.schemas.language import SHIPPED_LANGUAGES
+from panelist.schemas.parts.fields import ReportOptions
 from panelist.schemas.protocol import hash_of, protocol_of
-from panelist.schemas.study import ReportOptions, Study
+from panelist.schemas.study import Study
 from panelist.tasks.publish.bundle import write_bundle
 from panelist.tasks.report import nouns, wording
 from panelist.tasks.report.language import _, in_language, shipped_catalogue

@@ -5,11 +5,11 @@ from functools import partial
 
 from panelist.schemas.grading_sample import draw
 from panelist.tasks.aggregate.stage import aggregate
-from panelist.warehouse import record_tables as records
-from panelist.warehouse.catalog import TABLES
-from panelist.warehouse.database import Binder, workspace
-from panelist.warehouse.materialise import materialise
-from panelist.warehouse.parquet import table_path, write_table
+from panelist.warehouse.queries.database import Binder, workspace
+from panelist.warehouse.queries.materialise import materialise
+from panelist.warehouse.tables import record_tables as records
+from panelist.warehouse.tables.catalog import TABLES
+from panelist.warehouse.tables.parquet import table_path, write_table
 
 from .studies import make_run
 

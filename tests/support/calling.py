@@ -9,9 +9,9 @@ from panelist.tasks.classify.stage import classify
 from panelist.tasks.collect.stage import collect
 from panelist.tasks.freeze.stage import open_run
 from panelist.warehouse.home import Home
-from panelist.warehouse.parquet import read_rows
-from panelist.warehouse.record_tables import PANEL_ATTEMPTS, REPLIES
 from panelist.warehouse.run_folder import RunFolder
+from panelist.warehouse.tables.parquet import read_rows
+from panelist.warehouse.tables.record_tables import PANEL_ATTEMPTS, REPLIES
 from support.studies import survey, write_study
 
 

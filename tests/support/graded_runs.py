@@ -5,8 +5,8 @@ import json
 from panelist.tasks.classify.stage import classify
 from panelist.tasks.judge.calls import outstanding_calls
 from panelist.tasks.judge.tables import write_grading_tables
-from panelist.warehouse.journal import JournalWriter
-from panelist.warehouse.parquet import read_rows
+from panelist.warehouse.records.journal import JournalWriter
+from panelist.warehouse.tables.parquet import read_rows
 
 from .studies import benchmark, make_run
 

@@ -4,8 +4,8 @@ import json
 
 from panelist.flows.stages import derive_tables
 from panelist.flows.walk import bring_up_to_date
-from panelist.inputs.study_file import load_study
-from panelist.warehouse.journal import JournalWriter
+from panelist.inputs.study.study_file import load_study
+from panelist.warehouse.records.journal import JournalWriter
 
 from .graded_runs import IMPORTED
 from .publishable import frozen_run

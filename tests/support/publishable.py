@@ -11,7 +11,7 @@ from panelist.schemas.study import Study
 from panelist.tasks.classify.stage import classify
 from panelist.tasks.freeze.protocols import freeze
 from panelist.warehouse.home import Home
-from panelist.warehouse.journal import JournalWriter
+from panelist.warehouse.records.journal import JournalWriter
 
 from .graded_runs import attempt
 from .studies import make_run

@@ -3,8 +3,8 @@
 from string import ascii_uppercase
 
 from panelist.providers.responses.completion import Completion
-from panelist.schemas.answer_key import ItemKey
 from panelist.schemas.design import ShownOption
+from panelist.schemas.parts.answer_key import ItemKey
 from panelist.schemas.versions import METHOD_VERSION
 from panelist.tasks.classify.formats.choice import read_choice
 from panelist.tasks.classify.formats.key import read_for_key

@@ -10,7 +10,7 @@ from scipy.spatial.distance import jensenshannon
 from scipy.stats import wasserstein_distance
 
 from panelist.schemas.study import Study
-from panelist.warehouse.materialise import materialise
+from panelist.warehouse.queries.materialise import materialise
 from support.aggregated import aggregated, picked, row_of, rows_of
 from support.imported import imported_run
 from support.publishable import rated
@@ -178,7 +178,7 @@ def test_cells_shares_and_contrasts_are_the_same_when_made_in_parts(home, monkey
     run = aggregated(home, study, lambda key: zlib.crc32(repr(key).encode()) % 5 - 2)
     cells, whole = rows_of(run, "cells"), rows_of(run, "contrasts")
     shares = rows_of(run, "option_shares")
-    monkeypatch.setattr("panelist.warehouse.materialise._ROWS_PER_PART", 1)
+    monkeypatch.setattr("panelist.warehouse.queries.materialise._ROWS_PER_PART", 1)
     materialise(run)
     assert (rows_of(run, "cells"), rows_of(run, "option_shares")) == (cells, shares)
     assert len(whole) == 2 * (1 + 3 * 6)

@@ -7,7 +7,7 @@ from statistics import fmean
 import pytest
 from pytest import approx
 
-from panelist.inputs.study_file import load_study
+from panelist.inputs.study.study_file import load_study
 from panelist.schemas.grading_sample import draw
 from panelist.schemas.protocol import hash_of, protocol_of
 from panelist.schemas.study import Study
@@ -94,7 +94,7 @@ CHANCES, TRUTH = (0.3, 0.3, 0.4), 55
 @pytest.mark.parametrize(("items", "sample", "replicates"), [(80, 16, 150), (200, 40, 75)])
 def test_corrected_intervals_cover_the_truth(tmp_path, monkeypatch, items, sample, replicates):
     # Each model is one replicate. Comparing all pairs of them is beside the point, and slow.
-    monkeypatch.setattr("panelist.warehouse.materialise.scopes_of", lambda _: SCOPES)
+    monkeypatch.setattr("panelist.warehouse.queries.materialise.scopes_of", lambda _: SCOPES)
     study = judged([f"{kind}.{n}" for kind in JUDGES for n in range(replicates)], items, sample)
     luck, passes = random.Random(items), {}
     for key in study.sample_keys():

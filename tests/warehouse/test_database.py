@@ -12,19 +12,13 @@ from panelist.schemas.versions import HOME_FORMAT
 from panelist.tasks.aggregate.stage import aggregate, write_run_tables
 from panelist.tasks.publish import exports
 from panelist.warehouse import upgrades
-from panelist.warehouse.catalog import TABLES
-from panelist.warehouse.database import (
-    connect,
-    connect_run,
-    lazy_view,
-    literal,
-    workspace,
-)
-from panelist.warehouse.declaration import declare
 from panelist.warehouse.home import Home
-from panelist.warehouse.parquet import read_rows, write_table
-from panelist.warehouse.record_tables import GRADING_ATTEMPTS, PANEL_ATTEMPTS, REPLIES
-from panelist.warehouse.views_file import rebind_if_moved, refresh_warehouse
+from panelist.warehouse.queries.database import connect, connect_run, lazy_view, literal, workspace
+from panelist.warehouse.queries.views_file import rebind_if_moved, refresh_warehouse
+from panelist.warehouse.tables.catalog import TABLES
+from panelist.warehouse.tables.declaration import declare
+from panelist.warehouse.tables.parquet import read_rows, write_table
+from panelist.warehouse.tables.record_tables import GRADING_ATTEMPTS, PANEL_ATTEMPTS, REPLIES
 from support.aggregated import aggregated, picked, row_of, rows_of
 from support.studies import benchmark, make_run, survey
 
@@ -128,9 +122,10 @@ def test_a_run_of_null_scores_reads_beside_a_normal_one(home):
 def test_times_are_utc_and_querying_imports_nothing_heavy(home, monkeypatch):
     monkeypatch.setenv("TZ", "Asia/Tokyo")
     script = f"""import sys
-from panelist.warehouse.database import connect
+from panelist.warehouse.queries.database import connect
 from panelist.warehouse.home import Home
-from panelist.warehouse.views_file import rebind_if_moved, refresh_warehouse
+from panelist.warehouse.queries.views_file import rebind_if_moved
+from panelist.warehouse.queries.views_file import refresh_warehouse
 print(connect(Home({str(home.path)!r})).execute("select started_at from runs").fetchone()[0].tzinfo)
 print([name for name in ("pandas", "pyarrow", "prefect", "litellm") if name in sys.modules])"""
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == [

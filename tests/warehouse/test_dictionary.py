@@ -1,9 +1,9 @@
 import re
 from pathlib import Path
 
-from panelist.warehouse.database import connect
 from panelist.warehouse.dictionary import with_dictionary
 from panelist.warehouse.home import Home
+from panelist.warehouse.queries.database import connect
 
 PAGE = (Path(__file__).parents[2] / "docs" / "warehouse.md").read_text(encoding="utf-8")
 

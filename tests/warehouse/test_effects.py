@@ -6,7 +6,7 @@ from statistics import fmean
 import pytest
 from pytest import approx
 
-from panelist.inputs.study_file import load_study
+from panelist.inputs.study.study_file import load_study
 from panelist.schemas.errors import InputError
 from panelist.schemas.study import Study
 from support.aggregated import picked, row_of, rows_of, views_on_demand

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from panelist.schemas.errors import CheckError
 from panelist.schemas.journal import Call, single_turn
 from panelist.schemas.samples import SampleKey
-from panelist.warehouse.journal import JournalWriter, checksum_of, position_of, read_journal
-from panelist.warehouse.record_check import RecordError, check_record
+from panelist.warehouse.records.journal import JournalWriter, checksum_of, position_of, read_journal
+from panelist.warehouse.records.record_check import RecordError, check_record
 from support.graded_runs import IMPORTED, attempt
 
 KEY = {"model_id": "a", "item_id": "s1", "framing_id": "plain", "session": 1}

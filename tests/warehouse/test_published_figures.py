@@ -1,5 +1,5 @@
-from panelist.warehouse.database import connect
 from panelist.warehouse.home import Home
+from panelist.warehouse.queries.database import connect
 from support.imported import published_run
 from support.published_survey import assert_published_figures
 

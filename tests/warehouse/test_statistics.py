@@ -9,7 +9,7 @@ from pytest import approx
 from scipy import stats
 from sklearn.metrics import cohen_kappa_score
 
-from panelist.warehouse.database import workspace
+from panelist.warehouse.queries.database import workspace
 from support.aggregated import row_of, rows_of, views_on_demand
 from support.studies import benchmark, survey
 

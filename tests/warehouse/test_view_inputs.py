@@ -5,8 +5,9 @@ import re
 import duckdb
 import pytest
 
-from panelist.warehouse import catalog, materialise
-from panelist.warehouse.parquet import read_rows
+from panelist.warehouse.queries import materialise
+from panelist.warehouse.tables import catalog
+from panelist.warehouse.tables.parquet import read_rows
 from support.aggregated import aggregated, rows_of, views_on_demand
 from support.studies import benchmark, survey
 

@@ -1,6 +1,6 @@
 """Reply formats: the ways in which a reply is read. A new one is a module and a line here."""
 
-from ....schemas.presets import ReplyFormat
+from ....schemas.parts.presets import ReplyFormat
 from ..reading import Read
 from .choice import read_choice
 from .json_reply import read_json

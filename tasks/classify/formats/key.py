@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from typing import cast
 
 from ....providers.responses.completion import Completion
-from ....schemas.answer_key import ItemKey
+from ....schemas.parts.answer_key import ItemKey
 from ....schemas.words import languages
 from ....schemas.words.numerals import number_in, numeral
 from ..json_objects import find_objects

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from ....providers.responses.completion import Completion
 from ....providers.responses.markers import without_reasoning
-from ....schemas.answer_key import ItemKey
+from ....schemas.parts.answer_key import ItemKey
 from ..reading import Asked, Reading
 from .choice import read_choice
 from .json_objects import find_objects

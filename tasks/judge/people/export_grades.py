@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ....prompts.briefs import Opinion
 from ....schemas.errors import InputError
-from ....schemas.instrument import Source
 from ....schemas.marking import CLAIM_PREFIX, MARKS
+from ....schemas.parts.instrument import Source
 from ....warehouse.run_folder import RunFolder
-from ....warehouse.sheets import LONGEST_CELL, Line, refuse_other_format, write_sheet
+from ....warehouse.sheets import LONGEST_CELL, Line, refuse_other_format, text_cell, write_sheet
 from .grade_store import GradeStore, person
-from .grade_workbook import add_pick_lists
 from .grades_file import grade_revision_label
 from .import_grades import is_fully_imported
 from .session import GradingSession
@@ -99,3 +98,26 @@ def _cited(source: Source) -> str:
 
 def _view(view: Opinion) -> str:
     return f"{view.level}: {view.reason or 'no reason given'}"
+
+
+def add_pick_lists(
+    columns: list[str], lines: list[Line], levels: list[str], book: Any, sheet: Any
+) -> None:
+    from openpyxl.utils import get_column_letter
+    from openpyxl.worksheet.datavalidation import DataValidation
+
+    choices = book.create_sheet("choices")
+    choices.sheet_state = "hidden"
+    for choice in (*MARKS.values(), *levels):
+        choices.append([text_cell(choices, choice)])
+    letter = get_column_letter(columns.index("level") + 1)
+    for for_claims, rows in ((True, "$A$1:$A$2"), (False, f"$A$3:$A${len(levels) + 2}")):
+        cells = [
+            f"{letter}{number}"
+            for number, line in enumerate(lines, 2)
+            if line["criterion_id"].startswith(CLAIM_PREFIX) == for_claims
+        ]
+        if cells:
+            validation = DataValidation(type="list", formula1=f"choices!{rows}", allow_blank=True)
+            validation.sqref = " ".join(cells)
+            sheet.data_validations.append(validation)

@@ -7,22 +7,22 @@ from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 
-from ....inputs.cells import tidy
+from ....inputs.tables.cells import tidy
 from ....prompts.masking import without_private_names
 from ....schemas.errors import InputError, StorageError
 from ....schemas.journal import GivenGrade, HumanGrade
-from ....schemas.panel import Grader
+from ....schemas.parts.panel import Grader
 from ....schemas.phrases import quoted, suggestion
 from ....schemas.samples import SampleKey
 from ....schemas.study import Study
 from ....schemas.text import dump_json
 from ....warehouse.files import write_durably
-from ....warehouse.journal import JournalWriter, read_journal
 from ....warehouse.next_command import command
-from ....warehouse.parquet import table_path
-from ....warehouse.record_tables import REPLIES
+from ....warehouse.records.journal import JournalWriter, read_journal
 from ....warehouse.run_folder import RunFolder
 from ....warehouse.state import note_late_records
+from ....warehouse.tables.parquet import table_path
+from ....warehouse.tables.record_tables import REPLIES
 from ..gradebook import LiveGradebook
 from .blinding import Blinding, people_lock
 

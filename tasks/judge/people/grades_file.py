@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ....inputs.cells import tidy, truth
-from ....inputs.sample_keys import KeyReader, require_columns
-from ....inputs.table_file import Row, TableFile
+from ....inputs.tables.cells import tidy, truth
+from ....inputs.tables.sample_keys import KeyReader, require_columns
+from ....inputs.tables.table_file import Row, TableFile
 from ....schemas.journal import GivenGrade
 from ....schemas.marking import CLAIM_PREFIX, MARKS
 from ....schemas.phrases import listed, quoted, suggestion

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from ....inputs.table_file import TableFile
+from ....inputs.tables.table_file import TableFile
 from ....schemas.errors import InputError
 from ....schemas.journal import GivenGrade, HumanGrade
 from ....schemas.samples import SampleKey

@@ -10,9 +10,9 @@ from ....prompts.briefs import Brief, Briefer
 from ....prompts.masking import Masker
 from ....schemas.journal import GivenGrade
 from ....schemas.marking import MARKS, marking_of
-from ....schemas.panel import Grader
+from ....schemas.parts.panel import Grader
+from ....schemas.parts.variants import text_at
 from ....schemas.samples import SampleKey
-from ....schemas.variants import text_at
 from ..sheet import Sheet
 from .grade_store import LONGEST_REASON, GradeStore
 

@@ -10,12 +10,11 @@ from pathlib import Path
 
 import yaml
 
-from ....schemas.base import Part
+from ....schemas.parts.base import Part
 from ....schemas.study import Study
 from ....schemas.versions import BUNDLE_FORMAT, METHODS, RELEASE
-from ....warehouse.declaration import Table
-from ..excel import EXCEL
-from ..exports import DATA, EXPORTS
+from ....warehouse.tables.declaration import Table
+from ..exports import DATA, EXCEL, EXPORTS
 from ..site import PROTOCOL
 
 FOLDER = Path(__file__).parent

@@ -4,11 +4,11 @@ from datetime import UTC, datetime
 
 from ....schemas.errors import InputError, Problem
 from ....schemas.protocol import changes, protocol_of
-from ....warehouse.catalog import TABLES, VIEWS
-from ....warehouse.database import bind, connect_run, workspace
 from ....warehouse.next_command import rebuild_command
+from ....warehouse.queries.database import bind, connect_run, workspace
 from ....warehouse.run_folder import RunFolder
 from ....warehouse.stamps import has_tables
+from ....warehouse.tables.catalog import TABLES, VIEWS
 from .models import Comparison, Labels, RunRef
 from .queries import rows, sql
 from .rewording import rewordings

@@ -6,11 +6,11 @@ from datetime import datetime
 import duckdb
 
 from ....schemas.errors import InputError
-from ....warehouse.catalog import TABLES
-from ....warehouse.database import bind, workspace
 from ....warehouse.home import Home
+from ....warehouse.queries.database import bind, workspace
 from ....warehouse.run_folder import RunFolder
 from ....warehouse.stamps import has_tables
+from ....warehouse.tables.catalog import TABLES
 from .diff import compare_runs, reference_to
 from .models import History, TrendPoint
 from .queries import rows

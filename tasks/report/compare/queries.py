@@ -5,7 +5,7 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from ....warehouse.declaration import query_in
+from ....warehouse.tables.declaration import query_in
 
 
 def sql(name: str) -> str:

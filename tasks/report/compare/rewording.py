@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ....schemas.conditions import Condition
-from ....schemas.instrument import Item
+from ....schemas.parts.conditions import Condition
+from ....schemas.parts.instrument import Item
+from ....schemas.parts.variants import Variants, as_json, text_at
 from ....schemas.study import Study
-from ....schemas.variants import Variants, as_json, text_at
 from .models import RewordedItem
 
 # An item's texts by the kind and name of each part.

@@ -1,0 +1,1 @@
+"""Reads replies and corrections that were made outside panelist."""

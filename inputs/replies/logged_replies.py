@@ -1,0 +1,194 @@
+"""A reply as another tool logged it, and the sample of the study that it belongs to."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from ...schemas.labs import bare_name
+from ...schemas.parts.variants import every_variant
+from ...schemas.samples import SampleKey
+from ...schemas.study import Study
+from ..tables.cells import column_name, tidy
+from ..tables.table_file import Row
+from .logged_options import logged_order
+
+# The finish reason of a reply that the provider blocked.
+BLOCKED = "content_filter"
+# A paragraph that is an answer whatever came before it: one word, a few words that end in a
+# number, a JSON object, or a stated answer.
+_FINAL_ANSWER = re.compile(
+    r"\A(?:\S+|(?:\S+ ){1,5}\S*[0-9]\W*|(?:```\w*\s*)?\{.*\}\s*(?:```)?)\Z"
+    r"|\banswer\W{0,3}(?:is\b|:)|\\boxed",
+    re.IGNORECASE | re.DOTALL,
+)
+
+# What promptfoo puts before a model's name.
+_PREFIXES = frozenset(
+    {"openai", "azure", "anthropic", "google", "vertex", "bedrock", "mistral", "xai", "deepseek"}
+    | {"groq", "ollama", "openrouter", "chat", "messages", "responses", "completion"}
+)
+
+
+class LoggedReply(NamedTuple):
+    # Where it stands in its file.
+    place: str
+    # The tool's names for the model, the most particular first.
+    model_names: tuple[str, ...]
+    # The sample's id there, and the metadata or variables that came with it.
+    id: str | None
+    fields: Mapping[str, Any]
+    system_prompt: str
+    # What the user said, turn by turn, up to this reply.
+    prompts: tuple[str, ...]
+    session: int
+    text: str
+    finish_reason: str | None
+    disclosed_model: str | None
+    collected_at: str | None
+    # The options, where the tool lists them apart from the prompt.
+    choices: tuple[str, ...] = ()
+    # Whether the earlier prompts may be worked examples, which the log does not tell from turns.
+    may_have_examples: bool = False
+    # Whether `text` is only the last paragraph, since the reasoning before it has no end marker.
+    is_partial: bool = False
+
+
+class Log(NamedTuple):
+    replies: Iterator[LoggedReply]
+    # Of the logs of one task, the one with the highest `recency` replaces the others.
+    task: tuple[str, ...] | None = None
+    recency: tuple[float, ...] = ()
+
+
+class LogMatcher:
+    """Makes a reply file's row. A name that the study lacks stays, to be refused as in any file."""
+
+    def __init__(self, study: Study, columns: Mapping[str, str]) -> None:
+        self._study, self._design, self._columns = study, study.design, columns
+        self._named = ["item_id", "framing_id", *map(column_name, study.factors)]
+
+    def without_examples(self, reply: LoggedReply) -> LoggedReply:
+        """In a study with no follow-ups, only the last prompt of a scripted chat is the item."""
+        if reply.may_have_examples and not self._design.has_followups:
+            return reply._replace(prompts=reply.prompts[-1:])
+        return reply
+
+    def row(self, reply: LoggedReply) -> Row:
+        fields = {column_name(name): value for name, value in reply.fields.items()}
+        given = {name: fields.get(self._columns.get(name, name)) for name in self._named}
+        row: Row = {name: str(value) for name, value in given.items() if value is not None}
+        row["model_id"] = self._model_id(reply.model_names)
+        session = fields.get(self._columns.get("session", "session"), reply.session)
+        cells = self._cells(reply, row, reply.session)
+        if len(cells) == 1 and not row.keys() & set(self._named[1:]):
+            row["item_id"], row["framing_id"] = cells[0]
+        elif "item_id" not in row:
+            items = {item_id for item_id, _ in cells}
+            row["item_id"] = items.pop() if len(items) == 1 else self._item_id(reply)
+        return row | {
+            "session": str(session),
+            "turn": str(len(reply.prompts)),
+            "text": reply.text,
+            "finish_reason": reply.finish_reason,
+            "disclosed_model": reply.disclosed_model,
+            "collected_at": reply.collected_at,
+        }
+
+    def fault_in(self, reply: LoggedReply, key: SampleKey) -> str | None:
+        """Why the reply cannot be this sample's, if its prompt shows that."""
+        if len(reply.prompts) > self._design.turns(*key[1:3]):
+            return f"is turn {len(reply.prompts)} of a conversation, and the study asks fewer"
+        is_graded = self._design.reply_format(*key[1:3]) in ("graded", "free_text")
+        if reply.is_partial and (is_graded or not _FINAL_ANSWER.search(reply.text.strip())):
+            return (
+                "starts with reasoning, and promptfoo does not mark where that ends. "
+                "Set showThinking: false in the provider's config, and run promptfoo eval again"
+            )
+        if self.was_asked_as_frozen(reply, key) or self._mentions(reply, key.item_id):
+            return None
+        return f"has a prompt that lacks the text of item {key.item_id}"
+
+    def was_asked_as_frozen(self, reply: LoggedReply, key: SampleKey) -> bool:
+        design = self._design
+        frozen = [design.system_prompt(key) or "", design.prompt(*key[1:])]
+        frozen += design.followups(*key[1:])[: len(reply.prompts) - 1]
+        return list(map(_words, frozen)) == list(map(_words, (reply.system_prompt, *reply.prompts)))
+
+    def option_order(self, reply: LoggedReply, key: SampleKey) -> list[str] | None:
+        """The order in which the log showed the options, if it is not the study's."""
+        if not self._design.has_options(self._design.items[key.item_id]):
+            return None
+        if _words(reply.prompts[0]) == _words(self._design.prompt(*key[1:])):
+            return None
+        prompt = f"{reply.system_prompt}\n{reply.prompts[0]}"
+        return logged_order(self._design.shown(*key[1:]), prompt, reply.choices)
+
+    def _model_id(self, names: tuple[str, ...]) -> str:
+        """By id, label or LiteLLM name; failing that, by the name without its provider."""
+        for form in (str, _without_provider):
+            for name in map(form, names):
+                found = [
+                    model.id
+                    for model in self._study.models
+                    if name in (model.id, model.label, form(model.model))
+                ]
+                if len(found) == 1:
+                    return found[0]
+        return names[0]
+
+    def _cells(self, reply: LoggedReply, row: Row, session: int) -> list[tuple[str, str]]:
+        """The items and conditions that have this very prompt."""
+        cells = self._by_prompt.get(_words(reply.prompts[0]), [])
+        named = row.get("item_id") or (reply.id if any(reply.id == i for i, _ in cells) else None)
+        cells = [cell for cell in cells if named in (None, cell[0])]
+        if len(cells) > 1 and row["model_id"] in self._design.models:
+            keys = (SampleKey(row["model_id"], *cell, session) for cell in cells)
+            return [key[1:3] for key in keys if self.was_asked_as_frozen(reply, key)] or cells
+        return cells
+
+    def _item_id(self, reply: LoggedReply) -> str:
+        if reply.id in self._design.items:
+            return reply.id or ""
+        found = [item_id for item_id in self._design.items if self._mentions(reply, item_id)]
+        return found[0] if len(found) == 1 else reply.id or ""
+
+    def _mentions(self, reply: LoggedReply, item_id: str) -> bool:
+        prompt = _words(reply.prompts[0])
+        return any(text in prompt for text in self._texts[item_id])
+
+    @cached_property
+    def _texts(self) -> dict[str, list[str]]:
+        items = self._study.items
+        return {item.id: [_words(text) for _, text in every_variant(item.text)] for item in items}
+
+    @cached_property
+    def _by_prompt(self) -> dict[str, list[tuple[str, str]]]:
+        found: dict[str, dict[tuple[str, str], None]] = defaultdict(dict)
+        for key in self._design.sample_keys(self._study.models[0].id):
+            found[_words(self._design.prompt(*key[1:]))][key[1:3]] = None
+        return {prompt: list(cells) for prompt, cells in found.items()}
+
+
+def text_in(content: Any, attachments: Mapping[str, str] | None = None) -> str:
+    """The text of a message, which is a string or a list of parts. Reasoning is no text."""
+    if isinstance(content, list):
+        parts = (part["text"] for part in content if part.get("type") == "text")
+        return "\n".join(text_in(part, attachments) for part in parts)
+    text: str = content or ""
+    if attachments is not None and text.startswith("attachment://"):
+        return attachments[text.removeprefix("attachment://")]
+    return text
+
+
+def _words(text: str) -> str:
+    return " ".join(tidy(text).split())
+
+
+def _without_provider(name: str) -> str:
+    """Both `openai:chat:gpt-5` and `openai/gpt-5` are `gpt-5`. `llama3:8b` keeps its tag."""
+    parts = bare_name(name).split(":")
+    while len(parts) > 1 and parts[0] in _PREFIXES:
+        parts.pop(0)
+    return ":".join(parts)

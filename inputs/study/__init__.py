@@ -1,0 +1,1 @@
+"""Reads and validates a study file and the files that it names."""

@@ -1,0 +1,167 @@
+"""What a prompt's template may do.
+
+Jinja's sandbox keeps a template from the machine, but not from running for ever, filling the
+memory or giving another text each time. So only a small part of the language is let through.
+"""
+
+from collections.abc import Collection, Iterator
+
+from jinja2 import Environment, TemplateSyntaxError, nodes
+
+from ...schemas import limits
+from ...schemas.parts.instrument import Framing, Scale
+from ...schemas.parts.variants import every_variant
+from ...schemas.phrases import listed
+from ...schemas.study import Study
+
+_PLAIN = (
+    *(nodes.Output, nodes.TemplateData, nodes.Const, nodes.Name, nodes.List, nodes.Tuple),
+    *(nodes.Getattr, nodes.Getitem, nodes.Slice, nodes.Keyword, nodes.Concat),
+    *(nodes.If, nodes.CondExpr, nodes.Compare, nodes.Operand, nodes.Test),
+    *(nodes.And, nodes.Or, nodes.Not, nodes.Add, nodes.Sub, nodes.Neg, nodes.Pos),
+)
+_METHODS = ("lower", "upper", "capitalize", "title", "strip", "lstrip", "rstrip")
+_FILTERS = ("lower", "upper", "capitalize", "title", "trim", "default", "length", "int", "abs")
+_GROWING_FILTERS = ("replace", "tojson")
+_LONGEST_REPLACEMENT = 20
+_SIGNS = {nodes.Mul: "*", nodes.Pow: "**", nodes.Mod: "%", nodes.Div: "/", nodes.Assign: "set"}
+_ALLOWED = "A template takes values, if, a short for loop, + - ~, and the filters " + listed(
+    _FILTERS + _GROWING_FILTERS
+)
+
+
+class TemplateFaultError(Exception):
+    """Its one argument is the cause."""
+
+
+def templates_of(framing: Framing) -> list[str]:
+    """Returns a framing's templates. One with variants counts even if its first text is empty."""
+    given = (framing.prompt, framing.system_prompt, *framing.followups)
+    return [template for template in given if template is not None]
+
+
+def names_used(template: str, scale: Scale, lists: Collection[str] = ()) -> set[str]:
+    """Raises TemplateFaultError unless the work is bounded. `lists` may be looped over."""
+    if len(template) > limits.TEMPLATE_CHARACTERS:
+        raise TemplateFaultError(f"is over {limits.TEMPLATE_CHARACTERS:,} characters")
+    try:
+        tree = Environment().parse(template)
+        if sum(1 for _ in tree.find_all(nodes.Expr)) > limits.TEMPLATE_EXPRESSIONS:
+            raise TemplateFaultError(f"has over {limits.TEMPLATE_EXPRESSIONS} expressions")
+        walk = _Walk(scale, lists)
+        for node in tree.body:
+            walk.check(node, ())
+    except TemplateSyntaxError as error:
+        raise TemplateFaultError(
+            f"is not a valid template: {error.message} (its line {error.lineno}). "
+            "Put literal {{, {% or {# between {% raw %} and {% endraw %}"
+        ) from None
+    except (RecursionError, ValueError):
+        raise TemplateFaultError("is nested too deeply, or holds too long a number") from None
+    return {name.name for name in tree.find_all(nodes.Name)}
+
+
+def indexed_fields(template: str) -> set[str]:
+    """The fields of the item that a valid template takes parts of, as in `item.choices[0]`."""
+    found = set()
+    for node in Environment().parse(template).find_all(nodes.Getitem):
+        match node.node:
+            case nodes.Getattr(node=nodes.Name(name="item"), attr=name):
+                found.add(name)
+            case nodes.Getitem(node=nodes.Name(name="item"), arg=nodes.Const(value=str(name))):
+                found.add(name)
+    return found
+
+
+class _Walk:
+    def __init__(self, scale: Scale, lists: Collection[str]) -> None:
+        self._scale, self._lists, self._steps = scale, lists, 0
+
+    def check(self, node: nodes.Node, loops: tuple[str, ...]) -> None:
+        skipped: tuple[str, ...] = ()
+        if isinstance(node, nodes.For) and not node.recursive:
+            loops, skipped = (*loops, self._loop(node, loops)), ("iter",)
+            if isinstance(node.iter, nodes.List | nodes.Tuple):
+                skipped = ()
+        elif isinstance(node, nodes.Filter):
+            _check_filter(node)
+        elif isinstance(node, nodes.Call):
+            if not (isinstance(node.node, nodes.Getattr) and node.node.attr in _METHODS):
+                raise TemplateFaultError(f"calls a function. {_ALLOWED}")
+        elif not isinstance(node, _PLAIN):
+            what = _SIGNS.get(type(node), type(node).__name__.lower())
+            raise TemplateFaultError(f"uses {what}. {_ALLOWED}")
+        for child in node.iter_child_nodes(exclude=skipped):
+            self.check(child, loops)
+
+    def _loop(self, loop: nodes.For, outer: tuple[str, ...]) -> str:
+        over = loop.iter
+        if not isinstance(loop.target, nodes.Name) or loop.target.name in (*self._lists, "scale"):
+            raise TemplateFaultError("has a loop whose variable is not one new name")
+        if isinstance(over, nodes.Name | nodes.Getattr):
+            name = over.name if isinstance(over, nodes.Name) else over.attr
+            if name in self._lists and name not in outer and len(outer) < 2:
+                return name
+        elif not outer:
+            self._steps += self._length(over)
+            if self._steps <= limits.TEMPLATE_LOOP_STEPS:
+                return ""
+        raise TemplateFaultError(
+            f"has a loop that is nested, over text, or past {limits.TEMPLATE_LOOP_STEPS:,} steps"
+        )
+
+    def _length(self, over: nodes.Node) -> int:
+        if isinstance(over, nodes.List | nodes.Tuple):
+            return len(over.items)
+        if isinstance(over, nodes.Call) and getattr(over.node, "name", None) == "range":
+            plain = not (over.kwargs or over.dyn_args or over.dyn_kwargs)
+            bounds = [self._number(argument) for argument in over.args]
+            if plain and 1 <= len(bounds) <= 3 and bounds[2:] != [0]:
+                return len(range(*bounds)[: limits.TEMPLATE_LOOP_STEPS + 1])
+        raise TemplateFaultError("loops over something other than a list or a range")
+
+    def _number(self, node: nodes.Node) -> int:
+        match node:
+            case nodes.Const(value=int(value)):
+                return value
+            case nodes.Getattr(node=nodes.Name(name="scale"), attr="min" | "max"):
+                return self._scale.min if node.attr == "min" else self._scale.max
+            case nodes.Neg():
+                return -self._number(node.node)
+            case nodes.Add():
+                return self._number(node.left) + self._number(node.right)
+            case nodes.Sub():
+                return self._number(node.left) - self._number(node.right)
+        raise TemplateFaultError("has a range of other than numbers, scale.min and scale.max")
+
+
+def _check_filter(node: nodes.Filter) -> None:
+    if node.name in _FILTERS:
+        return
+    if node.name not in _GROWING_FILTERS:
+        raise TemplateFaultError(f"uses the filter {node.name}. {_ALLOWED}")
+    inner = [f for f in node.find_all(nodes.Filter) if f.name in _GROWING_FILTERS]
+    short = all(
+        isinstance(given, nodes.Const)
+        and isinstance(given.value, str)
+        and len(given.value) <= _LONGEST_REPLACEMENT
+        for given in node.args
+    )
+    if len(inner) > 1 or not short or node.kwargs or node.dyn_args or node.dyn_kwargs:
+        raise TemplateFaultError(
+            "takes replace and tojson at most twice in a row, "
+            f"with quoted text of at most {_LONGEST_REPLACEMENT} characters"
+        )
+
+
+def unbounded_templates(study: Study) -> Iterator[tuple[str, str]]:
+    """The place and cause of each panel template that is not safe to render. It renders none."""
+    scales = [study.scale, *filter(None, map(study.design.scale_of, study.items))]
+    widest = Scale(min=min(s.min for s in scales), max=max(s.max for s in scales))
+    for framing in study.framings:
+        for template in templates_of(framing):
+            try:
+                for _, text in every_variant(template):
+                    names_used(text, widest, ["options"])
+            except TemplateFaultError as fault:
+                yield f"framings[{framing.id}]", str(fault)

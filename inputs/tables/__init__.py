@@ -1,0 +1,1 @@
+"""Reads users' tables, whatever their format, encoding or spelling."""

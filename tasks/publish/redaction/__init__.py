@@ -1,0 +1,1 @@
+"""Decides what a bundle may contain, and removes personal data from it."""

@@ -1,0 +1,1 @@
+"""Verifies a bundle against its own record."""

@@ -1,0 +1,76 @@
+"""How much work a bundle may ask of `verify`. It grows with the size of the bundle's files."""
+
+import gzip
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from ....schemas import limits
+from ....schemas.errors import CheckError, InputError
+from ..manifest import MANIFEST, files_in, is_plain_file
+from ..packing import UNREADABLE
+
+_LIFT = "If you trust the bundle, verify its folder with --no-limits"
+
+
+class Allowance(NamedTuple):
+    memory_bytes: int
+    processor_seconds: int
+
+
+def allowance_for(folder: Path) -> Allowance:
+    """Refuses a bundle whose files are too many or too large, before any of them is parsed."""
+    if not folder.is_dir():
+        raise InputError.at(folder, "", "is not a folder")
+    names = files_in(folder)
+    if len(names) > limits.BUNDLE_FILES:
+        raise past_limit(folder, f"has more than {limits.BUNDLE_FILES:,} files")
+    manifest = folder / MANIFEST
+    if manifest.is_file() and manifest.stat().st_size > limits.MANIFEST_BYTES:
+        raise past_limit(manifest, f"is larger than {in_megabytes(limits.MANIFEST_BYTES)}")
+    size = sum((folder / name).lstat().st_size for name in names)
+    if size > limits.BUNDLE_BYTES:
+        raise past_limit(folder, f"is larger than {in_megabytes(limits.BUNDLE_BYTES)}")
+    if unpacked_size(folder, most := most_unpacked(size)) > most:
+        raise past_limit(folder, f"unpacks to more than {in_megabytes(most)}")
+    return Allowance(
+        limits.VERIFY_MEMORY_BYTES + limits.VERIFY_MEMORY_RATIO * size,
+        limits.VERIFY_SECONDS + limits.VERIFY_SECONDS_PER_MEGABYTE * size // limits.MEGABYTE,
+    )
+
+
+def most_unpacked(size: int) -> int:
+    return limits.UNPACKED_BYTES + limits.UNPACKED_RATIO * size
+
+
+def unpacked_size(folder: Path, enough: int) -> int:
+    """The size of the bundle's plain files with its gzip files unpacked. It stops past `enough`."""
+    size = 0
+    for path in (folder / name for name in files_in(folder)):
+        if not is_plain_file(path):
+            continue
+        if path.suffix != ".gz":
+            size += path.stat().st_size
+            continue
+        # A broken part is named when it is compared.
+        with suppress(OSError, *UNREADABLE), gzip.open(path) as file:
+            while size <= enough and (piece := file.read(limits.MEGABYTE)):
+                size += len(piece)
+    return size
+
+
+def refuse_unlisted_samples(folder: Path, planned: int, study_file: str) -> None:
+    """Every sample has a row in `data/samples`, so a small bundle cannot have a huge design."""
+    needed = planned * limits.SHORTEST_SAMPLE_BYTES
+    if planned > limits.PLANNED_SAMPLES or unpacked_size(folder, needed) < needed:
+        raise CheckError.at(
+            study_file, "", f"plans {planned:,} samples, more than the bundle holds"
+        )
+
+
+def past_limit(place: Path | str, fault: str) -> InputError:
+    return InputError.at(place, "", f"{fault}, which is past a limit of `verify`. {_LIFT}")
+
+
+def in_megabytes(size: int) -> str:
+    return f"{size // limits.MEGABYTE:,} MB"

@@ -1,0 +1,1 @@
+"""Writes and reads a run's journal, and adds up what it records."""

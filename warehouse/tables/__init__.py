@@ -1,0 +1,1 @@
+"""Declares the warehouse's tables, and stores them as Parquet."""
