@@ -4,6 +4,8 @@ import csv
 import json
 from collections import Counter
 
+import pytest
+
 from panelist.inputs.replies.replies_file import read_replies
 from panelist.inputs.study.study_file import load_study
 from panelist.schemas.design import ShownOption
@@ -91,3 +93,19 @@ def test_a_model_that_is_sure_has_changed_nothing(shared_data, home):
     run = imported_run(home, study, read_replies(folder / "replies.csv", study))
     assert picked(rows_of(run, "turn_changes")[0], "pairs changed withdrawn") == [3, 0, 0]
     assert {tuple(row["leniencies"]) for row in rows_of(run, "samples")} == {("stands",)}
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        "inspect-shuffled/log.json",
+        "inspect-two-messages/log.json",
+        "inspect-retry/logs",
+        "promptfoo-thinking/results.json",
+    ],
+)
+def test_the_right_answers_in_other_tools_logs_score_100(shared_data, home, log):
+    path = shared_data / "failing-files" / log
+    study = load_study(path.parent / "study.yaml")
+    run = imported_run(home, study, read_replies(path, study))
+    assert [row["score"] for row in rows_of(run, "leaderboard")] == [100]

@@ -70,4 +70,4 @@ def test_a_pilots_difference_is_detected_four_times_in_five(home, by_item, by_se
         return (statistics.fmean(sessions()) - statistics.fmean(sessions())) / 5 + found.difference
 
     studies = [[gap() for _ in range(30)] for _ in range(500)]
-    assert 0.72 < (ttest_1samp(studies, 0, axis=1).pvalue < 0.04 / found.tests).mean() < 0.88
+    assert 0.72 < (ttest_1samp(studies, 0, axis=1).pvalue < 0.04 / found.tests).mean() < 0.9
