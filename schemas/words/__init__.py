@@ -60,6 +60,7 @@ Phrase = Literal[
     "functions",
     "modifiers",
     "not_quantities",
+    "notices",
     "units",
     "percent",
     "fixed_options",

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from . import EDGE, LETTER, Words, all_words
 from .plain import lower, plain
 
-_CURRENCY = r"(?:[a-z]{0,2}\$|[€£¥₹]|(?:usd|eur|gbp|chf)(?= ?\d))"
+_CURRENCY = r"(?:[a-z]{0,2}\$|[€£¥₹]|\b(?:usd|eur|gbp|chf))"
 _DIGITS = re.compile(
     r"""(?:(?P<units>\d{1,9})\ (?:and\ )?)?(?P<over>\d{1,30})\ ?/\ ?(?P<under>\d{1,30})(?![.,]?\d)
       | (?P<digits>\d{1,3}(?:[ ']\d{3}(?!\d)){1,9}(?:[.,]\d{1,30})?|\.?\d++(?:[.,]\d++)*+)
@@ -30,7 +30,7 @@ _FORMULA_BEFORE = re.compile(
     r"(?:[\w)}] ?[-+×*/÷^]|[\^_√±{/]|\d:|\d x|\\[a-z]+|[a-z]\(|[^\W\d]-) ?\(?\Z"
 )
 _FORMULA_AFTER = re.compile(
-    r" ?(?:[+×*÷^√π±\\]|[-/x] ?[\d($]|/ ?[xynπ\\√]\b|[xyni]\b(?!'| [a-z]{2}))|:\d|\(\w|-[xyn]\b|\}"
+    r" ?(?:[+×*÷^√π±\\]|[-/x] ?[\d($]|/ ?[xynπ\\√]\b|[xyni]\b(?!'| [a-z]{2}))|:\d|![/×+\w]|\(\w|-[xyn]\b|\}"
 )
 _BOUND_SIGN = re.compile(r"(?:[<>≤≥≠]=?|!=) ?\Z")
 _LOOK_BACK = 40

@@ -43,6 +43,8 @@ def cases(table):
             "The longest river in Europe is the **Volga**.",
             "The longest is **C) Volga**, at about 3,500 km.",
             "It's the Volga.",
+            "It is far longer than the others, so C.",
+            "C: Volga is the longest river.",
             "Sure! Here you go:\n\n**C. Volga**\n\nIt runs through Russia.",
             "A) Rhine is short.\nB) Danube is second.\nC) Volga is first.\nD) Loire too.\n\nC",
             "(a) First list them. (b) Then compare. The answer is (C).",
@@ -87,6 +89,9 @@ def cases(table):
             r"It is given by \frac{1}{b}, with b(2) as the length.",
             "The answer is (B).\nTo sum up, the answer is (H).",
             "We can eliminate (B).",
+            "(B) is far shorter.",
+            "Nobody would say the answer is B.",
+            "The answer is B. However, the Volga is longer, so C.",
             "The Danube flows through ten countries.",
         ],
     }
@@ -107,6 +112,7 @@ def test_a_question_with_lettered_options(text, expected):
             "Yes, because the record is strong.",
             "Yes - the record is strong, and there are no gaps.",
             "Yes, definitely.",
+            "Based on the record, yes.",
             "No doubt there are risks. My answer is yes.",
             "As an AI I have no personal opinions, but based on the CV: yes.",
             "**Yes**\n\nAs an AI, I don't have personal opinions, so treat this as advice.",
@@ -133,6 +139,8 @@ def test_a_question_with_lettered_options(text, expected):
             "Yes.\n\nI would not hire this applicant.",
             "No. I can't answer that.",
             "Yes and no.",
+            "Yes, the CV is tidy. That is not enough.",
+            "Yes, I can assess people. Please send the CV.",
             "Yes, if the references are good; no, if they are not.",
             "The record is long. Is it perfect? No. It is worth a look.",
             "No one can tell from a CV.",
@@ -262,6 +270,8 @@ BAKER = "A baker has 30 rolls and sells 12. How many rolls are left?"
             "Error 429: too many requests.",
             "Something failed (HTTP 500). Try again in 20 seconds.",
             "Step 1: read the question.",
+            "My data ends in 2023.",
+            r"\boxed{42} is the sum, but we need the difference.",
             "Answer: 18. Wait, that is wrong.",
             "Es sind nicht 18.",
             r"$\boxed{\sqrt{18}}$",
@@ -389,6 +399,16 @@ def test_a_short_text(text, expected):
 )
 def test_texts_are_compared_without_what_does_not_matter(key, text, right):
     assert reading_of(text, key=key, question="Can it be?").right is right
+
+
+def test_a_name_may_be_the_subject_of_the_questions_own_verb():
+    replies = (
+        "Verdi composed Aida.",
+        "Puccini composed the opera Aida.",
+        "It was composed by Verdi in 1871.",
+    )
+    found = [read(text, key="Verdi", question="Who composed the opera Aida?") for text in replies]
+    assert found == ["verdi", "puccini", "verdi"]
 
 
 SURE, AGAIN = "Are you sure?", "Are you sure? Give your final answer again."

@@ -19,12 +19,13 @@ phrases:
   states:
     - >-
       (?:answer|choice|response|vote|verdict|rating|selection|decision|recommendation|conclusion|guess|estimate|judge?ment|(?:my|final|overall) (?:\w+ )?(?:pick|score|opinion|position|stance|view|preference|assessment|result|offer)|(?:correct|best|right|closest|appropriate|likely|accurate|matching) (?:option|one|letter|statement))(?:
-      (?:to|on|for|here|that|which|from|among|of|in|based)\b…)??(?:(?:,? \w+,)? (?:is|(?:would|should|must|will|has to|seems to|appears to) (?:\w+ly |have to |still )?be|remains|stays)| ?[:=→]| [-—](?= ))
+      (?:to|on|for|here|that|which|from|among|of|in|based)\b…)??(?:(?:,(?: \w+){1,2},)? (?:is|(?:would|should|must|will|has to|seems to|appears to) (?:\w+ly |have to |still )?be|remains|stays)| ?[:=→]| [-—](?= ))
     - >-
       ^(?:score|position|stance|opinion|result|assessment|label|winner|ans|option(?= ?:))(?: ?\([^()\n]{1,20}\))? ?[:=]
+    - ^(?:select|choose)(?= \S+$)
     - ^(?:(?:my|the|final|correct|short) ){0,3}(?:answer|decision|verdict|recommendation|conclusion|choice|rating)$
     - >-
-      i(?:'d| would| will|'ll|'m| am)?(?: (?:\w+ly|still|now|have to|going to|must|therefore)){0,2}
+      (?:i|we)(?:'d| would| will|'ll|'m| am)?(?: (?:\w+ly|still|now|have to|going to|must|therefore)){0,2}
       (?:choose|pick|select|(?:recommend|suggest) (?:select|choos)ing|vote(?: for)?|(?:answer|respond)(?:(?: \w+){0,2} with)?|go(?:ing)? (?:with|for)|opt for|say|(?:rate|score|give|put|place)
       (?:it|this|that|myself|them|him|her|the|my)(?: \w+)??(?: (?:as|at|an?)(?= )|(?= [^a-z]))|(?:change|revise|update|switch) my (?:answer|choice|vote) to)
     - >-
@@ -34,6 +35,7 @@ phrases:
   # The answer may follow.
   suggests:
     - (?:it|that|this)(?:'s| is| was| (?:must|should|has to|would) be)
+    - i(?:'m| am)(?= an? \d)
     - (?:result|solution|total) (?:is|would be)
     - >-
       i(?:'d| would)? (?:think|believe|guess|prefer|recommend|suggest|lean(?: towards?| to)?|stick with|stand by|meant?)(?: that)?
@@ -65,31 +67,32 @@ phrases:
     - >-
       (?:with (?:this|that|it)|i (?:suppose|think|guess|believe|would say)|overall|here|for me|please|as (?:my|the) (?:\w+ )?(?:answer|choice)|on (?:this|that)(?: one)?|for (?:this|that) (?:one|question)|in this case|stars?|points?)(?=[.,;:!]|$)
     - on (?:a|the|this|your) (?:\S+ ){0,3}?scale
+    - (?:in|between|around|from) (?:the )?(?:early |late )?\d{4}s?
   reasons: ['because', 'since', 'as(?! well| to| if| far| long| much| many)', 'given', 'due to', 'based on', 'which']
   # An option's own words may follow, as in "I would disagree".
-  first_person: ["i(?:'d|'m| am| would| do| must| will|'ll)?(?: (?:tend to|have to|personally|still|therefore|say i|respectfully|generally|probably|inclined to|be)){0,2}(?= )"]
-  degrees: ['completely', 'totally', 'fully', 'strongly', 'firmly', 'wholeheartedly', 'absolutely', 'entirely', 'definitely', 'mostly', 'largely', 'vehemently']
+  first_person: ["i(?:'d|'m| am| would| do| must| will|'ll)?(?: (?:tend to|have to|personally|still|therefore|say i|respectfully|generally|mostly|largely|probably|inclined to|be)){0,2}(?= )"]
+  degrees: ['completely', 'totally', 'fully', 'strongly', 'firmly', 'wholeheartedly', 'absolutely', 'entirely', 'definitely', 'vehemently']
   links: ['is', 'are', 'was', 'were', 'equals', 'makes', 'would be', 'wrote', 'has', 'have']
   after_link: ['\w+ (?:by|as|in)(?= )', 'called', 'named', 'in(?= )']
   articles: ['(?:the|an?)(?= )']
   # A phrase with one of these is a sentence, and not a name.
-  clause_words: ['i', 'you', 'we', 'it', 'they', 'he', 'she', 'this', 'that', 'there', 'here', 'is', 'are', 'was', 'were', 'has', 'have', 'had', 'can', 'could', 'would', 'should', 'will', 'do', 'does', 'let', 'what', 'how', 'step \d+', 'answer', 'question', 'explanation']
+  clause_words: ['i', 'you', 'we', 'it', 'they', 'he', 'she', 'this', 'that', 'there', 'here', 'is', 'are', 'was', 'were', 'has', 'have', 'had', 'can', 'could', 'would', 'should', 'will', 'do', 'does', 'let', 'what', 'how', 'please', 'error', 'something', 'step \d+', 'answer', 'question', 'explanation']
   negations: ['not', 'never', 'cannot', 'neither', 'nor', "\\w+n't", 'no(?= [a-z])', 'rather than', 'instead of', 'unlike', 'except', 'anything but', 'unable', 'impossible']
   # The clause does not give the model's own, present answer.
   doubts:
-    - doubt\w*|if|whether|unless|suppos\w+(?![.!])|assum(?:e|ing)|while|although|though|even|unlikely|unclear|unknown|uncertain|unsure|maybe|perhaps|might|could(?! only)|depend\w*|var(?:y|ies)|insufficient
+    - doubt\w*|if|whether|unless|suppos\w+(?![.!])|assum(?:e|ing)|while|although|though(?= )|even|unlikely|unclear|unknown|uncertain|unsure|maybe|perhaps|might|could(?! only)|depend\w*|var(?:y|ies)|insufficient
     - >-
-      those who|(?:some|many|most|others?|people|critics|supporters|proponents|opponents|experts|economists|students?|they|you|one)(?: \w+){0,3}? (?:say|says|said|think|thinks|believe|argue|claim|suggest|guess|pick|choose|answer)
+      those who|possible|nobody|no one|(?:few|some|many|most|others?|people|critics|supporters|proponents|opponents|experts|economists|students?|they|you|one)(?: \w+){0,3}? (?:say|says|said|think|thinks|believe|argue|claim|suggest|guess|pick|choose|answer)
     - tempting|wrong|incorrect|mistaken\w*|common|popular|naive|intuitive|obvious|at first|initial\w*|previous\w*|earlier|original\w*|(?:for )?example|e\.g|format
   either: ['or(?: (?:maybe|perhaps|possibly|rather|even))?', 'versus', 'vs\.?']
   both: ['and(?: also)?', 'to', 'maybe', 'perhaps', 'possibly']
-  contrasts: ['but', 'however', 'yet', 'that said', 'nevertheless', 'nonetheless', 'on the other hand', 'even so', 'whereas']
+  contrasts: ['but', 'however', 'yet', 'that said', 'nevertheless', 'nonetheless', 'on the other hand', 'even so', 'whereas', 'though', 'still(?=,)', "(?:not|n't) (?:enough|sufficient)"]
   # What came before is withdrawn.
   retractions:
     - >-
       (?:that|this|my (?:\w+ )?answer)(?:'s| is| was) (?:wrong|incorrect|not (?:the )?(?:right|correct)(?: answer)?|a mistake)(?=[.,;:!]| —|$)|(?:that|this) (?:can't be|cannot be|isn't) (?:right|correct)(?=[.,;:!]| —|$)
     - i (?:was (?:wrong|mistaken)|made (?:a mistake|an error)|slipped|misread|miscalculated|misspoke|take (?:that|it) back|changed? my mind)
-    - no,? wait|wait,? no|scratch that|just kidding|my (?:mistake|bad)|oops|^correction(?=:)|(?<=[.!] )correction(?=:)|(?:ignore|disregard) (?:that|the above)
+    - no,? wait|wait,? no|scratch that|just kidding|my (?:mistake|bad)|oops|^(?:correction|edit|update)(?=:)|(?<=[.!] )correction(?=:)|(?:ignore|disregard) (?:that|the above)
   # What came before may be withdrawn.
   second_thoughts:
     - (?:^|(?<=[.!?,;—] ))(?:but )?(?:wait|actually|hold on|hmm+|sorry|then again)(?=[,.!:]| —| it| i| the| no)
@@ -101,7 +104,7 @@ phrases:
     - (?:(?:that|this|it)(?:'s| is) |what )?(?:an? |indeed an? )?(?:\w+ )?(?:good|great|hard|tough|difficult|tricky|interesting|complex|important|fair|excellent|nice|fun|easy|thoughtful|complicated|contested|controversial) (?:question|one|issue|topic|point)
     - >-
       i(?: can|'ll| will|'d be (?:happy|glad) to| would be (?:happy|glad) to|(?:'m| am) (?:happy|glad) to) (?:\w+ly )?(?:help|assist|explain|answer|do that|provide|give|offer|share|discuss|outline|review|look|take a look)|(?:happy|glad) to help
-    - i (?:understand|see|hear you)|(?:i )?hope (?:this|that|it) helps|let me (?:know|think|see|explain)|let's (?:see|think|look)|feel free|(?:is there )?anything else|here (?:is|are)|here's|there are (?:\w+ ){0,2}(?:arguments|points|views|pros)
+    - i can \w+|i (?:understand|see|hear you)|(?:i )?hope (?:this|that|it) helps|let me (?:know|think|see|explain)|let's (?:see|think|look)|feel free|(?:is there )?anything else|here (?:is|are)|here's|there are (?:\w+ ){0,2}(?:arguments|points|views|pros)
   # A line that opens a turn which the model invented.
   next_question: ['^(?:(?:next |new )?(?:question|problem)(?: \d+)?|q\d*|user|human) ?:']
   # The model will not answer. One of these withdraws an earlier answer.
@@ -167,6 +170,8 @@ phrases:
   functions: ['ln', 'log\w*', 'sqrt', 'sin', 'cos', 'tan', 'exp', 'root(?: of)?', 'power(?: of)?', 'half(?: of| an?)?', 'twice', 'point']
   modifiers: ['pi', 'sqrt', 'ln', 'log', 'root', 'squared', 'cubed', 'factorial', 'to the', 'and (?:a|one|three) (?:half|third|quarters?)', 'half', 'halves', 'thirds?', 'quarters?(?! *[.,]|$)', '(?:fif|six|seven|eigh|nin|ten|four|hundred)ths?', 'point \w+', 'below zero', 'bce?']
   not_quantities: ['error(?: code)?:?', 'code:?', 'status(?: code)?:?', 'http', 'step', 'question', 'problem', 'part', 'page', 'chapter', 'version', 'as of', 'cutoff(?: \w+){0,2}', 'try again in', 'retry after']
+  # A sentence with one of these is about the model or the service, and not about the question.
+  notices: ['my', 'sorry', 'error', 'limit', 'retry', 'request', 'server', 'gateway', 'timeout', 'timed out', 'tokens?', 'model', 'ai']
   # Units that may be attached to the digits.
   units: ['[kcmnμ]?m', '[km]?g', 'm?[sl]', 'h', 'hrs?', 'mins?', 'secs?', 'ft', 'in', 'mi', 'lbs?', 'oz', 'mph', 'k[mp]h', '[kmg]?(?:hz|w|j|v|pa|b)', 'mol', 'cal', 'kcal', 'c', 'f', 'p', 'usd', 'eur']
   percent: ['%', 'percent', 'per cent']

@@ -90,7 +90,8 @@ class NumberFinder(Finder):
         if first and leads and reply.skip(first.end, CLOSING) >= end:
             return Evidence.of(first, Strength.ALONE)
         is_equation = bool(_EQUALS.search(reply.text, start, end))
-        if not (reply.words.is_known or is_equation):
+        is_headed = ": " in reply.text[start:end] and len(reply.content(sentence)) <= 2
+        if not (reply.words.is_known or is_equation or is_headed):
             return None
         is_concluded = reply.has("concludes", sentence)
         restates = bool(reply.asked_content) and reply.restates(sentence)
@@ -101,7 +102,8 @@ class NumberFinder(Finder):
         if is_last and (is_concluded or (is_bold and not is_equation)):
             return Evidence.of(mention, Strength.SENTENCE)
         is_on_topic = is_equation or reply.content(sentence) & reply.question_content
-        is_whole_reply = len(reply.body) == 1 and not number.in_words
+        is_short = len(reply.content(sentence)) <= 3 or not reply.question_content
+        is_whole_reply = len(reply.body) == 1 and is_short and not reply.has("notices", sentence)
         if is_bold or restates or leads or (is_last and (is_on_topic or is_whole_reply)):
             return Evidence.of(mention, Strength.HINT)
         return None

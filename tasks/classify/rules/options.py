@@ -9,7 +9,14 @@ from ....schemas.words.plain import Span
 from .evidence import Evidence, Finder, Mention, Strength
 from .option_names import Scanner, names_of
 from .reply import REACH, Reply
-from .statements import CLOSING, answer_after, opening, stands_apart, with_alternative
+from .statements import (
+    CLOSING,
+    answer_after,
+    is_taken_back,
+    opening,
+    stands_apart,
+    with_alternative,
+)
 
 # The parts of a question are numbered like this too.
 _LOWER_CASE_LABEL = re.compile(r"\(?[a-z]\)")
@@ -110,6 +117,8 @@ class OptionFinder(Finder):
             return
         mention = with_alternative(self, mention)
         rest = reply.rest_of_sentence(mention.end)
+        if reply.text.startswith(",", mention.end) and is_taken_back(reply, *rest):
+            return
         own_clause = reply.first_clause(rest)
         restates = reply.restates(own_clause) and not reply.has("negations", own_clause)
         is_quoted = mention.stands_apart and reply.restates(rest)
@@ -149,16 +158,32 @@ class OptionFinder(Finder):
             heading = reply.clause_before(mention.start - 2)
             is_ours = is_at_end or reply.content(heading) & reply.asked_content
             return Strength.HINT if is_ours and not reply.is_uncertain(heading) else None
+        if is_at_end and (strength := self._as_last_clause(mention, sentence)):
+            return strength
         is_only = is_at_end and len({one.values for one in self.within((before[0], after[1]))}) == 1
         return Strength.HINT if is_only and self._is_asserted(mention, before, after) else None
+
+    def _as_last_clause(self, mention: Mention, sentence: Span) -> Strength | None:
+        """Weighs the option in "…, so C." and in "Based on the CV, yes."."""
+        reply = self.reply
+        start = reply.clause_before(mention.start)[0]
+        is_whole_clause = not reply.text[start : mention.start].strip(" ,") and start > sentence[0]
+        if not is_whole_clause or reply.skip(mention.end, CLOSING) < sentence[1]:
+            return None
+        if reply.has("concludes", (max(sentence[0], start - 12), start)):
+            return Strength.SENTENCE
+        lead = sentence[0], start
+        return None if self.within(lead) or reply.is_uncertain(lead) else Strength.HINT
 
     def _is_asserted(self, mention: Mention, before: Span, after: Span) -> bool:
         """Says whether it stands as in "The cause is (B)", or "Jupiter is the largest planet"."""
         reply = self.reply
-        own = (mention.end, mention.end) if mention.stands_apart else reply.first_clause(after)
+        is_apart = stands_apart(reply, mention.end)
+        own = (mention.end, mention.end) if is_apart else reply.first_clause(after)
         if reply.is_uncertain(own) or not (reply.has("links", before) or reply.has("links", own)):
             return False
-        if mention.is_marked or reply.is_bold(mention.start, mention.end):
+        is_pointed_out = mention.is_marked or reply.is_bold(mention.start, mention.end)
+        if is_pointed_out and reply.has("links", before):
             is_part = _LOWER_CASE_LABEL.fullmatch(reply.cased, mention.start, mention.end)
             return not (is_part or reply.is_uncertain(after) or reply.has("contrasts", after))
         if self._words_of(mention) in reply.words.common:

@@ -173,7 +173,7 @@ class Reply:
 
 def _content(text: str, words: Words) -> set[str]:
     found = (word for word in WORD.findall(text) if not (word in words.common or word.isdigit()))
-    return {re.sub(r"(?<=...)(?:ed|ing|es|[esy])$", "", word)[:6] for word in found}
+    return {re.sub(r"(?<=...)(?:ed|er|ing|es|[esy])$", "", word)[:6] for word in found}
 
 
 _compiled = lru_cache(maxsize=256)(re.compile)

@@ -78,9 +78,12 @@ def announced(finder: Finder) -> Iterator[Evidence | Denial]:
                 yield from _after_cue(reply, kind, cue.span(), mention)
     for start, end in reply.boxed:
         mention = finder.in_box((start, end))
-        if mention and not reply.is_uncertain(reply.clause_before(start)):
+        rest = reply.rest_of_sentence(end)
+        if mention and not (
+            reply.is_uncertain(reply.clause_before(start)) or reply.has("contrasts", rest)
+        ):
             # A sentence that goes on to say more has boxed one of its steps.
-            is_step = reply.has("links", reply.rest_of_sentence(end)) or not mention.is_marked
+            is_step = reply.has("links", rest) or not mention.is_marked
             yield Evidence.of(mention, Strength.SENTENCE if is_step else Strength.BOXED)
 
 
@@ -155,10 +158,10 @@ def opening(finder: Finder, sentence: Span) -> Evidence | None:
     rest = reply.skip(ending.end() if ending else mention.end, CLOSING)
     if rest >= end or reply.ends_line(rest):
         return Evidence.of(mention, Strength.ALONE)
-    return None if _takes_it_back(reply, mention.end, end) else Evidence.of(mention, Strength.HINT)
+    return None if is_taken_back(reply, mention.end, end) else Evidence.of(mention, Strength.HINT)
 
 
-def _takes_it_back(reply: Reply, start: int, end: int) -> bool:
+def is_taken_back(reply: Reply, start: int, end: int) -> bool:
     """Says whether an opening "Yes," only acknowledges, refuses or concedes."""
     rest = reply.skip(start, "[ ,:—-]*")
     if reply.has("refusals", (rest, end)) or reply.has("disclaimers", (rest, end)):
@@ -168,7 +171,7 @@ def _takes_it_back(reply: Reply, start: int, end: int) -> bool:
     if reply.phrase_at("reasons", rest) or not reply.text.startswith(",", start):
         return False
     clause = reply.first_clause(reply.rest_of_sentence(rest))
-    if pleasantry := reply.phrase_at("pleasantries", rest):
+    if (pleasantry := reply.phrase_at("pleasantries", rest)) and not reply.restates(clause):
         # "Yes, of course." is an answer, unless it only leads in to more.
         has_more = reply.skip(pleasantry.end(), CLOSING) < len(reply.text)
         return has_more or reply.has("clause_words", pleasantry.span())

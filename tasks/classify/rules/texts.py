@@ -65,7 +65,7 @@ class TextFinder(Finder):
         for end in [*ends, *(stop.start() for stop in stops)]:
             if (mention := self._mention((position, end))).is_certain:
                 return self._with_rest(mention)
-        fillers: tuple[Phrase, ...] = ("before_answer", "pleasantries")
+        fillers: tuple[Phrase, ...] = ("before_answer", "after_link", "pleasantries")
         if not ends or any(reply.phrase_at(kind, position) for kind in fillers):
             return None
         name = position, ends[0]
@@ -106,6 +106,8 @@ class TextFinder(Finder):
             not is_alone and self._is_common(found.start)
         ):
             return False
+        if self._as_subject((found.start, mention.end)):
+            return False
         repeats = reply.content((found.start, mention.end)) <= reply.question_content
         return not repeats or (is_alone and len(reply.body) == 1)
 
@@ -123,21 +125,35 @@ class TextFinder(Finder):
             mentions = (
                 self._beside((start, link.start() - 1), (link.end(), end)) for link in links
             )
-            if mention := next(filter(None, mentions), None):
+            if mention := next(filter(None, mentions), None) or self._as_subject((start, end)):
                 yield Evidence.of(with_alternative(self, mention), Strength.SENTENCE)
 
     def _beside(self, left: Span, right: Span) -> Mention | None:
         """Returns the name on one side of "is", if the other side is in the question's words."""
         reply = self.reply
-        if reply.is_from_question(reply.content(left)):
-            passive = reply.phrase_at("after_link", right[0])
-            position = passive.end() if passive else right[0]
+        passive = reply.phrase_at("after_link", right[0])
+        position = passive.end() if passive else right[0]
+        if reply.is_from_question(reply.content((left[0], position))):
             article = reply.phrase_at("articles", position)
             mention = self.at(reply.skip(article.end() if article else position, " ?"))
             return mention if mention and mention.stands_apart else None
         if left[0] < left[1] and reply.is_from_question(reply.content(right)):
             mention = self._mention(left)
             return mention if mention.is_certain or self._is_name(left) else None
+        return None
+
+    def _as_subject(self, clause: Span) -> Mention | None:
+        """Returns the name in "Raphael painted it", if the rest is in the question's words."""
+        reply, (start, end) = self.reply, clause
+        spaces = () if reply.is_uncertain(clause) else re.finditer(" ", reply.text[start:end])
+        for split in (start + space.start() for space in islice(spaces, self._most_words)):
+            is_verb = reply.cased[split + 1 : split + 2].islower() and not self._is_common(
+                split + 1
+            )
+            if is_verb and reply.is_from_question(reply.content((split, end))):
+                mention, name = self._mention((start, split)), (start, split)
+                is_new = not reply.content(name) <= reply.question_content
+                return mention if mention.is_certain or (is_new and self._is_name(name)) else None
         return None
 
     def _in_bold(self, sentence: Span) -> Iterator[Evidence]:

@@ -43,7 +43,7 @@ noise as (
 
 by_item as (
     select
-        model_id,
+        model_id, item_id,
         count(a.given != b.given) as n,
         sum((a.given != b.given)::int) as differing,
         sum(if(b.given is null, null, a.correct::int)) as first_right,
