@@ -30,7 +30,8 @@ _FORMULA_BEFORE = re.compile(
     r"(?:[\w)}] ?[-+×*/÷^]|[\^_√±{/]|\d:|\d x|\\[a-z]+|[a-z]\(|[^\W\d]-) ?\(?\Z"
 )
 _FORMULA_AFTER = re.compile(
-    r" ?(?:[+×*÷^√π±\\]|[-/x] ?[\d($]|/ ?[xynπ\\√]\b|[xyni]\b(?!'| [a-z]{2}))|:\d|![/×+\w]|\(\w|-[xyn]\b|\}"
+    r" ?(?:[+×*÷^√π±\\]|[-/x] ?[\d($]|/ ?[xynπ\\√]\b|[xyni]\b(?!'| [a-z]{2}))"
+    r"|:\d|![/×+\w]|\(\w|-[xyn]\b|\}"
 )
 _BOUND_SIGN = re.compile(r"(?:[<>≤≥≠]=?|!=) ?\Z")
 _LOOK_BACK = 40
