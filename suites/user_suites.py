@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from ..inputs.study.user_checks import columns_of, condition_columns, expectation_of, suite_faults
+from ..inputs.study.expectations import columns_of, condition_columns, expectation_of, suite_faults
 from ..schemas.parts.user_checks import UserCheck
 from ..warehouse.run_folder import RunFolder
 from ..warehouse.tables.catalog import TABLES
