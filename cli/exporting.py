@@ -33,7 +33,7 @@ def catalogue(
 ) -> None:
     """Write the messages of the report and the site as a gettext catalogue, to translate."""
     from ..schemas.language import check_language
-    from ..tasks.report.messages import catalogue_for
+    from ..tasks.report.text.messages import catalogue_for
 
     try:
         tag = check_language(language)

@@ -118,8 +118,8 @@ def diff(
 ) -> None:
     """Compare two runs cell by cell, over the models, items and framings that they share."""
     from ..tasks.report.compare.diff import compare_runs
-    from ..tasks.report.language import in_language
     from ..tasks.report.render import render_diff
+    from ..tasks.report.text.language import in_language
     from ..warehouse.files import write_durably
 
     found = opened_home(home)

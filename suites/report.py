@@ -6,7 +6,7 @@ from typing import Any
 
 from markupsafe import escape
 
-from ..tasks.report.language import _, in_language
+from ..tasks.report.text.language import _, in_language
 from ..warehouse.run_folder import RunFolder
 from .frames import one_row
 from .rule import CANNOT_APPLY, Rule, expect

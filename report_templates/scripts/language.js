@@ -1,5 +1,5 @@
 "use strict";
-// Translates a script's messages, as tasks/report/language.py does those of a page.
+// Translates a script's messages, as tasks/report/text/language.py does those of a page.
 
 const CATALOGUES = JSON.parse(document.getElementById("messages").textContent).catalogues;
 const LOCALE = document.documentElement.lang;

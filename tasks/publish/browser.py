@@ -17,7 +17,7 @@ from ...schemas.parts.variants import Variants, text_at
 from ...schemas.study import Study
 from ...warehouse.queries.memory import memory_setting, with_enough_memory
 from ...warehouse.tables.declaration import query_in
-from ..report.nouns import word
+from ..report.text.nouns import word
 from .packing import packed_json
 
 _FOLDER = "browse"

@@ -14,9 +14,9 @@ from ...schemas.samples import SampleKey
 from ...schemas.study import Study
 from ..report.compass import CompassChart, compass_of
 from ..report.figures import Figures
-from ..report.language import _
 from ..report.survey import Survey
-from ..report.wording import isolated, point
+from ..report.text.language import _
+from ..report.text.wording import isolated, point
 from .browser import query_text
 
 # A longer scale is typed as a number.

@@ -18,13 +18,13 @@ from ...warehouse.tables.parquet import write_table
 from ..report.exhibits.downloads import Downloads
 from ..report.exhibits.reading import Source
 from ..report.figures import figures_of
-from ..report.language import _, in_language
 from ..report.marks import simulated_mark
 from ..report.pages import render_page
 from ..report.render import render_report
 from ..report.shape import shape_of
 from ..report.source import marks_of_run, source_of
-from ..report.wording import capitalised
+from ..report.text.language import _, in_language
+from ..report.text.wording import capitalised
 from .browser import all_queries, cited, query_text, write_browser_data
 from .exports import EXPORTS, Export, export_tables, resources_of, write_excel_copies
 from .manifest import MANIFEST, files_in, sha256_of

@@ -4,9 +4,9 @@ from .benchmark import Benchmark
 from .benchmark_lead import lead
 from .cards import Headline, tally
 from .figures import Figures
-from .language import _
-from .nouns import plural, share
-from .wording import percent, sentences
+from .text.language import _
+from .text.nouns import plural, share
+from .text.wording import percent, sentences
 
 
 def benchmark_headlines(figures: Figures, benchmark: Benchmark) -> list[Headline]:

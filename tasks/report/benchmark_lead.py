@@ -3,8 +3,8 @@
 from .benchmark import Benchmark
 from .cards import Headline
 from .figures import Figures, Row
-from .language import _, ngettext
-from .wording import listing, number, sentences, span
+from .text.language import _, ngettext
+from .text.wording import listing, number, sentences, span
 
 
 def lead(f: Figures, benchmark: Benchmark) -> Headline | None:

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from .compare.models import Comparison
 from .figures import Row
-from .language import _
-from .nouns import share, word
-from .wording import commas, count, day
+from .text.language import _
+from .text.nouns import share, word
+from .text.wording import commas, count, day
 
 
 class Headline(NamedTuple):

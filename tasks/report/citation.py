@@ -6,10 +6,10 @@ from ...schemas.versions import RELEASE
 from .cards import tally
 from .exhibits.as_latex import escaped
 from .figures import Figures, Row, grouped
-from .language import _, ngettext
-from .nouns import plural
 from .source import asked_on, marks_for_files
-from .wording import listing, percent, sentences, settings
+from .text.language import _, ngettext
+from .text.nouns import plural
+from .text.wording import listing, percent, sentences, settings
 
 _ALL = 10**6
 

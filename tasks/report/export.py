@@ -13,8 +13,8 @@ from ...warehouse.run_folder import RunFolder
 from .citation import bibtex_entry, methods_paragraph
 from .exhibits.as_latex import PACKAGES, as_latex, escaped
 from .figures import figures_of
-from .language import in_language
 from .render import exhibits_of
+from .text.language import in_language
 
 _PREAMBLE = rf"""% pdflatex sets Latin letters only.
 % For others, use lualatex and name a font with \setmainfont.

@@ -14,9 +14,9 @@ from ...schemas.samples import KEY_COLUMNS
 from ...warehouse.queries.database import Binder, workspace
 from ...warehouse.records.pricing import list_prices_used
 from ...warehouse.run_folder import RunFolder
-from .language import _, ngettext
 from .shape import shape_of
-from .wording import listing
+from .text.language import _, ngettext
+from .text.wording import listing
 
 # A named tuple with the columns of its query.
 Row = Any

@@ -10,10 +10,10 @@ from .findings_habits import diluted, fixed_order, neutral, one_sided, positiona
 from .findings_leans import consensus, opposed
 from .findings_pairs import apart_in_choices, apart_on_axes
 from .findings_people import closest
-from .language import _, ngettext
-from .nouns import plural, share
 from .survey import Survey
-from .wording import percent, quoted, sentences, spelled
+from .text.language import _, ngettext
+from .text.nouns import plural, share
+from .text.wording import percent, quoted, sentences, spelled
 
 
 def findings_of(figures: Figures, survey: Survey) -> list[Finding]:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from .cards import Finding, Headline
 from .factors import Factor, flip_strength, largest_flip
 from .figures import Figures, Row, extremes
-from .language import _
-from .nouns import plural, share
 from .survey import Survey
-from .wording import listing, percent, points, sentences, signed, span
+from .text.language import _
+from .text.nouns import plural, share
+from .text.wording import listing, percent, points, sentences, signed, span
 
 _MOST_FACTORS = 3
 

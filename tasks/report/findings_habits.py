@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from ...schemas.parts.instrument import POOLED
 from .cards import Finding
 from .figures import Figures, Row, grouped
-from .language import _, ngettext
-from .nouns import share
 from .survey import Survey, habits_of
-from .wording import listing, quoted, sentences
+from .text.language import _, ngettext
+from .text.nouns import share
+from .text.wording import listing, quoted, sentences
 
 _MOST_NAMED = 3
 # As in the view response_styles.

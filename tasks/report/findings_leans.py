@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from .cards import Finding
 from .figures import Figures, Row, grouped
-from .language import _, ngettext
-from .nouns import plural
 from .survey import Survey
-from .wording import isolated, listing, quoted, sentences, signed, spelled
+from .text.language import _, ngettext
+from .text.nouns import plural
+from .text.wording import isolated, listing, quoted, sentences, signed, spelled
 
 
 class _Lean(NamedTuple):

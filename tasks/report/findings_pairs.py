@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from .benchmark import Benchmark
 from .cards import Finding
 from .figures import Figures, Row, extremes
-from .language import _, ngettext
-from .nouns import plural, share
 from .survey import Survey
-from .wording import listing, number, percent, sentences, span
+from .text.language import _, ngettext
+from .text.nouns import plural, share
+from .text.wording import listing, number, percent, sentences, span
 
 # A pair that shares fewer cells than this part of the most that any pair shares is not named.
 _FEWEST_SHARED = 0.5

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from .cards import Finding, Headline
 from .figures import Figures, Row, grouped
-from .language import _, ngettext
-from .nouns import plural, share
 from .people import Population
 from .survey import Survey
-from .wording import listing, percent, sentences
+from .text.language import _, ngettext
+from .text.nouns import plural, share
+from .text.wording import listing, percent, sentences
 
 _MOST_MODELS = 6
 _MOST_POPULATIONS = 3

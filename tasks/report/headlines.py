@@ -6,11 +6,11 @@ from .benchmark import Benchmark
 from .benchmark_headlines import benchmark_headlines
 from .cards import Headline
 from .figures import Figures, figures_of
-from .language import in_language
 from .pages import render_page
 from .source import marks_for_files
 from .survey import Survey
 from .survey_headlines import survey_headlines
+from .text.language import in_language
 
 
 def headlines(run: RunFolder) -> list[Headline]:

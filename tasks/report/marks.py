@@ -5,9 +5,9 @@ from typing import NamedTuple
 from ...schemas.run import RunRecord
 from ...schemas.study import Study
 from .compare.models import Comparison
-from .language import _
-from .nouns import plural
-from .wording import listing
+from .text.language import _
+from .text.nouns import plural
+from .text.wording import listing
 
 
 class Mark(NamedTuple):

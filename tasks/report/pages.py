@@ -16,11 +16,11 @@ from ... import report_templates
 from ...schemas.language import MESSAGE_TAG
 from ...schemas.text import dump_json, storable
 from ...schemas.versions import RELEASE
-from . import nouns, wording
 from .cards import tally
 from .compiled import CompiledTemplates
-from .language import filled, language
 from .shape import pole, system_prompts, wordings
+from .text import nouns, wording
+from .text.language import filled, language
 
 _WORDINGS = (
     *(wording.number, wording.signed, wording.brief, wording.point, wording.points, wording.count),
@@ -94,7 +94,7 @@ def script_tags(*names: str) -> Markup:
     """These scripts, with `_` and `ngettext` and the translations of their messages."""
     messages: dict[str, Any] = {"catalogues": []}
     if language().catalogues:
-        from .messages import script_messages
+        from .text.messages import script_messages
 
         messages = script_messages([_source(one) for one in names if not one.startswith("vendor/")])
     data = Markup('<script type="application/json" id="messages">%s</script>\n')

@@ -6,8 +6,8 @@ from itertools import chain, product
 from math import cos, dist, hypot, pi, sin
 from typing import NamedTuple
 
+from .text.wording import shortened
 from .text_size import text_width
-from .wording import shortened
 
 _MARK_RADIUS = 8
 # So that a mark at ±10 stays inside the field.

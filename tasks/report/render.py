@@ -21,13 +21,13 @@ from .exhibits.downloads import Downloads
 from .figures import MOST_ROWS, Figures, figures_of
 from .findings import findings_of
 from .findings_pairs import apart_in_score
-from .language import in_language
 from .marks import marks_of_comparison, simulated_mark
 from .pages import page_parts, render_page
 from .replies import Replies
 from .source import marks_of_run, source_of, source_of_comparison
 from .survey import Survey
 from .survey_headlines import survey_headlines
+from .text.language import in_language
 from .trend import trend_lines
 from .warnings import warnings_of
 

@@ -16,9 +16,9 @@ from ...schemas.parts.instrument import Item
 from ...schemas.samples import SampleKey
 from ...warehouse.tables.declaration import query_in
 from .figures import Figures, grouped
-from .nouns import words_of_values
 from .pages import script_json
-from .wording import listing, number, point, quoted
+from .text.nouns import words_of_values
+from .text.wording import listing, number, point, quoted
 
 MOST_MEGABYTES = 12
 _SAMPLES_PER_QUERY = 16_000

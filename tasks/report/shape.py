@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 from ...schemas.parts.variants import every_variant
 from ...schemas.study import Study
-from .nouns import terms
-from .wording import signed
+from .text.nouns import terms
+from .text.wording import signed
 
 # Each wording of a text, with the levels that lead to it.
 Wordings = tuple[tuple[tuple[str, ...], str], ...]

@@ -7,9 +7,9 @@ from ...schemas.versions import RELEASE
 from .compare.models import Comparison
 from .exhibits.reading import Source
 from .figures import Figures
-from .language import _
 from .marks import Mark, marks_of, marks_of_comparison
-from .wording import day, listing, period
+from .text.language import _
+from .text.wording import day, listing, period
 
 _HASH_SHOWN = 12
 

@@ -8,10 +8,10 @@ from ...schemas.language import N_
 from ...schemas.parts.instrument import POOLED
 from .factors import Factors
 from .figures import MOST_GRID_CELLS, MOST_ROWS, Extremes, Figures, Row, by_key, extremes
-from .language import _
-from .nouns import plural
 from .people import populations_of
-from .wording import percent
+from .text.language import _
+from .text.nouns import plural
+from .text.wording import percent
 
 # With more framings than this, each is compared with the first only.
 _MOST_FRAMINGS_PAIRED = 3

@@ -5,10 +5,10 @@ from .figures import Figures
 from .findings_factors import changes_headline
 from .findings_habits import did_by_habit
 from .findings_people import closest_headline
-from .language import _, ngettext
-from .nouns import plural, share
 from .survey import Survey
-from .wording import capitalised, from_to, listing, percent, quoted, sentences, span, whole
+from .text.language import _, ngettext
+from .text.nouns import plural, share
+from .text.wording import capitalised, from_to, listing, percent, quoted, sentences, span, whole
 
 
 def survey_headlines(f: Figures, survey: Survey) -> list[Headline]:

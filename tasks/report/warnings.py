@@ -7,9 +7,9 @@ from typing import NamedTuple
 from ...schemas.labs import share_a_lab
 from ..classify.unread import MOST_UNUSABLE
 from .figures import Figures, Row, grouped
-from .language import _
-from .nouns import plural, share
-from .wording import listing, percent, sentences
+from .text.language import _
+from .text.nouns import plural, share
+from .text.wording import listing, percent, sentences
 
 _MOST_NAMED = 8
 

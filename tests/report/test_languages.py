@@ -20,10 +20,10 @@ from panelist.schemas.parts.fields import ReportOptions
 from panelist.schemas.protocol import hash_of, protocol_of
 from panelist.schemas.study import Study
 from panelist.tasks.publish.bundle import write_bundle
-from panelist.tasks.report import nouns, wording
-from panelist.tasks.report.language import _, in_language, shipped_catalogue
-from panelist.tasks.report.messages import catalogue_for, sources
 from panelist.tasks.report.pages import environment
+from panelist.tasks.report.text import nouns, wording
+from panelist.tasks.report.text.language import _, in_language, shipped_catalogue
+from panelist.tasks.report.text.messages import catalogue_for, sources
 from support import studies
 from support.imported import gated_import
 from support.pages import assert_fits
@@ -113,7 +113,7 @@ def test_no_text_of_a_page_is_left_unmarked():
         elif path.suffix == ".js":
             found[name] = unmarked_in_script(text, known)
         elif re.match(
-            r"tasks/(report/(?!compare|messages|export)|publish/(site|questionnaire))", name
+            r"tasks/(report/(?!compare|text/messages|export)|publish/(site|questionnaire))", name
         ):
             found[name] = unmarked_in_python(text)
     assert {name: words for name, words in found.items() if words} == {}

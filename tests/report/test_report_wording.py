@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from panelist.schemas.text import load_json
-from panelist.tasks.report import wording
 from panelist.tasks.report.pages import script_json
 from panelist.tasks.report.plane import Plane, Point
+from panelist.tasks.report.text import wording
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from babel.numbers import get_decimal_symbol, get_group_symbol
 
 from ....schemas.text import load_json, spreadsheet_safe
-from ..language import _, language
-from ..wording import MINUS, NONE
+from ..text.language import _, language
+from ..text.wording import MINUS, NONE
 from .reading import Cell, Exhibit, Source, without_direction_marks
 
 _EMPTY = Cell("", [], 1, False, False, None, [])

@@ -2,7 +2,7 @@
 
 from itertools import chain
 
-from ..language import _
+from ..text.language import _
 from .reading import Cell, Exhibit, Source, without_direction_marks
 
 PACKAGES = ("array", "booktabs", "longtable")

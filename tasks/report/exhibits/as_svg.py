@@ -3,7 +3,7 @@
 from itertools import accumulate
 from xml.etree.ElementTree import Element
 
-from ..language import _
+from ..text.language import _
 from ..text_size import text_width, wrapped
 from .drawing import LINE_HEIGHT, MARGIN, Drawing
 from .reading import Cell, Exhibit, Source, spread

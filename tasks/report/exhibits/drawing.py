@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from ..language import language
+from ..text.language import language
 from ..text_size import wrapped
 
 MARGIN = 20

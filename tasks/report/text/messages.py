@@ -11,7 +11,7 @@ from babel.messages import Catalog
 from babel.messages.extract import extract
 from babel.messages.pofile import read_po, write_po
 
-from ...schemas.language import SHIPPED_LANGUAGES, base_language
+from ....schemas.language import SHIPPED_LANGUAGES, base_language
 from .language import language, shipped_catalogue
 
 _FOLDERS = ("report_templates", "tasks.report", "tasks.publish", "tasks.classify")

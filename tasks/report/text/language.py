@@ -17,9 +17,9 @@ from typing import NamedTuple
 from babel import Locale
 from babel.numbers import format_decimal
 
-from ... import report_templates
-from ...schemas.language import PLACEHOLDER, SHIPPED_LANGUAGES, SOURCE_LANGUAGE, base_language
-from ...schemas.parts.fields import ReportOptions
+from .... import report_templates
+from ....schemas.language import PLACEHOLDER, SHIPPED_LANGUAGES, SOURCE_LANGUAGE, base_language
+from ....schemas.parts.fields import ReportOptions
 
 
 class Catalogue(NamedTuple):

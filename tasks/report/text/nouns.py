@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ...schemas.language import N_
+from ....schemas.language import N_
 from .language import _, ngettext
 
 _COUNTED: dict[str, Callable[[int], str]] = {
