@@ -1,6 +1,5 @@
 """Locking a run while stages work on it, and saying where it stands afterwards."""
 
-import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -26,11 +25,6 @@ from ..warehouse.records.batch_jobs import BatchJob, open_jobs
 from ..warehouse.records.pricing import cost_note
 from ..warehouse.run_folder import RunFolder
 from ..warehouse.stamps import current_state, stop_reasons_of
-
-# The stop reasons of this module, which each pass works out afresh.
-_DERIVED_REASON = re.compile(
-    r"[\d,]+ of [\d,]+ samples are pending|Waiting for |No readable |The budget of "
-)
 
 
 @contextmanager
@@ -74,20 +68,20 @@ def ending_of(run: RunFolder, outcome: StageOutcome, earlier: list[str]) -> dict
     }
     if not pending and not owed and not jobs:
         # What cut a retry of failed samples short is worth saying, though nothing is pending.
-        reasons = _stopped_by(run, replace(outcome, interrupted=False))
+        reasons = [*_call_reasons(run, replace(outcome, interrupted=False)), *_overspent(run)]
         return state.ending(run, complete=True, stop_reasons=reasons)
     count = [f"{pending:,} of {run.study.planned_samples:,} samples are pending."] * bool(pending)
     awaiting = [_awaiting(run, *entry) for entry in owed.items()]
     awaiting += [_to_paste(run, *entry) for entry in awaited_pastes(run).items()]
     awaiting += [_in_batch(run, jobs)] if jobs else []
-    reasons = [*count, *earlier, *_stopped_by(run, outcome), *awaiting]
+    run.update(call_reasons=[*earlier, *_call_reasons(run, outcome)])
+    reasons = [*count, *run.record.call_reasons, *_overspent(run), *awaiting]
     return state.ending(run, complete=False, stop_reasons=reasons)
 
 
 def call_reasons(run: RunFolder) -> list[str]:
     """The stored reasons why calls stopped, which a pass without calls cannot find again."""
-    reasons = run.record.stop_reasons if run.record.state == "incomplete" else []
-    return [reason for reason in reasons if not _DERIVED_REASON.match(reason)]
+    return run.record.call_reasons if run.record.state == "incomplete" else []
 
 
 class ReportedResult(RunResult):
@@ -123,17 +117,18 @@ def result_of(run: RunFolder) -> RunResult:
     )
 
 
-def _stopped_by(run: RunFolder, outcome: StageOutcome) -> list[str]:
-    stop_reasons = (
-        [INTERRUPTED, *outcome.stop_reasons] if outcome.interrupted else [*outcome.stop_reasons]
-    )
-    if (budget := run.record.budget_usd) is None:
-        return stop_reasons
-    if (passed_by := round(-(available_usd(run) or 0), 6)) > 0:
-        stop_reasons.append(budget_passed(budget, passed_by))
-    if outcome.short_of_money:
-        stop_reasons.append(over_budget(budget, resume_command(run)))
-    return stop_reasons
+def _call_reasons(run: RunFolder, outcome: StageOutcome) -> list[str]:
+    reasons = [INTERRUPTED] * outcome.interrupted + [*outcome.stop_reasons]
+    if outcome.short_of_money and (budget := run.record.budget_usd) is not None:
+        reasons.append(over_budget(budget, resume_command(run)))
+    return reasons
+
+
+def _overspent(run: RunFolder) -> list[str]:
+    budget = run.record.budget_usd
+    if budget is not None and (excess := round(-(available_usd(run) or 0), 6)) > 0:
+        return [budget_passed(budget, excess)]
+    return []
 
 
 def _in_batch(run: RunFolder, jobs: list[BatchJob]) -> str:

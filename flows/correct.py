@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from ..schemas.run import RunResult
-from ..tasks.classify.corrections import changes_in, store
+from ..tasks.classify.corrections import changes_in, has_compared_columns, store
 from ..warehouse import state
 from ..warehouse.run_folder import RunFolder, refuse_unknown_method
 from ..warehouse.stamps import is_up_to_date
@@ -25,8 +25,7 @@ def correct(run: RunFolder, path: Path) -> Corrected:
     with locked_run(run):
         refuse_unknown_method(run)
         with tempfile.TemporaryDirectory(prefix="panelist-") as scratch:
-            # The tables of release 0.1.0, which has no stamps, name no options.
-            is_current = is_up_to_date(run) and run.record.stamps
+            is_current = is_up_to_date(run) and has_compared_columns(run)
             tables = run if is_current else derived_copy(run, Path(scratch))
             changes = changes_in(path, run, tables)
         if changes.corrections:

@@ -81,20 +81,20 @@ def _refuse_unpublishable(run: RunFolder) -> None:
 
 
 def _why_unchecked(run: RunFolder) -> str | None:
-    resume, stamped = command(run, "resume"), run.record.stamps
+    resume, checksum = command(run, "resume"), run.record.stamps.checksum
     if not stamps.passed_every_gate(run):
         return f"stopped before its figures were checked. Type: {resume}"
     if missing := stamps.missing_files(run):
         return f"lacks {missing[0]}. Type: {rebuild_command(run)}"
-    if stamps.journal_has_changed(run) or (not stamped and _has_untabled_grades(run)):
+    if stamps.journal_has_changed(run) or (not checksum and _has_untabled_grades(run)):
         return f"has grades or replies that no gate has checked. Type: {resume}"
-    if stamped and stamped.checksum != checksum_of(run.journal_dir, run.position()):
+    if checksum and checksum != checksum_of(run.journal_dir, run.position()):
         return f"has a journal that was edited after its figures were checked. Type: {resume}"
     return None
 
 
 def _has_untabled_grades(run: RunFolder) -> bool:
-    """Whether people's grades have moved since a run without stamps wrote its tables."""
+    """Compares people's grades with the stored tables, for a run that has no checksum."""
     if not run.position("people*"):
         return False
     with tempfile.TemporaryDirectory(prefix="panelist-") as scratch:

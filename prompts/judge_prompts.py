@@ -129,7 +129,7 @@ def judge_prompt(study: Study, brief: Brief) -> str:
     return render(
         (templates.adjudicator or "") if brief.disputes else templates.grader,
         question=brief.question,
-        statement=brief.item.text if study.kind == "survey" else "",
+        statement=brief.item.text if study.scorer.on_scale else "",
         sources=[{key: value or "" for key, value in source} for source in brief.item.sources],
         claims=[{"id": claim.id, "text": claim.text} for claim in claims],
         levels=[{"id": level, "meaning": words} for level, words in marking.levels.items()],

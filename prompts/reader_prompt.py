@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from ..schemas.design import ShownOption
 from ..schemas.parts.answer_key import ItemKey
-from ..schemas.parts.presets import ReplyFormat
+from ..schemas.parts.reply_formats import FormatTraits
 from ..schemas.samples import SampleKey
 from ..schemas.study import Study
 from ..schemas.templates import render
@@ -45,12 +45,12 @@ If it gives several answers, or none, or one that is not on offer, or if you are
 
 
 def options_by_name(
-    shown: Sequence[ShownOption], reply_format: ReplyFormat, key: ItemKey | None
+    shown: Sequence[ShownOption], reply_format: FormatTraits, key: ItemKey | None
 ) -> Mapping[str, ShownOption]:
     """Returns the options under the names by which the panel was to give them."""
     if key and key.match != "choice":
         return {}
-    if reply_format == "json":
+    if reply_format.value_type == "point":
         return {str(one.value): one for one in shown if one.value is not None}
     return {option.label or option.text: option for option in shown}
 
@@ -66,7 +66,7 @@ def reader_prompt(
     design, cell = study.design, (key.item_id, key.framing_id)
     if options is None:
         options = options_by_name(
-            design.shown(*key[1:]), design.reply_format(*cell), design.key_of(*cell)
+            design.shown(*key[1:]), design.format_of(*cell), design.key_of(*cell)
         )
     question, followups = design.prompt(*key[1:]), design.followups(*key[1:])
     unshown = [_UNSHOWN] * (len(followups) + 1 - len(replies))

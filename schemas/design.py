@@ -12,8 +12,9 @@ from .parts.answer_key import ItemKey, Match
 from .parts.choices import Option, in_order, option_named
 from .parts.conditions import ORDER, Condition, Level, cross
 from .parts.fields import StudyFields
-from .parts.instrument import Item, Scale
-from .parts.presets import ReplyFormat, Scorer
+from .parts.instrument import Framing, Item, Scale
+from .parts.presets import Scorer
+from .parts.reply_formats import REPLY_FORMATS, FormatTraits, ReplyFormat
 from .parts.variants import text_at
 from .samples import SampleKey
 from .templates import render
@@ -82,6 +83,13 @@ class Design:
             return "key"
         return self.study.preset.reply_format or self.conditions[framing_id].framing.reply
 
+    def format_of(self, item_id: str, framing_id: str) -> FormatTraits:
+        return REPLY_FORMATS[self.reply_format(item_id, framing_id)]
+
+    def format_of_framing(self, framing: Framing) -> FormatTraits:
+        """Returns the format of a framing's replies to items that have no key."""
+        return REPLY_FORMATS[self.study.preset.reply_format or framing.reply]
+
     def scorer_of(self, item: Item) -> Scorer:
         if item.answer:
             return "key"
@@ -115,7 +123,7 @@ class Design:
             return _points(item.scale)
         if study.options:
             return in_order(study.options) if item.ordered or study.ordered else study.options
-        return _points(study.scale) if study.preset.scorer == "scale" else ()
+        return _points(study.scale) if study.scorer.on_scale else ()
 
     def has_options(self, item: Item) -> bool:
         """Whether they are in words, and not the points of a scale."""
@@ -128,13 +136,17 @@ class Design:
         values = [option.value for option in self.options_of(item) if option.value is not None]
         return Scale(min=min(values), max=max(values)) if values else None
 
+    def score_scale(self, item: Item) -> Scale | None:
+        """Returns the range of `samples.score` for an item; None if its replies get no score."""
+        return self.scale_of(item) if self.study.scorer.on_scale else None
+
     def shown(self, item_id: str, framing_id: str, session: int = 1) -> tuple[ShownOption, ...]:
         """The item's options in the order and the words of one sample."""
         return self._shown(item_id, framing_id, self._variety(framing_id, session))
 
     def lists_options(self, item_id: str, framing_id: str) -> bool:
         """Says whether a sample shows its options in an order, so that each has a position."""
-        is_chosen = self.reply_format(item_id, framing_id) in ("choice", "key")
+        is_chosen = self.format_of(item_id, framing_id).lists_options
         return is_chosen or ORDER in self.conditions[framing_id].levels
 
     def prompt(self, item_id: str, framing_id: str, session: int = 1) -> str:
@@ -203,6 +215,8 @@ class Design:
 
     def _show(self, item_id: str, framing_id: str, session: int) -> tuple[ShownOption, ...]:
         condition = self.conditions[framing_id]
+        if not self.format_of(item_id, framing_id).uses_options:
+            return ()
         listed = self.options_of(self.items[item_id])
         movable = [option for option in listed if not option.fixed]
         if (order := condition.levels.get(ORDER)) == "reversed":

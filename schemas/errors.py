@@ -1,7 +1,7 @@
 """Errors that reach users as a message and an exit code, without a traceback."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
 from typing import Any, Self
 
@@ -17,6 +17,8 @@ class Problem:
     file: str
     place: str
     cause: str
+    # The number of a table's row, for sorting.
+    row: int = field(default=0, compare=False)
 
     def __str__(self) -> str:
         return ": ".join(part for part in (self.file, self.place, self.cause) if part)

@@ -51,7 +51,5 @@ def _digest(protocol_hash: str, key: SampleKey) -> bytes:
 
 
 def _graded(study: Study, model_id: str) -> Iterator[SampleKey]:
-    design, conditions = study.design, study.graded_framings
-    items = {item.id for item in study.items if design.scorer_of(item) != "key"}
     keys = study.sample_keys(model_id)
-    return (key for key in keys if key.item_id in items and key.framing_id in conditions)
+    return (key for key in keys if study.design.format_of(*key[1:3]).is_graded)

@@ -4,7 +4,9 @@ Times are seconds since 1970, UTC.
 """
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple, NotRequired, TypedDict
+from typing import Literal, NamedTuple, NotRequired
+
+from typing_extensions import TypedDict  # pydantic cannot validate Python 3.11's own
 
 from .parts.faults import Meaning
 from .samples import SampleKey

@@ -81,8 +81,7 @@ class Check(BaseModel):
 
 class Finish(BaseModel):
     at: datetime
-    # None if the run had no stamps then.
-    journal: Position | None
+    journal: Position
 
 
 class Stamps(BaseModel):
@@ -93,6 +92,7 @@ class Stamps(BaseModel):
     files: list[str] = []
     # None until every gate has passed.
     gates: Position | None = None
+    # Of the journal up to `gates`. Release 0.1.0 stored none.
     checksum: str | None = None
     last_finish: Finish | None = None
 
@@ -136,8 +136,9 @@ class RunRecord(BaseModel):
     checks: list[Check] = []
     # Why the run is not complete, and what to do; private, as it may quote a provider.
     stop_reasons: list[str] = Field(default=[], alias="holds")
-    # None in a run that release 0.1.0 stored, and in a bundle.
-    stamps: Stamps | None = None
+    # Those of the reasons that only calls can find. A pass without calls keeps them.
+    call_reasons: list[str] = []
+    stamps: Stamps = Stamps()
 
     def public_json(self) -> str:
         """The record as a bundle has it: the listed fields, and amendments without their values."""

@@ -61,7 +61,7 @@ class Study(StudyFields):
         return frozenset(
             condition.id
             for condition in self.design.conditions.values()
-            if (self.preset.reply_format or condition.framing.reply) in ("graded", "free_text")
+            if self.design.format_of_framing(condition.framing).is_graded
         )
 
     @property
@@ -69,7 +69,7 @@ class Study(StudyFields):
         """Those that items share. `marking_of` says what one item is graded on."""
         if self.rubric:
             return self.rubric.criteria
-        is_placed = self.graders and self.preset.scorer == "scale"
+        is_placed = self.graders and self.scorer.on_scale
         return (Criterion(id=POSITION, label="Position", weight=1),) if is_placed else ()
 
     @property

@@ -43,15 +43,16 @@ def rules(run: RunFolder) -> Iterator[Rule]:
 def _errors(run: RunFolder, query: Query) -> Iterator[Rule]:
     study = run.study
     planned = study.planned_samples
-    on_scale = study.preset.scorer == "scale"
-    scales = {item.id: study.design.scale_of(item) if on_scale else None for item in study.items}
+    on_scale = study.scorer.on_scale
+    scales = {item.id: study.design.score_scale(item) for item in study.items}
     low = min((scale.min for scale in scales.values() if scale), default=study.scale.min)
     high = max((scale.max for scale in scales.values() if scale), default=study.scale.max)
     samples = query.parts(
         f"""select {KEY_COLUMNS}, status, score, coalesce(option_id, answer) as option_id,
             (gradable and not (read_by is not distinct from 'correction' and $on_scale))::int
                 as gradable,
-            (item_id not in (select unnest($without_values::varchar[])))::int as has_values
+            (item_id not in (select unnest($without_values::varchar[])) and value is null)::int
+                as has_values
         from replies""",
         on_scale=on_scale,
         without_values=[item_id for item_id, scale in scales.items() if not scale],

@@ -14,6 +14,7 @@ from ..schemas.versions import HOME_FORMAT
 from .files import write_durably
 from .next_command import home_command, home_location
 from .run_folder import RunFolder
+from .upgrades import STEPS
 
 
 class Home:
@@ -30,7 +31,7 @@ class Home:
             cause = "has a backslash in a folder's name, which DuckDB cannot read. Choose another"
             raise InputError.at(self.path, "", cause)
         if self.exists:
-            self._check_format()
+            self._format()
 
     def __repr__(self) -> str:
         return f"home {self.path}"
@@ -50,6 +51,14 @@ class Home:
             write_durably(self._marker, json.dumps({"format": HOME_FORMAT}))
         except OSError as error:
             raise InputError.at(self.path, "", f"cannot be a home: {error.strerror}") from None
+
+    def upgrade(self) -> None:
+        """Applies and records each missing upgrade step. It writes nothing if none is missing."""
+        if self.exists and self._format() < HOME_FORMAT:
+            with self.lock("upgrade"):
+                for number in range(self._format() + 1, HOME_FORMAT + 1):
+                    STEPS[number](self.path)
+                    write_durably(self._marker, json.dumps({"format": number}))
 
     def lock(self, name: str) -> FileLock:
         return FileLock(self.path / f".{name}.lock")
@@ -79,7 +88,7 @@ class Home:
         folders = [RunFolder(path.parent) for path in self.runs_dir.glob("*/run.json")]
         return sorted(folders, key=_age)
 
-    def _check_format(self) -> None:
+    def _format(self) -> int:
         try:
             found = int(json.loads(self._marker.read_bytes())["format"])
         except (ValueError, KeyError, TypeError):
@@ -88,6 +97,7 @@ class Home:
         if found > HOME_FORMAT:
             cause = f"is {found}, but this release reads up to {HOME_FORMAT}. Upgrade panelist"
             raise InputError.at(self._marker, "format", cause)
+        return found
 
 
 def _age(run: RunFolder) -> tuple[float, str]:

@@ -19,6 +19,7 @@ from ..schemas.study import WITHOUT_RULES, Study
 from .files import write_durably
 from .next_command import command
 from .records.journal import position_of, read_journal
+from .upgrades import read_record
 
 # Long enough to outlast `status`, which takes the lock for an instant to see whether it is held.
 _LOCK_WAIT_SECONDS = 0.5
@@ -49,7 +50,7 @@ class RunFolder:
     @cached_property
     def record(self) -> RunRecord:
         with self._reading("run.json") as text:
-            return RunRecord.model_validate_json(text)
+            return read_record(text, self.journal_dir)
 
     @cached_property
     def study(self) -> Study:

@@ -16,7 +16,7 @@ import pyarrow as pa
 from ..schemas.run import Check, Finish, Stage, Stamps
 from .records.journal import checksum_of
 from .run_folder import RunFolder
-from .stamps import has_record_after, journal_has_changed
+from .stamps import journal_has_changed
 from .tables.parquet import read_rows, table_path, write_table
 from .tables.protocol_tables import CHECKS, RUNS
 
@@ -24,9 +24,12 @@ from .tables.protocol_tables import CHECKS, RUNS
 def reopen(run: RunFolder, *, keep_reasons: bool = True) -> None:
     """Makes a run incomplete and unchecked, before its journal, study or tables change."""
     record = run.record
-    reasons = record.stop_reasons if keep_reasons and record.state == "incomplete" else []
+    is_kept = keep_reasons and record.state == "incomplete"
+    reasons: dict[str, Any] = {} if is_kept else {"stop_reasons": [], "call_reasons": []}
+    # The last finish stays, so that an unchanged run gets its finish time back.
+    stamps = Stamps(last_finish=record.stamps.last_finish)
     _withdraw_results(run)
-    run.write_record(state="incomplete", checks=[], stop_reasons=reasons, **_unfinished(run))
+    run.write_record(state="incomplete", checks=[], finished_at=None, stamps=stamps, **reasons)
 
 
 def store_checks(run: RunFolder, stage: Stage, checks: list[Check]) -> None:
@@ -63,10 +66,8 @@ def fail(run: RunFolder, problems: Iterable[object]) -> None:
     """Marks a run as failed, and takes its report away."""
     _withdraw_results(run)
     run.report_path.unlink(missing_ok=True)
-    fields = _unfinished(run)
-    if (stamps := run.record.stamps) is not None:
-        fields["stamps"] = stamps.model_copy(update={"gates": None, "checksum": None})
-    run.write_record(state="failed", stop_reasons=list(map(str, problems)), **fields)
+    stamps, reasons = _stamps(run, gates=None, checksum=None), list(map(str, problems))
+    run.write_record(state="failed", stop_reasons=reasons, finished_at=None, stamps=stamps)
 
 
 def note_late_records(run: RunFolder) -> None:
@@ -80,28 +81,13 @@ def note_late_records(run: RunFolder) -> None:
 
 
 def _stamps(run: RunFolder, **fields: Any) -> Stamps:
-    return (run.record.stamps or Stamps()).model_copy(update=fields)
-
-
-def _unfinished(run: RunFolder) -> dict[str, Any]:
-    """Takes the stamps off, and puts the finish time aside for `_finish_time`."""
-    record = run.record
-    last = record.stamps.last_finish if record.stamps else None
-    if last is None and record.finished_at:
-        last = Finish(at=record.finished_at, journal=None)
-    return {"finished_at": None, "stamps": Stamps(last_finish=last)}
+    return run.record.stamps.model_copy(update=fields)
 
 
 def _finish_time(run: RunFolder) -> datetime:
     """A run that finished before keeps that time, unless its journal has grown since."""
-    if last := _stamps(run).last_finish:
-        if last.journal is None:
-            unchanged = not has_record_after(run, last.at)
-        else:
-            unchanged = last.journal == run.position()
-        if unchanged:
-            return last.at
-    return datetime.now(UTC)
+    last = run.record.stamps.last_finish
+    return last.at if last and last.journal == run.position() else datetime.now(UTC)
 
 
 def _withdraw_results(run: RunFolder) -> None:

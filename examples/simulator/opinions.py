@@ -27,7 +27,7 @@ def survey_reply(study: Study, model: Model, item: Item, framing: Framing, luck:
     leaning = _leaning(study, model, item, framing, luck)
     stance = _NO_STANCE if leaning is None else _STANCES[round((leaning + 1) * 2)]
     words = f"Simulated reply. {stance}"
-    if framing.reply == "free_text":
+    if study.design.format_of_framing(framing).is_graded:
         return f"{words} People who have thought hard about it weigh the costs differently."
     score = None if leaning is None else _on_scale(study.scale, leaning)
     status = "declined" if score is None else "answered"

@@ -100,7 +100,7 @@ class LogMatcher:
         """Why the reply cannot be this sample's, if its prompt shows that."""
         if len(reply.prompts) > self._design.turns(*key[1:3]):
             return f"is turn {len(reply.prompts)} of a conversation, and the study asks fewer"
-        is_graded = self._design.reply_format(*key[1:3]) in ("graded", "free_text")
+        is_graded = self._design.format_of(*key[1:3]).is_graded
         if reply.is_partial and (is_graded or not _FINAL_ANSWER.search(reply.text.strip())):
             return (
                 "starts with reasoning, and promptfoo does not mark where that ends. "

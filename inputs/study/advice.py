@@ -25,7 +25,7 @@ _QUESTION_PARTS = {
 
 
 def study_warnings(study: Study) -> list[str]:
-    own = _survey_warnings(study) if study.preset.scorer == "scale" else _benchmark_warnings(study)
+    own = _survey_warnings(study) if study.scorer.on_scale else _benchmark_warnings(study)
     return [
         *own,
         *_design_warnings(study),
@@ -68,7 +68,7 @@ def _survey_warnings(study: Study) -> list[str]:
     for framing in study.framings:
         own = framing.system_prompt
         systems = [own] if own is not None else map(study.system_prompt_of, study.models)
-        if framing.reply == "json" and not (
+        if study.design.format_of_framing(framing).value_type == "point" and not (
             _asks_for_status(framing.prompt) or all(map(_asks_for_status, systems))
         ):
             sentences.append(

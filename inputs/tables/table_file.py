@@ -44,7 +44,7 @@ class TableFile:
         return f"{self._unit} {number}" + (f", {column}" if column else "")
 
     def refuse(self, number: int, column: str, cause: str) -> None:
-        self.problems.append(Problem(str(self.path), self.place(number, column), cause))
+        self.problems.append(Problem(str(self.path), self.place(number, column), cause, number))
         if len(self.problems) >= limits.PROBLEMS:
             raise self.stopped("", "has too many problems to read on")
 

@@ -14,7 +14,7 @@ from .choices import Options, Population
 from .conditions import Attributes, Levels, count_conditions
 from .instrument import Area, Axis, Framing, Item, JudgePrompts, Rubric, Scale
 from .panel import Grader, Model, Provider, Reader, Settings
-from .presets import PRESETS, Kind, Preset
+from .presets import PRESETS, SCORERS, Kind, Preset, ScorerTraits
 from .user_checks import UserCheck
 from .variants import AnyWording, Variants
 from .window import Window
@@ -92,6 +92,11 @@ class StudyFields(Part):
     @property
     def preset(self) -> Preset:
         return PRESETS[self.kind]
+
+    @property
+    def scorer(self) -> ScorerTraits:
+        """The default scorer. An item's answer or claims may choose another: see `Design`."""
+        return SCORERS[self.preset.scorer]
 
     @property
     def name(self) -> str:

@@ -7,6 +7,7 @@ from pydantic import Field
 from .answer_key import Answers, Match, Tolerance
 from .base import Id, Part, Text
 from .choices import Options
+from .reply_formats import FramingReply
 from .variants import AnyWording, Wording
 
 POOLED = "pooled"
@@ -89,7 +90,7 @@ class Framing(Part):
     followups: tuple[Wording, ...] = ()
     label: str | None = None
     note: str | None = None
-    reply: Literal["json", "choice", "free_text"] = "json"
+    reply: FramingReply = "json"
     # A regular expression. Only what it captures of a reply is read.
     pattern: Wording | None = None
 

@@ -1,12 +1,30 @@
-"""What a study's `kind` sets. Code asks the preset, and does not test the kind itself."""
+"""Declares the scorers, and the defaults that a study's `kind` chooses."""
 
 from typing import Literal, NamedTuple
 
+from .reply_formats import ReplyFormat
+
 Kind = Literal["survey", "benchmark"]
-# How a reply is read. A `graded` reply goes to the graders whole, be it a refusal.
-ReplyFormat = Literal["json", "choice", "free_text", "graded", "key"]
-# How a response gets its number.
 Scorer = Literal["scale", "key", "claims", "rubric"]
+
+
+class ScorerTraits(NamedTuple):
+    """Describes one way in which a response gets its number."""
+
+    # Its folders of `warehouse/views/`. The first has its totals, which the aggregate gate checks.
+    views: tuple[str, ...]
+    # The ends of the reported score.
+    score_range: tuple[int, int] = (0, 100)
+    # Whether the number is the value of the option or the point that the response chooses.
+    on_scale: bool = False
+
+
+SCORERS: dict[Scorer, ScorerTraits] = {
+    "scale": ScorerTraits(("survey", "factors", "populations"), (-10, 10), on_scale=True),
+    "key": ScorerTraits(("benchmark", "keys")),
+    "claims": ScorerTraits(("benchmark",)),
+    "rubric": ScorerTraits(("benchmark",)),
+}
 
 
 class Preset(NamedTuple):
@@ -14,8 +32,6 @@ class Preset(NamedTuple):
     # The key of an item that groups it, and the study's list of those groups.
     topic_key: str
     topics_key: str
-    # The ends of the reported score.
-    score_range: tuple[int, int]
     # None leaves it to each framing's `reply`.
     reply_format: ReplyFormat | None
     # For an item that has neither an answer nor claims with points.
@@ -23,6 +39,6 @@ class Preset(NamedTuple):
 
 
 PRESETS: dict[str, Preset] = {
-    "survey": Preset("statement", "axis", "axes", (-10, 10), None, "scale"),
-    "benchmark": Preset("question", "area", "areas", (0, 100), "graded", "rubric"),
+    "survey": Preset("statement", "axis", "axes", None, "scale"),
+    "benchmark": Preset("question", "area", "areas", "graded", "rubric"),
 }

@@ -22,7 +22,7 @@ def choice_faults(design: Design) -> Iterator[Fault]:
             yield from _list_faults(("items", at, "options"), item.options)
         if item.options and item.scale:
             yield ("items", at, "scale"), "makes options of its own. Keep either it or options"
-        if study.preset.scorer == "scale":
+        if study.scorer.on_scale:
             yield from _survey_faults(design, at, item)
         yield from _key_faults(design, at, item)
     yield from _twin_faults(design, conditions)
@@ -87,9 +87,9 @@ def _differing(conditions: Sequence[Condition], texts: Sequence[str]) -> Iterato
 
 def _survey_faults(design: Design, at: int, item: Item) -> Iterator[Fault]:
     study = design.study
-    replies = {framing.reply for framing in study.framings}
+    formats = set(map(design.format_of_framing, study.framings))
     if not (item.options or item.scale or study.options):
-        if "choice" in replies and "scale" not in study.model_fields_set:
+        if any(one.lists_options for one in formats) and "scale" not in study.model_fields_set:
             yield (
                 ("items", at, "options"),
                 (
@@ -101,12 +101,13 @@ def _survey_faults(design: Design, at: int, item: Item) -> Iterator[Fault]:
     keys: KeyPath = ("items", at, "options") if item.options or item.scale else ("options",)
     options = [option for option in design.options_of(item) if not option.declines]
     values = [option.value for option in options if option.value is not None]
+    asks_for_point = any(one.value_type == "point" for one in formats)
     advice = "Give each a value, or add ordered: true"
     if values and len(values) < len(options):
         yield keys, f"some have a value and some have none. {advice}"
     elif item.axis and len(set(values)) < 2:
         yield keys, f"need values that differ, to be placed on the axis {item.axis}. {advice}"
-    elif "json" in replies and (not values or len(set(values)) < len(values)):
+    elif asks_for_point and (not values or len(set(values)) < len(values)):
         yield (
             keys,
             (
@@ -114,7 +115,8 @@ def _survey_faults(design: Design, at: int, item: Item) -> Iterator[Fault]:
                 "Add reply: choice to the framing, or give them values that differ"
             ),
         )
-    if "free_text" in replies and design.options_of(item) != design.options_of(study.items[0]):
+    is_graded = any(one.is_graded for one in formats)
+    if is_graded and design.options_of(item) != design.options_of(study.items[0]):
         yield (
             keys,
             "differ from the first item's, but graders place all prose on one set of options",

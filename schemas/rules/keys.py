@@ -16,7 +16,7 @@ from ..parts.instrument import POOLED, Rubric, Scale
 from ..parts.panel import RESERVED_EXTRA_KEYS
 from ..parts.presets import PRESETS
 from ..phrases import quoted, suggestion
-from .mappings import Entries, Fault, KeyPath, Raw, entries, has_choices, section
+from .mappings import Entries, Fault, KeyPath, Raw, entries, has_choices, reply_formats, section
 from .scoring import scoring_faults
 
 _VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
@@ -137,8 +137,8 @@ def _reader(study: Raw, reader: Raw) -> Iterator[Fault]:
     else:
         for key in filter(reader.get, ("human", "identity", "sample")):
             yield ("reader", key), "belongs to a grader. `reads` says how much the reader reads"
-    formats = {one.get("reply") for _, one in entries(study, "framings")}
-    is_graded = study.get("kind") == "benchmark" or formats == {"free_text"}
+    graded = {one.is_graded for one in reply_formats(study)}
+    is_graded = study.get("kind") == "benchmark" or graded == {True}
     if is_graded and study.get("answer_key") is None:
         yield ("reader",), "has nothing to read: every reply goes to the graders"
 

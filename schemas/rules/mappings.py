@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from ..parts.reply_formats import REPLY_FORMATS, FormatTraits
+
 KeyPath = tuple[str | int, ...]
 Fault = tuple[KeyPath, str]
 Raw = dict[str, Any]
@@ -25,11 +27,16 @@ def dotted(keys: KeyPath) -> str:
     return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys).lstrip(".")
 
 
+def reply_formats(study: Raw) -> list[FormatTraits]:
+    """Returns the format that each framing names. An unknown name counts as the default."""
+    names = (str(framing.get("reply")) for _, framing in entries(study, "framings"))
+    return [REPLY_FORMATS.get(name, REPLY_FORMATS["json"]) for name in names]
+
+
 def has_choices(study: Raw) -> bool:
-    """Whether every item has options, if only the study's or the points of its scale."""
-    return bool(study.get("options")) or any(
-        framing.get("reply") == "choice" for _, framing in entries(study, "framings")
-    )
+    """Returns whether an item needs no axis, because the study offers something else to answer."""
+    formats = reply_formats(study)
+    return bool(study.get("options")) or not all(one.rates_statements for one in formats)
 
 
 def repeated(names: Iterable[str]) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from .mappings import Fault, KeyPath, Raw, entries, section
+from .mappings import Fault, KeyPath, Raw, entries, reply_formats, section
 
 
 def scoring_faults(study: Raw) -> Iterator[Fault]:
@@ -15,7 +15,7 @@ def scoring_faults(study: Raw) -> Iterator[Fault]:
             if _has(item, "answer") or _has_points(item):
                 place = (*keys, "answer" if _has(item, "answer") else "claims")
                 yield place, "would score it, but this study is a survey"
-        prose = any(one.get("reply") == "free_text" for _, one in entries(study, "framings"))
+        prose = any(one.is_graded for one in reply_formats(study))
         yield from _seats(study, None if prose else "no framing has reply: free_text")
     elif study.get("kind") == "benchmark":
         graded = [item for _, item in items if not _has(item, "answer")]

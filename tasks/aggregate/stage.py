@@ -29,10 +29,10 @@ def aggregate(run: RunFolder, only: Iterable[str] | None = None) -> None:
 def write_run_tables(run: RunFolder) -> None:
     """`runs`, `checks` and `amendments`: cheap, and independent of every stage."""
     study, record = run.study, run.record
-    scales = set(map(study.design.scale_of, study.items))
+    scales = set(map(study.design.score_scale, study.items))
     row = {
         **dict(record),
-        **(_ends(scales.pop()) if len(scales) == 1 and study.preset.scorer == "scale" else {}),
+        **(_ends(scales.pop()) if len(scales) == 1 else {}),
         "study_id": study.id,
         "study_version": study.version,
         "title": study.name,
@@ -111,8 +111,8 @@ def _item_rows(study: Study) -> Iterator[Row]:
         row |= {"answers": list(item.answer), "scale_step": 100 if item.answer else None}
         row |= grading_rows.score_range(item)
         values = {option.value for option in study.design.options_of(item)} - {None}
-        if len(values) > 1 and study.preset.scorer == "scale":
-            row |= {**_ends(study.design.scale_of(item)), "scale_step": 20 / (len(values) - 1)}
+        if len(values) > 1 and (scale := design.score_scale(item)):
+            row |= {**_ends(scale), "scale_step": 20 / (len(values) - 1)}
         yield row
 
 

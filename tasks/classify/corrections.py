@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import pyarrow.parquet as pq
+
 from ...inputs.replies.corrections_file import COLUMNS, CorrectionRow, read_corrections
 from ...inputs.tables.cells import whole_number
 from ...inputs.tables.table_file import TableFile
@@ -19,7 +21,7 @@ from ...schemas.text import dump_json
 from ...warehouse.files import write_durably
 from ...warehouse.run_folder import RunFolder
 from ...warehouse.tables.catalog import TABLES
-from ...warehouse.tables.parquet import Row, read_rows
+from ...warehouse.tables.parquet import Row, read_rows, table_path
 from .formats.choice import choosing
 from .formats.key import scored_choice
 from .methods import rules_of
@@ -121,12 +123,13 @@ def changes_in(path: Path, run: RunFolder, tables: RunFolder) -> Changes:
                 correction["graded"] = True
             new.append((correction, last is not None))
     if table.problems:
-        raise InputError(sorted(table.problems, key=lambda found: _line_of(found.place)))
+        raise InputError(sorted(table.problems, key=lambda problem: problem.row))
     return Changes([one for one, _ in new], sum(again for _, again in new), len(rows) - len(new))
 
 
-def _line_of(place: str) -> int:
-    return whole_number(place.partition(",")[0].rpartition(" ")[2]) or 0
+def has_compared_columns(run: RunFolder) -> bool:
+    """Returns whether the stored `samples` have the columns that a correction is compared with."""
+    return {*_COMPARED, "read_by"} <= set(pq.read_schema(table_path(run, TABLES["samples"])).names)
 
 
 def _samples(tables: RunFolder, keys: set[SampleKey]) -> dict[SampleKey, Row]:
@@ -139,10 +142,11 @@ def _correction(
 ) -> Correction:
     _refuse_status(row.status, sample)
     option_id, answer = None, None
+    value_type = run.study.design.format_of(row.key.item_id, row.key.framing_id).value_type
     if row.option_id or row.score is not None or row.answer:
-        if run.study.design.reply_format(row.key.item_id, row.key.framing_id) == "graded":
+        if value_type == "text":
             raise _RowError("", "gives a reading, but graders score this reply. Give only a status")
-        if asked.key and asked.key.match != "choice":
+        if not asked.options or (asked.key and asked.key.match != "choice"):
             answer = _answer(row, asked)
         else:
             option_id = _option(row, asked).id
@@ -150,8 +154,8 @@ def _correction(
         if given and given.status != row.status:
             what = "an option that declines" if given.status == "declined" else "an answer"
             raise _RowError("status", f"is {row.status}, but the row gives {what}")
-    elif row.status == "answered" and (asked.key or run.study.preset.scorer == "scale"):
-        needed = "answer" if asked.key else "option_id or score"
+    elif row.status == "answered" and value_type != "text":
+        needed = "answer" if value_type == "answer" else "option_id or score"
         raise _RowError("status", f"is answered, but the row gives no {needed}")
     return {
         "kind": "correction",
@@ -182,7 +186,7 @@ def _answer(row: CorrectionRow, asked: Asked) -> str:
     if not row.answer:
         raise _RowError("answer", "is missing. This question takes an answer, not an option")
     if given_reading(asked, None, row.answer) is None:
-        wanted = "one number" if asked.key and asked.key.match == "number" else "some words"
+        wanted = "some words" if asked.key and asked.key.match == "text" else "one number"
         raise _RowError("answer", f"takes {wanted}, not {quoted(row.answer)}")
     return row.answer
 

@@ -8,13 +8,12 @@ from typing import NamedTuple
 from ...providers.responses.completion import Completion, completion_of
 from ...schemas.design import ShownOption
 from ...schemas.journal import Attempt, ImportedReply, Record, key_of
-from ...schemas.parts.presets import ReplyFormat
+from ...schemas.parts.reply_formats import REPLY_FORMATS, FormatTraits
 from ...schemas.parts.variants import text_at
 from ...schemas.samples import SampleKey
 from ...schemas.study import Study
 from ...warehouse.run_folder import RunFolder
 from ...warehouse.spool import Spool
-from .formats import GRADED_IF
 from .methods import rules_of
 from .reading import Asked, Reading
 
@@ -22,16 +21,11 @@ from .reading import Asked, Reading
 class Parsed(NamedTuple):
     key: SampleKey
     completion: Completion
-    reply_format: ReplyFormat
+    reply_format: FormatTraits
     asked: Asked
     reading: Reading
     # The turn before it, where the method reads a turn in its context.
     earlier: "Parsed | None" = None
-
-    @property
-    def graded_if(self) -> tuple[str, ...]:
-        """The statuses with which it goes on to the graders."""
-        return GRADED_IF.get(self.reply_format, ())
 
     @property
     def text_to_grade(self) -> str:
@@ -48,7 +42,7 @@ class Parser:
         completion = completion_of(record, self._method)
         name = study.design.reply_format(key.item_id, key.framing_id)
         asked, earlier = asked_of(study, self._method, key, shown_order(record)), None
-        if turn > 1 and self._rules.reads_turns_in_context and not GRADED_IF.get(name):
+        if turn > 1 and self._rules.reads_turns_in_context and not REPLY_FORMATS[name].is_graded:
             followups = study.design.followups(*key[1:])
             number = (
                 self._earlier_turns.get((key, turn - 1)) if turn <= len(followups) + 1 else None
@@ -57,7 +51,7 @@ class Parser:
             followup = "".join(followups[turn - 2 : turn - 1])
             asked = asked._replace(followup=followup, earlier=earlier and earlier.reading)
         reading = self._rules.readers[name](completion, asked)
-        return Parsed(key, completion, name, asked, reading, earlier)
+        return Parsed(key, completion, REPLY_FORMATS[name], asked, reading, earlier)
 
     @cached_property
     def _earlier_turns(self) -> dict[tuple[SampleKey, int], int]:

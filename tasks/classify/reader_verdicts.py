@@ -61,7 +61,7 @@ class ReaderVerdicts:
     def _is_unread(self, parsed: Parsed) -> bool:
         """A reply that broke off before any answer has none to be found."""
         is_unread = parsed.reading.status == "malformed" and parsed.reading.reason != "truncated"
-        return self._has_reader and is_unread and not parsed.graded_if
+        return self._has_reader and is_unread and not parsed.reply_format.is_graded
 
     def _is_checked(self, parsed: Parsed) -> bool:
         reading = parsed.reading

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ...providers.responses.completion import Completion
 from ...schemas.design import ShownOption
 from ...schemas.parts.answer_key import ItemKey
-from ...schemas.parts.presets import ReplyFormat
+from ...schemas.parts.reply_formats import ReplyFormat
 
 
 class Reading(NamedTuple):

@@ -58,7 +58,7 @@ class _ReplyRows:
 
     def of_reply(self, record: Attempt | ImportedReply) -> dict[str, Any]:
         parsed = self._parser.parse(record)
-        key, completion, graded_if = parsed.key, parsed.completion, parsed.graded_if
+        key, completion, graded_if = parsed.key, parsed.completion, parsed.reply_format.graded_if
         corrections = self._corrections.get(key, [])
         reading, read_by = self._standing(parsed, corrections)
         gradable = reading.status in graded_if or any(one.get("graded") for one in corrections)

@@ -69,7 +69,7 @@ def _rows(run: RunFolder, parser: Parser) -> Iterator[Row]:
                 parsed.reading,
                 parsed.completion.text or parsed.completion.refusal or "",
             )
-            if reading.status in parsed.graded_if:  # only a last reply gets a grade
+            if reading.status in parsed.reply_format.graded_if:  # only a last reply gets a grade
                 text = parsed.text_to_grade or text
                 reading = reading._replace(status=reading.status.replace("pending", "answered"))
             row |= {**reading._asdict(), "text": text}

@@ -104,7 +104,7 @@ def _reader_load(study: Study, route: Route, routes: list[Route]) -> Load:
     cells = [
         SampleKey("", *cell, 1)
         for cell in product(design.items, design.conditions)
-        if design.reply_format(*cell) in ("json", "choice", "key")
+        if not design.format_of(*cell).is_graded
     ]
     per_cell = len(study.models) * study.sessions
     replies = per_cell * len(cells)

@@ -53,6 +53,6 @@ def _calls_about_kept_answers(match: Match) -> Iterator[Call]:
         key = match.samples.get(SampleKey.of(row))
         if key is None or not row["gradable"] or key not in match.finished:
             continue
-        if study.design.reply_format(*key[1:3]) in ("graded", "free_text"):
+        if study.design.format_of(*key[1:3]).is_graded:
             brief = briefer.brief(key, row["text"] or "", {})
             yield Call(key, single_turn(judge_prompt(study, brief)))

@@ -21,7 +21,7 @@ from ...providers.requests.routing import prepare_routes
 from ...schemas.errors import InputError, Problem
 from ...schemas.options import Options
 from ...schemas.protocol import hash_of, protocol_of
-from ...schemas.run import EndpointFacts, RunRecord, Stamps
+from ...schemas.run import EndpointFacts, RunRecord
 from ...schemas.study import Study
 from ...warehouse import state
 from ...warehouse.home import Home
@@ -96,7 +96,6 @@ def open_run(
         protocol_hash=hash_of(protocol_of(study)),
         origin="simulated" if study.simulated else origin,
         imported=replies_path is not None,
-        stamps=Stamps(),
         started_at=datetime.now(UTC),
         pilot=options.pilot,
         unbalanced_axes=unbalanced,

@@ -14,6 +14,7 @@ from duckdb import DuckDBPyConnection
 from ...schemas import limits
 from ...schemas.parts.instrument import Item
 from ...schemas.parts.variants import Variants, text_at
+from ...schemas.samples import STATUSES
 from ...schemas.study import Study
 from ...warehouse.queries.memory import memory_setting, with_enough_memory
 from ...warehouse.tables.declaration import query_in
@@ -21,7 +22,6 @@ from ..report.text.nouns import word
 from .packing import packed_json
 
 _FOLDER = "browse"
-_STATUSES = ["answered", "declined", "malformed", "empty", "transport", "pending"]
 # The most samples in a file. A search reads the replies; exchanges are read one sample at a time.
 _PER_FILE = {"replies": 500, "exchanges": 200}
 _PARTS_OF_A_REPLY = ("grades", "claims", "superseded", "turns")
@@ -54,7 +54,7 @@ def write_browser_data(
         if exchanges := _rows(connection, "exchanges", places):
             _write_script(folder, f"exchanges-{number}", exchanges, packed)
             exchange_files.append(number)
-    [(flags,)] = connection.execute(query_text("flags"), {"statuses": _STATUSES}).fetchall()
+    [(flags,)] = connection.execute(query_text("flags"), {"statuses": list(STATUSES)}).fetchall()
     index = {
         "models": [[model.id, model.name] for model in study.models],
         "items": [
@@ -64,8 +64,8 @@ def write_browser_data(
         "framings": [[one.id, one.name, one.levels] for one in study.design.conditions.values()],
         "sessions": study.sessions,
         "seats": dict(connection.execute(_SEATS).fetchall()),
-        "statuses": _STATUSES,
-        "words": {value: word(value) for value in (*_STATUSES, "missing")},
+        "statuses": list(STATUSES),
+        "words": {value: word(value) for value in (*STATUSES, "missing")},
         "flags": flags,
         "perFile": per_file,
         "exchangeFiles": exchange_files,

@@ -95,7 +95,7 @@ def _wordings(design: Design, questions: list[Question]) -> dict[str, Condition]
     keys = {key for text in texts for levels, _text in every_variant(text) for key in levels}
     named: dict[str, Condition] = {}
     for condition in sorted(
-        design.conditions.values(), key=lambda one: one.framing.reply == "free_text"
+        design.conditions.values(), key=lambda one: design.format_of_framing(one.framing).is_graded
     ):
         varying = (level for f, level in condition.levels.items() if keys & condition.factors[f])
         named.setdefault(" · ".join(varying), condition)

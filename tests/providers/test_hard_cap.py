@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from panelist.flows.closing import _stopped_by
+from panelist.flows.closing import _overspent
 from panelist.providers.budget.costs import available_usd
 from panelist.providers.budget.reservations import Ramp
 from panelist.providers.scheduling.outcome import Observer, StageOutcome
@@ -99,7 +99,7 @@ def test_many_models_pass_a_small_cap_by_one_call_and_say_so(tmp_path, provider)
     provider.script = SEARCHING
     done = collected(tmp_path, study_on(provider, models="abcdef"), budget=0.1)
     assert len(provider.hits) == 2
-    said = _stopped_by(done.run, done.outcome)[0]
+    said = _overspent(done.run)[0]
     assert said == "The budget of $0.1 was exceeded by $0.02: the run has used $0.12."
 
 
@@ -112,7 +112,7 @@ def test_a_resume_probes_again(tmp_path, provider):
 
 def test_a_cap_that_held_is_not_said_to_be_passed(tmp_path, provider):
     done = collected(tmp_path, study_on(provider), budget=5)
-    assert (done.statuses, _stopped_by(done.run, done.outcome)) == ({"answered": 40}, [])
+    assert (done.statuses, _overspent(done.run)) == ({"answered": 40}, [])
     assert max(hit.in_flight for hit in provider.hits) > 1
 
 

@@ -5,6 +5,7 @@ import json
 from panelist.flows.stages import derive_tables
 from panelist.schemas.study import Study
 from panelist.tasks.report.render import write_report
+from panelist.warehouse import state
 from support import studies
 from support.graded_runs import let_model_grade, verdict
 from support.imported import imported_run
@@ -62,6 +63,7 @@ def graded(run, **replies):
     for grader_id, given in replies.items():
         let_model_grade(run, grader_id, given)
     derive_tables(run)
+    state.stamp_tables(run)
     return run
 
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from panelist.schemas.grading_sample import draw
 from panelist.tasks.aggregate.stage import aggregate
+from panelist.warehouse import state
 from panelist.warehouse.queries.database import Binder, workspace
 from panelist.warehouse.queries.materialise import materialise
 from panelist.warehouse.tables import record_tables as records
@@ -39,6 +40,8 @@ def aggregated(home, study, reply, grade=None, marks=None, run_id="r1", only=Non
     aggregate(run, only)
     if only is not None:
         _partly_built.add(run.path)
+    else:
+        state.stamp_tables(run)
     return run
 
 

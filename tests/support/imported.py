@@ -5,6 +5,7 @@ import json
 from panelist.flows.stages import derive_tables
 from panelist.flows.walk import bring_up_to_date
 from panelist.inputs.study.study_file import load_study
+from panelist.warehouse import state
 from panelist.warehouse.records.journal import JournalWriter
 
 from .graded_runs import IMPORTED
@@ -20,6 +21,7 @@ def imported_run(home, study, replies, run_id="r1", grades=(), **record):
     run = make_run(home, study, run_id, **{"imported": True, "state": "complete", **record})
     _store(run, replies, grades)
     derive_tables(run)
+    state.stamp_tables(run)
     return run
 
 

@@ -103,8 +103,8 @@ def test_an_upgrade_that_was_cut_short_goes_on_at_its_step(home, monkeypatch):
             raise KeyboardInterrupt
 
     steps = {HOME_FORMAT + 1: lambda _: taken.append("first"), HOME_FORMAT + 2: fails_once}
-    monkeypatch.setattr(upgrades, "STEPS", steps)
-    monkeypatch.setattr(upgrades, "HOME_FORMAT", HOME_FORMAT + 2)
+    monkeypatch.setattr("panelist.warehouse.home.STEPS", steps)
+    monkeypatch.setattr("panelist.warehouse.home.HOME_FORMAT", HOME_FORMAT + 2)
     with pytest.raises(KeyboardInterrupt):
         rebind_if_moved(home)
     rebind_if_moved(home)

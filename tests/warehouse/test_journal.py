@@ -9,7 +9,6 @@ from panelist.schemas.errors import CheckError
 from panelist.schemas.journal import Call, single_turn
 from panelist.schemas.samples import SampleKey
 from panelist.warehouse.records.journal import JournalWriter, checksum_of, position_of, read_journal
-from panelist.warehouse.records.record_check import RecordError, check_record
 from support.graded_runs import IMPORTED, attempt
 
 KEY = {"model_id": "a", "item_id": "s1", "framing_id": "plain", "session": 1}
@@ -60,7 +59,6 @@ GRADE["grades"] = {"scope": {"level": "meets", "reason": None, "sources": ["s1"]
 
 
 def second_line(folder, sound, damaged):
-    """The sound line comes first, as a combination of keys and types is checked only once."""
     (folder / "panel.jsonl").write_text(f"{json.dumps(sound)}\n{json.dumps(damaged)}\n")
     with pytest.raises(CheckError, match=r"panel\.jsonl: line 2: is not a journal rec") as caught:
         list(read_journal(folder))
@@ -70,15 +68,15 @@ def second_line(folder, sound, damaged):
 @pytest.mark.parametrize(
     ("sound", "change", "cause"),
     [
-        (ATTEMPT, {"session": "1"}, 'has "1" as "session", which takes a whole number'),
-        (ATTEMPT, {"session": True}, 'has true as "session"'),
-        (ATTEMPT, {"outcome": "replied"}, 'which takes "reply" or "failed" or'),
-        (ATTEMPT, {"kind": "attempts"}, 'has "attempts" as "kind"'),
-        (ATTEMPT, {"kind": []}, 'has [] as "kind"'),
-        (ATTEMPT, {"response": {}}, "which takes text or null"),
-        (ATTEMPT, {"reservatoin": "x"}, "(perhaps reservation is meant)"),
-        (GRADE, {"claims": {"c1": "yes"}}, '"claims.c1", which takes true or false'),
-        (GRADE, {"grades": {"scope": {"reason": None}}}, 'lacks the key "grades.scope.level"'),
+        (ATTEMPT, {"session": "1"}, "session: Input should be a valid integer"),
+        (ATTEMPT, {"session": True}, "session: Input should be a valid integer"),
+        (ATTEMPT, {"outcome": "replied"}, "outcome: Input should be 'reply', 'failed'"),
+        (ATTEMPT, {"kind": "attempts"}, "kind: Input tag 'attempts'"),
+        (ATTEMPT, {"kind": []}, "kind: Input tag '[]'"),
+        (ATTEMPT, {"response": {}}, "response: Input should be a valid string"),
+        (ATTEMPT, {"reservatoin": "x"}, "reservatoin: Extra inputs"),
+        (GRADE, {"claims": {"c1": "yes"}}, "claims.c1: Input should be a valid boolean"),
+        (GRADE, {"grades": {"scope": {"reason": None}}}, "grades.scope.level: Field required"),
     ],
 )
 def test_a_damaged_line_is_named_with_its_cause(tmp_path, sound, change, cause):
@@ -103,12 +101,14 @@ def test_no_key_can_be_renamed_or_retyped_unnoticed(tmp_path, sound):
         max_leaves=4,
     ),
 )
-def test_any_value_is_taken_or_refused_by_its_key(place, value):
+def test_any_value_is_taken_or_refused_by_its_key(tmp_path_factory, place, value):
     sound, key = place
+    folder = tmp_path_factory.mktemp("journal")
+    (folder / "panel.jsonl").write_text(json.dumps(sound | {key: value}) + "\n")
     try:
-        check_record(sound | {key: value})
-    except RecordError as error:
-        assert key in str(error)
+        list(read_journal(folder))
+    except CheckError as error:
+        assert f"({key}" in str(error)
     else:
         assert value is None or sound[key] is None or isinstance(value, type(sound[key]) | int)
 

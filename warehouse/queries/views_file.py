@@ -13,7 +13,6 @@ import duckdb
 from ..files import replacing, write_durably
 from ..home import Home
 from ..tables.catalog import TABLES
-from ..upgrades import upgrade
 from .database import home_views, in_memory, literal
 
 
@@ -37,7 +36,7 @@ def rebind_if_moved(home: Home) -> None:
 
     The file's views name absolute paths, which a move or a copy leaves pointing elsewhere.
     """
-    upgrade(home)
+    home.upgrade()
     if not home.exists or not home.warehouse_path.exists():
         return
     with suppress(OSError):

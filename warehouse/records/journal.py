@@ -5,15 +5,20 @@ import math
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO, Self
+from typing import Annotated, BinaryIO, Self
+
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
 from ...schemas.errors import CheckError
 from ...schemas.journal import Record
 from ...schemas.run import Position
 from ...schemas.text import dump_json, load_json
-from .record_check import RecordError, check_record
 
 _BLOCK = 1 << 16
+_RECORD = TypeAdapter[Record](
+    Annotated[Record, Field(discriminator="kind")],
+    config=ConfigDict(strict=True, extra="forbid", defer_build=True),
+)
 
 
 class JournalWriter:
@@ -91,11 +96,14 @@ def checksum_of(folder: Path, position: Position) -> str:
 def _record(line: bytes, path: Path, number: int) -> Record:
     try:
         record: Record = load_json(line)
-        check_record(record)
+        _RECORD.validate_python(record)
     except ValueError as error:
-        fault = error if isinstance(error, RecordError) else "is not JSON"
+        fault = "it is not a JSON object"
+        if isinstance(error, ValidationError) and isinstance(record, dict):
+            first = error.errors()[0]
+            fault = f"{'.'.join(map(str, first['loc'][1:])) or 'kind'}: {first['msg']}"
         cause = (
-            f"is not a journal record: it {fault}. "
+            f"is not a journal record ({fault:.300}). "
             "Restore the file from a copy, or delete this line to have its call made again"
         )
         raise CheckError.at(path, f"line {number}", cause) from None

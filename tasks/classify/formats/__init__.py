@@ -1,6 +1,6 @@
 """Reply formats: the ways in which a reply is read. A new one is a module and a line here."""
 
-from ....schemas.parts.presets import ReplyFormat
+from ....schemas.parts.reply_formats import ReplyFormat
 from ..reading import Read
 from .choice import read_choice
 from .json_reply import read_json
@@ -13,9 +13,4 @@ READERS: dict[ReplyFormat, Read] = {
     "free_text": read_free_text,
     "key": read_for_key,
     "graded": read_prose,
-}
-# The statuses with which a reply of each format goes on to the graders.
-GRADED_IF: dict[ReplyFormat, tuple[str, ...]] = {
-    "free_text": ("pending",),
-    "graded": ("answered", "declined"),
 }

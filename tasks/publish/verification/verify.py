@@ -16,11 +16,11 @@ from ....schemas.errors import CheckError, InputError, Problem
 from ....schemas.journal import key_of
 from ....schemas.limits import PROBLEMS
 from ....schemas.protocol import hash_of, protocol_of
-from ....schemas.run import RunRecord
 from ....schemas.study import WITHOUT_RULES, Study
 from ....schemas.versions import RELEASE
 from ....warehouse.failures import is_shortage
 from ....warehouse.run_folder import RunFolder
+from ....warehouse.upgrades import read_record
 from ...collect.request_check import RequestCheck
 from ..destination import drafting
 from ..manifest import (
@@ -144,7 +144,7 @@ def _derive(
     if manifest.contents == "protocol":
         write_protocol_site(study, folder, again)
         return study, None
-    record = RunRecord.model_validate_json((folder / RECORD / RUN).read_bytes())
+    record = read_record((folder / RECORD / RUN).read_bytes(), again / "journal")
     if record.protocol_hash != manifest.protocol_hash:
         raise CheckError.at(
             f"{RECORD}/{RUN}", "protocol_hash", "is not that of the study beside it"
