@@ -4,10 +4,10 @@ import tempfile
 from pathlib import Path
 
 from ..schemas.run import RunResult
-from ..tasks.classify.corrections import changes_in, has_compared_columns, store
+from ..tasks.classify.corrections import changes_in, store
 from ..warehouse import state
 from ..warehouse.run_folder import RunFolder, refuse_unknown_method
-from ..warehouse.stamps import is_up_to_date
+from ..warehouse.stamps import has_current_tables, is_up_to_date
 from .closing import locked_run, result_of
 from .stages import derived_copy
 from .walk import bring_up_to_date
@@ -25,8 +25,7 @@ def correct(run: RunFolder, path: Path) -> Corrected:
     with locked_run(run):
         refuse_unknown_method(run)
         with tempfile.TemporaryDirectory(prefix="panelist-") as scratch:
-            is_current = is_up_to_date(run) and has_compared_columns(run)
-            tables = run if is_current else derived_copy(run, Path(scratch))
+            tables = run if has_current_tables(run) else derived_copy(run, Path(scratch))
             changes = changes_in(path, run, tables)
         if changes.corrections:
             state.reopen(run)

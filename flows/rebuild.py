@@ -17,7 +17,7 @@ from ..tasks.report.render import write_report
 from ..warehouse.home import Home
 from ..warehouse.queries.memory import with_enough_memory
 from ..warehouse.run_folder import RunFolder, refuse_unknown_method
-from ..warehouse.stamps import is_up_to_date
+from ..warehouse.stamps import has_current_tables, is_up_to_date
 from ..warehouse.tables.moved_figures import moved_figures
 from .closing import locked_run
 from .stages import derived_copy
@@ -65,7 +65,7 @@ def render_again(
         baseline = Home.of(run).run(compare_with) if compare_with else None
         if no_compare:
             run.update(no_compare=True)
-        if (study_path and amend(run, study_path)) or not is_up_to_date(run):
+        if (study_path and amend(run, study_path)) or not has_current_tables(run):
             bring_up_to_date(run)
             if not baseline:
                 return run.report_path
@@ -83,7 +83,10 @@ def export_stored_run(run: RunFolder, folder: Path) -> Exported:
     refuse_used_folder(folder)
     with run.held_still() if run.is_read_only and is_up_to_date(run) else locked_run(run):
         _refuse_unreportable(run)
-        if not is_up_to_date(run):
+        if not has_current_tables(run):
+            if run.is_read_only:
+                with tempfile.TemporaryDirectory(prefix="panelist-") as scratch:
+                    return export_run(derived_copy(run, Path(scratch, "runs", run.id)), folder)
             bring_up_to_date(run)
         return export_run(run, folder)
 

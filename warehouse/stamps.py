@@ -3,6 +3,7 @@
 from ..schemas.run import State
 from .next_command import command, rebuild_command
 from .run_folder import RunFolder
+from .tables.catalog import TABLES, files_of
 
 _MOST_FILES_NAMED = 3
 
@@ -25,6 +26,12 @@ def stop_reasons_of(run: RunFolder) -> list[str]:
 def is_up_to_date(run: RunFolder) -> bool:
     """Whether every table is there, and every gate passed on the journal as it stands."""
     return passed_every_gate(run) and not missing_files(run) and not journal_has_changed(run)
+
+
+def has_current_tables(run: RunFolder) -> bool:
+    """Returns whether the run is up to date, and also has the views that later releases added."""
+    names = (name for table in TABLES.values() for name in files_of(table))
+    return is_up_to_date(run) and all((run.path / name).is_file() for name in names)
 
 
 def passed_every_gate(run: RunFolder) -> bool:

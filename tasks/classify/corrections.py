@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import pyarrow.parquet as pq
-
 from ...inputs.replies.corrections_file import COLUMNS, CorrectionRow, read_corrections
 from ...inputs.tables.cells import whole_number
 from ...inputs.tables.table_file import TableFile
@@ -21,7 +19,7 @@ from ...schemas.text import dump_json
 from ...warehouse.files import write_durably
 from ...warehouse.run_folder import RunFolder
 from ...warehouse.tables.catalog import TABLES
-from ...warehouse.tables.parquet import Row, read_rows, table_path
+from ...warehouse.tables.parquet import Row, read_rows
 from .formats.choice import choosing
 from .formats.key import scored_choice
 from .methods import rules_of
@@ -125,11 +123,6 @@ def changes_in(path: Path, run: RunFolder, tables: RunFolder) -> Changes:
     if table.problems:
         raise InputError(sorted(table.problems, key=lambda problem: problem.row))
     return Changes([one for one, _ in new], sum(again for _, again in new), len(rows) - len(new))
-
-
-def has_compared_columns(run: RunFolder) -> bool:
-    """Returns whether the stored `samples` have the columns that a correction is compared with."""
-    return {*_COMPARED, "read_by"} <= set(pq.read_schema(table_path(run, TABLES["samples"])).names)
 
 
 def _samples(tables: RunFolder, keys: set[SampleKey]) -> dict[SampleKey, Row]:
