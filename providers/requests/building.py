@@ -11,7 +11,7 @@ from ...schemas.study import Study
 from ..batch.apis import unbatchable_because
 from ..endpoint import Endpoint
 from ..keys import PLACEHOLDER, Scrubber, keys_in_request
-from ..known import key_variables
+from ..known import has_trait, key_variables
 from .capture import UncapturedError, capture_fault, litellm, litellm_in_use
 from .caveats import caveats_of, will_reason
 from .model_table import listed_price, listing, makers_listing
@@ -140,8 +140,9 @@ def _key_for(endpoint: Endpoint, prefix: str, provider: Provider) -> tuple[str |
 def _unset_key_variables(model: str, prefix: str) -> list[str]:
     """Asks LiteLLM which key is missing, for a provider whose keys `known.yaml` does not list."""
     missing = litellm.validate_environment(model)["missing_keys"]
-    # LiteLLM counts a blank variable as a key.
-    if (usual := f"{prefix.upper()}_API_KEY") in os.environ and not _is_set(usual):
+    usual = f"{prefix.upper()}_API_KEY"
+    # LiteLLM counts a blank variable as a key, which is right only for a user's own server.
+    if usual in os.environ and not _is_set(usual) and not has_trait(model, "self_hosted"):
         return [usual]
     return [name for name in reversed(missing) if name.endswith("_API_KEY")]
 

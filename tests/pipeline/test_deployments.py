@@ -175,7 +175,7 @@ def test_a_schedule_fires_and_the_ui_starts_and_retries_a_run(
     page.goto(f"{api.address}/deployments/deployment/{on_demand['id']}")
     page.get_by_role("button", name="Run", exact=True).click()
     page.get_by_text("Custom run").click()
-    expect(page.get_by_text("A hard cap for this run, in USD.")).to_be_visible(timeout=60_000)
+    expect(page.get_by_text("A cap on this run's cost, in USD.")).to_be_visible(timeout=60_000)
     field = page.locator(".schema-form-property", has_text="The study file").get_by_role("textbox")
     field.fill(str(study))
     wait_until(lambda: submitted(page), "the form to be sent")

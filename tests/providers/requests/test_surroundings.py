@@ -125,5 +125,5 @@ def test_a_litellm_that_escapes_the_hook_is_refused(tmp_path, provider, monkeypa
 
 
 def test_the_advised_litellm_is_the_tested_one():
-    pins = (Path(__file__).parents[2] / "constraints.txt").read_text().split()
+    pins = (Path(__file__).parents[3] / "constraints.txt").read_text().split()
     assert f"litellm=={TESTED_RELEASE}" in pins

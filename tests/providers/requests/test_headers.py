@@ -60,7 +60,7 @@ def test_a_headers_plain_words_stay_in_an_answer(tmp_path, provider):
     [
         ({"x-token": "${UNSET_TOKEN}"}, "set the environment variable UNSET_TOKEN"),
         ({"x-token": "Bearer $UNSET_TOKEN"}, 'in the form "${NAME}"'),
-        ({"x-token": "hunter2\nhost: other"}, "x-token holds a character"),
+        ({"x-token": "hunter2\nhost: other"}, "x-token contains a character"),
         ({"Content-Length": "hunter2"}, "Content-Length is set by panelist"),
         ({"x-token": ["hunter2"]}, "x-token takes text"),
         ("x-token: hunter2", "takes names with values"),

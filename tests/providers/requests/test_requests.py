@@ -234,6 +234,12 @@ def test_a_blank_variable_is_a_missing_key(provider, monkeypatch, prefix):
     assert route_of(study).missing_key is None
 
 
+def test_a_local_server_may_have_a_blank_key(provider, monkeypatch):
+    monkeypatch.setenv("HOSTED_VLLM_API_BASE", provider.entry()["api_base"])
+    monkeypatch.setenv("HOSTED_VLLM_API_KEY", "")
+    assert route_of(survey_on(provider, "hosted_vllm", providers={"mock": {}})).missing_key is None
+
+
 def test_one_key_may_not_go_to_two_hosts(provider):
     study = survey_on(provider, models="ab", providers={"mock": {"api_key_env": "UNSET_KEY"}})
     study["models"][1]["model"] = "anthropic/b"
