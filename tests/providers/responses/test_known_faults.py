@@ -11,8 +11,8 @@ from panelist.providers.exchange import Exchange
 from panelist.providers.responses.completion import completion_of
 from panelist.providers.responses.faults import Action, assess
 from panelist.schemas.errors import InputError
-from panelist.tasks.classify.formats.prose import read_prose
 from panelist.tasks.classify.reading import Asked
+from panelist.tasks.classify.released.prose import read_prose
 from support.calling import collected, survey_on
 from support.provider import ANSWER, completion, error
 
