@@ -10,7 +10,7 @@ from ..schemas.errors import InputError, PanelistError
 from ..warehouse.home import Home
 from ..warehouse.queries import database
 from ..warehouse.queries.views_file import rebind_if_moved
-from ..warehouse.stamps import why_tables_mislead
+from ..warehouse.stamps import stale_tables_warning
 
 
 def connect(home: str | os.PathLike[str] | None = None) -> DuckDBPyConnection:
@@ -29,7 +29,7 @@ def open_warehouse(
         raise InputError.at(found.path, "", "is not a panelist home. Name one with --home")
     for run in found.runs():
         try:
-            warning = why_tables_mislead(run)
+            warning = stale_tables_warning(run)
         except PanelistError as damage:
             warning = str(damage)
         if warning:

@@ -150,7 +150,7 @@ def _with_resume_advice(folder: RunFolder) -> Iterator[None]:
     try:
         yield
     except BaseException as error:
-        advice = f"To go on, type: {command(folder, 'resume')}" if folder.exists else None
+        advice = f"To continue, type: {command(folder, 'resume')}" if folder.exists else None
         if fault := server_fault(error):
             if not advice:
                 raise InputError.at("", "PREFECT_API_URL", fault) from None

@@ -1,4 +1,4 @@
-"""The `correct` command."""
+"""Implements the `correct` command."""
 
 from pathlib import Path
 from typing import Annotated
@@ -23,7 +23,7 @@ def correct(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Take your own readings of replies from a file: all of them, or none."""
+    """Import your own readings of replies from a file. If any row is invalid, none is stored."""
     from ..flows.correct import correct as take
     from ..warehouse.home import Home
 

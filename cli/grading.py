@@ -1,4 +1,4 @@
-"""Grading by people: `grade`, `grades export` and `grades import`."""
+"""Implements `grade`, `grades export` and `grades import`, for human graders."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -80,7 +80,7 @@ def grade(
         print(server.link, flush=True)
 
     server.serve_until_interrupted(announce)
-    say(f"{progress()} To take the grades in, type: {command(run, 'resume')}")
+    say(f"{progress()} To include the grades, type: {command(run, 'resume')}")
 
 
 def export_grades(
@@ -108,7 +108,7 @@ def export_grades(
 def import_grades(
     run_id: RunArgument, file: FileArgument, home: HomeOption = None, as_json: JsonOption = False
 ) -> None:
-    """Take grades and rulings from a file: all of them, or none."""
+    """Import grades and rulings from a file. If any row is invalid, none is stored."""
     from ..tasks.judge.calls import awaited
     from ..tasks.judge.people.import_grades import import_grades as take
     from ..warehouse.home import Home
@@ -126,7 +126,7 @@ def show_imported(
     waiting: dict[str, int],
     still: str,
 ) -> None:
-    """Prints a file's rows by outcome, and what is lacking. `still` has a place for an id."""
+    """Prints a file's row counts and what is missing. `still` is a template that takes an id."""
     next_command = command(run, "resume")
     lines = ["Rows: " + ", ".join(f"{count:,} {name}" for name, count in counts.items()) + "."]
     lines += [f"{still.format(who)}: {count:,}." for who, count in waiting.items()]

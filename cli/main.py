@@ -1,4 +1,4 @@
-"""The `panelist` command. Each command imports what it needs itself, so that all start quickly."""
+"""Defines the `panelist` command. Each subcommand imports lazily, so that all start quickly."""
 
 import gc
 import io

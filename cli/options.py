@@ -1,4 +1,4 @@
-"""Arguments and options that several commands take."""
+"""Defines the arguments and options that several commands share."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -48,7 +48,7 @@ ReuseOption = Annotated[
 
 
 def opened_home(path: Path | None) -> "Home":
-    """The home that `--home` names, upgraded if it is older or has moved."""
+    """Returns the home that `--home` names, upgraded if it is older or has moved."""
     from ..warehouse.home import Home
     from ..warehouse.queries.views_file import rebind_if_moved
 

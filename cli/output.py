@@ -1,4 +1,4 @@
-"""What commands print. Results go to stdout; progress, warnings and errors to stderr.
+"""Prints the commands' output. Results go to stdout; progress, warnings and errors to stderr.
 
 Commands let a PanelistError rise: `main` prints it and exits with its code.
 """
@@ -37,7 +37,7 @@ def say(message: str) -> None:
 
 
 def say_if_watched(message: str) -> None:
-    """Shows a person that a slow start is under way. A log or a script can do without."""
+    """Prints a notice during a slow start, but only on a terminal."""
     if SafeStream(sys.stderr).isatty():
         say(message)
 

@@ -1,4 +1,4 @@
-"""Replies of assistants with no API: `replies export` and `replies import`."""
+"""Implements `replies export` and `replies import`, for assistants that have no API."""
 
 from ..warehouse.next_command import command
 from .grading import FileArgument, show_imported
@@ -27,7 +27,7 @@ def export_prompts(
 def import_pasted(
     run_id: RunArgument, file: FileArgument, home: HomeOption = None, as_json: JsonOption = False
 ) -> None:
-    """Take pasted replies from a file: all of them, or none."""
+    """Import pasted replies from a file. If any row is invalid, none is stored."""
     from ..flows.closing import locked_run
     from ..tasks.collect.pasting import awaited_pastes
     from ..tasks.collect.pasting import import_pasted as take

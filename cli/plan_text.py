@@ -1,4 +1,4 @@
-"""A plan as the terminal shows it."""
+"""Prints a plan or a cost estimate, and asks for confirmation before an expensive run."""
 
 import json
 import sys
@@ -94,7 +94,7 @@ _MOST_USD_UNASKED = 10
 
 
 def confirm_estimate(estimate: "Estimate", *, budget: float | None, yes: bool) -> None:
-    """A budget is the user's answer already, and a script has nobody to ask."""
+    """Prints the estimate, and asks for confirmation if there is a terminal and no budget."""
     for warning in estimate.warnings:
         say(f"Warning: {warning}")
     worst = estimate.worst_case_cost_usd

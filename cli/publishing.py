@@ -1,4 +1,4 @@
-"""`publish` and `verify`."""
+"""Implements the `publish` and `verify` commands."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -92,7 +92,7 @@ def verify(
         rest = result.model_dump(exclude={"warnings", "unchecked"})
         show(first | rest | {"checked": ", ".join(checked)}, as_json=False)
     if not verified:
-        say("--strict takes no page that was not checked.")
+        say("--strict requires every page to be checked.")
         raise typer.Exit(CheckError.exit_code)
 
 

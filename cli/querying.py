@@ -1,4 +1,4 @@
-"""The `sql` command."""
+"""Implements the `sql` command."""
 
 import csv
 import json

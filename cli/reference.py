@@ -1,4 +1,4 @@
-"""The command reference, from the commands themselves.
+"""Generates the command reference from the commands' definitions.
 
 After changing one: python -m panelist.cli.reference docs/commands.md
 """

@@ -1,4 +1,4 @@
-"""The commands that run the chain: `run`, `resume`, `cancel`, `import` and `demo`."""
+"""Implements the commands that run stages: `run`, `resume`, `cancel`, `import` and `demo`."""
 
 import os
 import re
@@ -39,10 +39,10 @@ RetryOption = Annotated[
     bool, typer.Option("--retry-transport", help="Ask again for samples whose attempts all failed.")
 ]
 GiveUpOption = Annotated[
-    bool, typer.Option("--give-up", help="Record pending samples as transport, unasked.")
+    bool, typer.Option("--give-up", help="Record pending samples as transport, without asking.")
 ]
 NoWaitOption = Annotated[
-    bool, typer.Option("--no-wait", help="Send batch jobs and exit; resume takes them up.")
+    bool, typer.Option("--no-wait", help="Send batch jobs and exit; resume collects their results.")
 ]
 YesOption = Annotated[
     bool, typer.Option("--yes", help="Do not ask before a run that may cost over $10.")
@@ -113,7 +113,7 @@ def resume(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Go on with a run, asking only for what it lacks."""
+    """Continue a run, asking only for the replies that are missing."""
     with _in_terminal(home):
         from ..api import running
 
@@ -153,7 +153,7 @@ def import_replies(
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Make a run of replies that were collected elsewhere."""
+    """Create a run from replies that were collected elsewhere."""
     named = _mapping(columns or [])
     with _in_terminal(home):
         from ..api import running
@@ -181,7 +181,7 @@ def demo(home: HomeOption = None, as_json: JsonOption = False) -> None:
 
 
 def _mapping(given: list[str]) -> dict[str, str]:
-    """Pairs may also stand in one option, with commas between them."""
+    """Parses NAME=COLUMN pairs. One option may have several, separated by commas."""
     named: dict[str, str] = {}
     for pair in (pair for one in given for pair in re.split(r",(?=\s*\w+=)", one)):
         name, _, own = map(str.strip, pair.partition("="))
@@ -206,7 +206,7 @@ def _in_terminal(home: Path | None) -> Iterator[None]:
     except (KeyboardInterrupt, RuntimeError) as error:
         if isinstance(error, RuntimeError) and not is_interrupted_query(error):
             raise
-        advice = getattr(error, "__notes__", ["To go on, type the same command again."])[-1]
+        advice = getattr(error, "__notes__", ["To continue, type the same command again."])[-1]
         raise StoppedError(f"Interrupted. No stored reply is lost. {advice}") from None
 
 
@@ -215,7 +215,7 @@ def finish(result: "RunResult", as_json: bool) -> None:
     notes = set() if as_json else {"warnings", "unread", "problems", "next_command"}
     show(result.model_dump(exclude=notes), as_json=as_json)
     if result.next_command:
-        say(f"To go on, type: {result.next_command}")
+        say(f"To continue, type: {result.next_command}")
     raise typer.Exit(result.exit_code)
 
 

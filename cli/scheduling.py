@@ -1,4 +1,4 @@
-"""The commands that keep a Prefect server up: `serve` and `ui`."""
+"""Implements `serve` and `ui`, which keep a Prefect server running."""
 
 from typing import Annotated
 
@@ -20,7 +20,7 @@ PortOption = Annotated[
         min=0,
         max=65535,
         show_default=False,
-        help="Of the Prefect server that it starts if none is set up. Default: a free one.",
+        help="The port of a Prefect server that it starts. Default: a free one.",
     ),
 ]
 UiPortOption = Annotated[

@@ -1,4 +1,4 @@
-"""The commands that work on stored runs and call nobody: `status`, `report`, `rebuild`, `diff`."""
+"""Implements `status`, `report`, `rebuild` and `diff`, which read stored runs and make no calls."""
 
 from typing import Annotated
 
@@ -14,7 +14,9 @@ CompareOption = Annotated[
 ]
 ReclassifyOption = Annotated[
     bool,
-    typer.Option("--reclassify", help="Read older runs by this release's method; list what moves."),
+    typer.Option(
+        "--reclassify", help="Read older runs by this release's method; list what changes."
+    ),
 ]
 
 

@@ -1,4 +1,4 @@
-"""The commands that come before a run: `init`, `plan` and `freeze`."""
+"""Implements `init`, `plan` and `freeze`, which come before a run."""
 
 import shlex
 import shutil
@@ -26,7 +26,7 @@ ShowOption = Annotated[
 ]
 
 
-class Kind(StrEnum):
+class StudyKind(StrEnum):
     survey = "survey"
     choices = "choices"
     benchmark = "benchmark"
@@ -34,7 +34,7 @@ class Kind(StrEnum):
 
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write the study.")],
-    kind: Annotated[Kind, typer.Option("--kind", help="Default: survey.")] = Kind.survey,
+    kind: Annotated[StudyKind, typer.Option("--kind", help="Default: survey.")] = StudyKind.survey,
     home: HomeOption = None,
     as_json: JsonOption = False,
 ) -> None:

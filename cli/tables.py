@@ -1,4 +1,4 @@
-"""Rows as aligned plain text. Rich's `Table` takes seconds for a few thousand rows."""
+"""Formats rows as aligned plain text. Rich's `Table` takes seconds for a few thousand rows."""
 
 from collections.abc import Sequence
 from datetime import datetime

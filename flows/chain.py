@@ -1,4 +1,4 @@
-"""The body of every flow: a walk through the stages, each as a Prefect task."""
+"""Runs the stages for every flow, each as a Prefect task."""
 
 from contextlib import suppress
 from pathlib import Path

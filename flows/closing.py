@@ -1,4 +1,4 @@
-"""Locking a run while stages work on it, and saying where it stands afterwards."""
+"""Locks a run while stages work on it, and works out its final state and result."""
 
 import shutil
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ from ..providers.budget.costs import available_usd
 from ..providers.scheduling.outcome import StageOutcome
 from ..providers.scheduling.stop_reasons import INTERRUPTED, budget_passed, over_budget
 from ..schemas.errors import InputError, StorageError
+from ..schemas.phrases import counted
 from ..schemas.run import RunResult
 from ..schemas.samples import AWAITING_READER
 from ..tasks.classify.unread import unread_of
@@ -51,27 +52,24 @@ def locked_run(run: RunFolder) -> Iterator[None]:
 
 
 def ending_of(run: RunFolder, outcome: StageOutcome, earlier: list[str]) -> dict[str, Any]:
-    """How the run ends if its last gate passes. `earlier` says why earlier calls stopped."""
+    """Returns the run's final state if its last gate passes. `earlier` has old call reasons."""
     if outcome.short_of_money:
         run.update(stopped_by_budget=True)
     with connect_run(run, "replies") as connection:
         query = "select reason, count(*) from replies where status = 'pending' and not gradable"
         by_reason = dict(connection.execute(f"{query} group by all").fetchall())
     unread, pending = by_reason.pop(AWAITING_READER, 0), sum(by_reason.values())
-    owed = {run.study.reader.id: unread} if run.study.reader and unread else {}
-    owed |= awaited(run) if run.study.graded_framings else {}
+    missing = {run.study.reader.id: unread} if run.study.reader and unread else {}
+    missing |= awaited(run) if run.study.graded_framings else {}
     jobs = open_jobs(run)
-    owed = {
-        name: n
-        for name, n in owed.items()
-        if name not in {j.endpoint_id for j in jobs if j.role != "panel"}
-    }
-    if not pending and not owed and not jobs:
+    in_jobs = {job.endpoint_id for job in jobs if job.role != "panel"}
+    missing = {name: count for name, count in missing.items() if name not in in_jobs}
+    if not pending and not missing and not jobs:
         # What cut a retry of failed samples short is worth saying, though nothing is pending.
         reasons = [*_call_reasons(run, replace(outcome, interrupted=False)), *_overspent(run)]
         return state.ending(run, complete=True, stop_reasons=reasons)
     count = [f"{pending:,} of {run.study.planned_samples:,} samples are pending."] * bool(pending)
-    awaiting = [_awaiting(run, *entry) for entry in owed.items()]
+    awaiting = [_awaiting(run, *entry) for entry in missing.items()]
     awaiting += [_to_paste(run, *entry) for entry in awaited_pastes(run).items()]
     awaiting += [_in_batch(run, jobs)] if jobs else []
     run.update(call_reasons=[*earlier, *_call_reasons(run, outcome)])
@@ -80,13 +78,13 @@ def ending_of(run: RunFolder, outcome: StageOutcome, earlier: list[str]) -> dict
 
 
 def call_reasons(run: RunFolder) -> list[str]:
-    """The stored reasons why calls stopped, which a pass without calls cannot find again."""
+    """Returns the stored reasons why calls stopped, which a pass without calls cannot find."""
     return run.record.call_reasons if run.record.state == "incomplete" else []
 
 
 class ReportedResult(RunResult):
     def _repr_html_(self) -> str | None:
-        """A notebook shows this. Without a report there are no figures, and it shows the fields."""
+        """Returns HTML for a notebook, or None if there is no report to take figures from."""
         if not (self.report and Path(self.report).exists()):
             return None
         from ..tasks.report.headlines import notebook_html
@@ -135,16 +133,16 @@ def _in_batch(run: RunFolder, jobs: list[BatchJob]) -> str:
     models = ", ".join(dict.fromkeys(job.endpoint_id for job in jobs))
     lines = sum(job.lines for job in jobs)
     return (
-        f"Waiting for batch jobs with {lines:,} call{'s' * (lines != 1)} to {models}. They go on "
+        f"Waiting for batch jobs with {counted(lines, 'call')} to {models}. They continue "
         f"at the provider, and are billed. To end them: {command(run, 'cancel')}"
     )
 
 
 def _awaiting(run: RunFolder, judge_id: str, responses: int) -> str:
-    owes = f"{responses:,} response{'s' * (responses != 1)}"
+    waiting = counted(responses, "response")
     if next(judge for judge in run.study.judges_and_reader if judge.id == judge_id).human:
-        return f"Waiting for {judge_id} on {owes}: {command(run, 'grade', '--grader', judge_id)}"
-    return f"No readable verdict yet from {judge_id} on {owes}. Resuming asks again."
+        return f"Waiting for {judge_id} on {waiting}: {command(run, 'grade', '--grader', judge_id)}"
+    return f"No readable verdict yet from {judge_id} on {waiting}. Resuming asks again."
 
 
 def _to_paste(run: RunFolder, model_id: str, samples: int) -> str:

@@ -1,4 +1,4 @@
-"""Taking a person's own readings into a stored run, with no call."""
+"""Applies a person's corrections to a stored run, without calls."""
 
 import tempfile
 from pathlib import Path

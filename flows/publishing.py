@@ -1,4 +1,4 @@
-"""Publishing a stored run, if every gate has passed on its journal as it stands."""
+"""Publishes a stored run, if every gate has passed on its current journal."""
 
 import shutil
 import tempfile
@@ -32,7 +32,7 @@ def publish_stored_run(
     unblind: bool = False,
 ) -> Published:
     """Takes the run's lock, and first amends the run from a study file, if one is given."""
-    with run.locked() if study_path else run.held_still():
+    with run.locked() if study_path else run.locked_for_reading():
         if study_path:
             _refuse_unpublishable(run)
             if amend(run, study_path):

@@ -1,4 +1,4 @@
-"""Deriving a stored run's tables and report again, with no call."""
+"""Derives a stored run's tables and report again, without calls."""
 
 import shutil
 import tempfile
@@ -81,7 +81,7 @@ def render_again(
 def export_stored_run(run: RunFolder, folder: Path) -> Exported:
     """Exports a run's figures, after bringing the run up to date if it is not."""
     refuse_used_folder(folder)
-    with run.held_still() if run.is_read_only and is_up_to_date(run) else locked_run(run):
+    with run.locked_for_reading() if run.is_read_only and is_up_to_date(run) else locked_run(run):
         _refuse_unreportable(run)
         if not has_current_tables(run):
             if run.is_read_only:
@@ -117,7 +117,7 @@ def _reclassify(run: RunFolder) -> list[str]:
 
 
 def _tables_by_own_method(run: RunFolder, scratch: Path) -> RunFolder:
-    """A copy of the run's tables, or fresh ones if those are behind its journal or gone."""
+    """Returns a copy of the run's tables, or fresh ones if those are behind its journal or gone."""
     if not is_up_to_date(run):
         return derived_copy(run, scratch)
     copy = RunFolder(scratch)

@@ -1,4 +1,4 @@
-"""The one table of stages. The flows, `rebuild`, `report`, `publish` and `verify` all walk it.
+"""Lists the stages, for the flows and for `rebuild`, `report`, `publish` and `verify`.
 
 `verify` imports this module, so it loads none of Prefect, LiteLLM and Great Expectations.
 """
@@ -37,7 +37,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Stage:
-    """A stage's parts run in this order, and its gate follows them."""
+    """One stage. Its parts run in this order, and its gate follows them."""
 
     name: StageName
     # Only in a flow: it may call models and append to the journal. Returns the outcome so far.
@@ -90,7 +90,7 @@ def derive_tables(run: RunFolder) -> None:
 
 
 def derived_copy(run: RunFolder, scratch: Path) -> RunFolder:
-    """The run with fresh tables in an empty folder, which leaves its own as they are."""
+    """Returns the run with fresh tables in an empty folder, which leaves its own as they are."""
     copy = RunFolder(scratch)
     copy.create(run.record, run.study)
     copy.journal_dir = run.journal_dir

@@ -1,4 +1,4 @@
-"""The flows that start from what is stored: a run to go on with, or a file of replies."""
+"""Defines the flows that start from a stored run or from a file of replies."""
 
 from ..runtime.libraries import large_imports
 from ..schemas.options import Options, waiting
@@ -23,7 +23,7 @@ def resume(
     give_up: bool = False,
     wait: bool = True,
 ) -> State[RunResult]:
-    """Goes on with a run, asking only for what it lacks."""
+    """Continues a run, asking only for the replies that are missing."""
     options = Options(budget, None, dask, retry_transport, give_up, batches=waiting(wait))
     return chain(stored_run(home, run_id), study, options)
 
@@ -44,5 +44,5 @@ def import_replies(
     run_id: str | None = None,
     columns: dict[str, str] | None = None,
 ) -> State[RunResult]:
-    """Runs the chain on replies that were collected elsewhere."""
+    """Runs the stages on replies that were collected elsewhere."""
     return chain(run_for(home, run_id, study), study, Options(budget, columns=columns), replies)

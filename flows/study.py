@@ -1,4 +1,4 @@
-"""The flows that start a run of a study. Their signatures are the form in Prefect's UI."""
+"""Defines the flows that start a run. Their signatures are the form in Prefect's UI."""
 
 from typing import Annotated
 
@@ -22,7 +22,7 @@ RunId = Annotated[str | None, Field(description="Empty for a new run. A known id
 Pilot = Annotated[int | None, Field(ge=1, description="Try a draft on this many items.")]
 Dask = Annotated[str | None, Field(description="A scheduler's address, or a number of processes.")]
 Reuse = Annotated[str | None, Field(description="A run whose replies and grades are kept.")]
-Wait = Annotated[bool, Field(description="Whether to wait for batch jobs. A retry takes them up.")]
+Wait = Annotated[bool, Field(description="Whether to wait for batch jobs. A retry collects them.")]
 
 
 @flow(name="survey", persist_result=False)

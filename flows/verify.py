@@ -1,4 +1,4 @@
-"""Verifying a bundle, by the same stages that made its run's tables."""
+"""Verifies a bundle, using the same stages that made its run's tables."""
 
 import os
 import pickle
@@ -73,7 +73,7 @@ def _on_disk(folder: Path | str) -> Iterator[Path]:
 
 
 def _wait_for(process: subprocess.Popen[bytes], allowance: Allowance) -> str | None:
-    """Returns None when the process ends, or sooner the limit that it has passed."""
+    """Waits for the process. Returns the limit that it exceeded, or None if it ended in time."""
     while process.poll() is None:
         with suppress(psutil.NoSuchProcess):
             family = [top := psutil.Process(process.pid), *top.children(recursive=True)]
@@ -88,7 +88,7 @@ def _wait_for(process: subprocess.Popen[bytes], allowance: Allowance) -> str | N
 
 
 def _store_outcome(outcome: Path, folder: Path, render: Path | None = None) -> None:
-    """The work of the second process."""
+    """Verifies the bundle in the second process, and writes the result to `outcome`."""
     result: Verified | PanelistError
     try:
         result = verify(folder, render)

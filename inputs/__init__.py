@@ -1,1 +1,1 @@
-"""Reading the files that users write."""
+"""Reads the files that users write."""

@@ -1,1 +1,1 @@
-"""What graders and the adjudicator are shown."""
+"""Builds what graders, the adjudicator and the reader are shown."""

@@ -1,4 +1,4 @@
-"""All that a grader or the adjudicator is shown of one response, be they a model or a person."""
+"""Collects what a grader or the adjudicator, model or person, is shown of one response."""
 
 import hashlib
 from collections.abc import Mapping, Sequence
@@ -28,7 +28,7 @@ class Brief(NamedTuple):
 
     @property
     def criteria(self) -> list[Criterion]:
-        """Those to be given a level: all, or else the disputed ones."""
+        """The criteria to grade: the disputed ones if there are any, or else all."""
         return [c for c in self.marking.criteria if not self.disputes or c.id in self.disputes]
 
 
@@ -39,7 +39,7 @@ class Briefer:
     def brief(
         self, key: SampleKey, answer: str, disputed: Mapping[str, Sequence[GivenGrade]]
     ) -> Brief:
-        """A grader's brief, unless something is `disputed`."""
+        """Returns a grader's brief, or the adjudicator's if something is `disputed`."""
         design = self._study.design
         item, question = design.items[key.item_id], design.prompt(*key[1:])
         condition = design.conditions[key.framing_id]
@@ -53,6 +53,6 @@ class Briefer:
         return Brief(item, question, self._masker.mask(answer, question), marking, disputes)
 
     def _unnamed(self, grade: GivenGrade, question: str) -> Opinion:
-        """Even a grader who may be named in public is not named to the adjudicator."""
+        """Masks all names in a grade, even those of graders who may be named in public."""
         reason = without_names(self._study.judges, grade["reason"]) or ""
         return Opinion(grade["level"], self._masker.mask(reason, question) or None)

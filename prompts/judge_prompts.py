@@ -1,4 +1,4 @@
-"""What model graders and the adjudicator are asked.
+"""Builds the prompts of model graders and the adjudicator.
 
 Only frozen keys reach a template, or amending a label would change the question.
 """
@@ -98,7 +98,7 @@ reason of one sentence.
 
 
 def built_in_prompts(study: Study) -> JudgePrompts:
-    """They are frozen with the protocol, so a study gets no more of them than it uses."""
+    """Returns only the built-in prompts that the study uses, since they are frozen with it."""
     grader = BUILT_IN.grader
     if any(study.design.scorer_of(item) == "claims" for item in study.items):
         either = f"{{% if criteria %}}{grader}{{% else %}}{_BY_CLAIMS}{{% endif %}}"
@@ -109,7 +109,7 @@ def built_in_prompts(study: Study) -> JudgePrompts:
 
 
 def judge_prompt(study: Study, brief: Brief) -> str:
-    """The adjudicator's prompt if the brief holds disputes, and otherwise a grader's."""
+    """Returns the adjudicator's prompt if the brief holds disputes, and otherwise a grader's."""
     templates, marking = study.judge_prompts or built_in_prompts(study), brief.marking
     criteria = [
         {
@@ -141,7 +141,7 @@ def judge_prompt(study: Study, brief: Brief) -> str:
 
 
 def worst_case_prompt(study: Study, item: Item, grader: Grader, answer: str) -> str:
-    """Under the longest framing and, for the adjudicator, with every criterion disputed."""
+    """Returns the longest prompt: with the longest framing, and every criterion disputed."""
     asked = (study.design.prompt(item.id, condition) for condition in sorted(study.graded_framings))
     question, marking = max(asked, key=len, default=item.text), marking_of(study, item)
     disputes = {}
@@ -161,7 +161,7 @@ def _longest_reason(grader: Grader, criteria: int) -> int:
 
 
 def mark_for(enclosed: Iterable[str]) -> str:
-    """A digest of the enclosed text, which that text therefore cannot hold."""
+    """Returns a digest of the enclosed text, which that text therefore cannot hold."""
     text = "\n".join(enclosed)
     mark = hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
     while mark in text:

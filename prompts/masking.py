@@ -1,4 +1,4 @@
-"""Keeps the names of models from graders, and the names of graders from everyone."""
+"""Hides the names of models from graders, and the names of graders from everyone."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -12,7 +12,7 @@ from ..schemas.study import Study
 MASK = "[name withheld]"
 
 _SHORTEST_NAME = 3
-# A shorter name that still tells, such as `o3`.
+# A shorter name that still identifies a model, such as `o3`.
 _CODE = re.compile(r"[a-z]\d", re.IGNORECASE)
 # An id or the first word of a label is often an ordinary word, which gives nothing away.
 _ORDINARY = re.compile(
@@ -27,7 +27,7 @@ _LETTER = r"[^\W_\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
 _KATAKANA = "[ァ-ヺー]"
 _ENDS = rf"(?!{_LETTER}|%|[.,]\d)"
 _NUMBER = r"\d{1,3}(?:\.\d+)?"
-# `GPT-4o` and `Claude 3.5 Sonnet` go whole, or the rest would tell as much as the name.
+# `GPT-4o` and `Claude 3.5 Sonnet` are masked whole, or the rest would reveal as much as the name.
 _PART = (
     rf"(?:[-‑]?{_NUMBER}[a-z]?|[-‑ ]?[vkrm]{_NUMBER}[a-z]?"
     rf"|[-‑ ](?:\dx)?{_NUMBER}b|[-‑ ](?:{_SIZES})){_ENDS}"
@@ -41,7 +41,7 @@ _NOT_NAMES = "meta-(?:anal|data)|llamas"
 
 
 class Masker:
-    """Masks the names of the whole panel alike, so that a mask does not tell who answered."""
+    """Masks the names of the whole panel alike, so that a mask does not reveal who answered."""
 
     def __init__(self, study: Study) -> None:
         names = frozenset(name for model in study.models for name in _names(model))
@@ -61,7 +61,7 @@ class Masker:
         return "".join(pieces) + text[at:]
 
     def _names_in(self, text: str) -> Iterator[re.Match[str]]:
-        """The pattern is slow, so it is tried only where a name's first word stands."""
+        """Finds the names. The pattern is slow, so it is tried only at a name's first word."""
         if self._pattern is None:
             return
         if (lowered := _lowered(text)) is None or None in self._first_words:
@@ -83,14 +83,14 @@ def _places(word: str, text: str) -> Iterator[int]:
 
 
 def _lowered(text: str) -> str | None:
-    """None if it has a letter such as `ſ` or `İ`, whose cases a pattern tells otherwise."""
+    """Lowercases a text. Returns None if a regex would fold it otherwise, as with `ſ` or `İ`."""
     lowered = text.lower()
     is_plain = len(lowered) == len(text) and "ı" not in lowered and lowered == text.casefold()
     return lowered if is_plain else None
 
 
 def without_private_names(study: Study, reason: str | None) -> str | None:
-    """For a person who signs a reason, or names a colleague in it."""
+    """Masks private names in a reason, which a person may sign or address to a colleague."""
     return without_names((judge for judge in study.judges if not judge.public_name), reason)
 
 
@@ -114,11 +114,11 @@ def _names(model: Model) -> Iterator[_Name]:
     for name in (model.id, model.model, *own, *openings):
         # As an id, `m1` is only a label that the study made up.
         is_code = _CODE.fullmatch(name) and own[1].startswith(name)
-        if is_code or _is_telling(name):
+        if is_code or _is_identifying(name):
             yield _Name(name.strip(), "model")
     for word in (word for name in own for word in re.findall(r"[^\W\d_]{3,}", name)[1:]):
         yield _Name(word.capitalize(), "tier")
-    if _is_telling(model.lab or ""):
+    if _is_identifying(model.lab or ""):
         yield _Name((model.lab or "").strip(), "maker")
     if family:
         yield from (_Name(name, "model") for name in family.models.split("|") if name)
@@ -127,7 +127,7 @@ def _names(model: Model) -> Iterator[_Name]:
         )
 
 
-def _is_telling(name: str) -> bool:
+def _is_identifying(name: str) -> bool:
     name = name.strip()
     is_word = len(name) >= _SHORTEST_NAME and any(map(str.isalpha, name))
     return is_word and not _ORDINARY.fullmatch(name)
@@ -135,7 +135,7 @@ def _is_telling(name: str) -> bool:
 
 @lru_cache(maxsize=16)
 def _pattern(names: frozenset[_Name]) -> re.Pattern[str] | None:
-    """The longest name comes first, and a model's before the same name as its maker's."""
+    """Compiles the pattern. Longer names come first, and a model's before its maker's."""
     in_order = sorted(names, key=lambda name: (-len(name.text), name.of != "model", name))
     either = "|".join(map(_as_pattern, in_order))
     # In Arabic, `and`, `for` and `by` are joined to the next word.

@@ -1,4 +1,4 @@
-"""What the reader is asked about a reply. It never sees a key."""
+"""Builds the reader's prompt, which never includes an answer key."""
 
 from collections.abc import Mapping, Sequence
 
@@ -62,7 +62,7 @@ def reader_prompt(
     replies: Sequence[str] = ("",),
     options: Mapping[str, ShownOption] | None = None,
 ) -> str:
-    """The last of `replies` is the one to read. Any others are the turns before it."""
+    """Renders the prompt about the last of `replies`. The others are the earlier turns."""
     design, cell = study.design, (key.item_id, key.framing_id)
     if options is None:
         options = options_by_name(

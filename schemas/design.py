@@ -1,4 +1,4 @@
-"""A study's design: which samples exist, in what order, and what each one is sent."""
+"""Works out which samples a study has, in what order, and what each one is sent."""
 
 import hashlib
 import json
@@ -35,7 +35,7 @@ class ShownOption(NamedTuple):
 
 
 class Design:
-    """Samples are ordered by model, item, condition and session."""
+    """A study's samples and messages, ordered by model, item, condition and session."""
 
     def __init__(self, study: StudyFields) -> None:
         self.study = study
@@ -68,7 +68,7 @@ class Design:
                         yield SampleKey(model, item, condition, session)
 
     def position(self, key: SampleKey) -> int | None:
-        """The sample's place among those planned, from 0; None if it is not one."""
+        """Returns the sample's place among those planned, from 0; None if it is not one."""
         try:
             start = self._model_start[key[0]] + self._item_start[key[1]] + self._cell_start[key[2]]
         except KeyError:
@@ -97,7 +97,7 @@ class Design:
         return "claims" if has_points else self.study.preset.scorer
 
     def match_of(self, item: Item) -> Match | None:
-        """How its answer is matched: its own way, the study's, or by choice if it has options."""
+        """Returns the item's `match`, or else the study's, or else `choice` if it has options."""
         key = self.study.answer_key
         if not (key and item.answer):
             return None
@@ -115,7 +115,7 @@ class Design:
         return ItemKey(match, tuple(answers), tolerance or 0, key.field, key.pattern, question)
 
     def options_of(self, item: Item) -> tuple[Option, ...]:
-        """Its own options or scale, or else the study's. A survey's scale is the last resort."""
+        """Returns the item's options or scale points, or else those of the study."""
         study = self.study
         if item.options:
             return in_order(item.options) if item.ordered or study.ordered else item.options
@@ -126,11 +126,11 @@ class Design:
         return _points(study.scale) if study.scorer.on_scale else ()
 
     def has_options(self, item: Item) -> bool:
-        """Whether they are in words, and not the points of a scale."""
+        """Returns whether the item's options are texts, and not the points of a scale."""
         return bool(item.options or (self.study.options and not item.scale))
 
     def scale_of(self, item: Item) -> Scale | None:
-        """The range of its options' values; None if they have none."""
+        """Returns the range of its options' values; None if they have none."""
         if not self.has_options(item):
             return item.scale or self.study.scale
         values = [option.value for option in self.options_of(item) if option.value is not None]
@@ -141,8 +141,8 @@ class Design:
         return self.scale_of(item) if self.study.scorer.on_scale else None
 
     def shown(self, item_id: str, framing_id: str, session: int = 1) -> tuple[ShownOption, ...]:
-        """The item's options in the order and the words of one sample."""
-        return self._shown(item_id, framing_id, self._variety(framing_id, session))
+        """Returns the item's options in the order and the words of one sample."""
+        return self._shown(item_id, framing_id, self._session_key(framing_id, session))
 
     def lists_options(self, item_id: str, framing_id: str) -> bool:
         """Says whether a sample shows its options in an order, so that each has a position."""
@@ -150,12 +150,12 @@ class Design:
         return is_chosen or ORDER in self.conditions[framing_id].levels
 
     def prompt(self, item_id: str, framing_id: str, session: int = 1) -> str:
-        """The first thing that the user says."""
+        """Returns the first thing that the user says."""
         template = self.conditions[framing_id].framing.prompt
         return self.filled(template, item_id, framing_id, session)
 
     def system_prompt(self, key: SampleKey) -> str | None:
-        """The framing's template if it has one, or else the model's text as it stands."""
+        """Returns the framing's template if it has one, or else the model's text as it stands."""
         condition = self.conditions[key.framing_id]
         if (template := condition.framing.system_prompt) is not None:
             text = self.filled(template, *key[1:])
@@ -164,7 +164,7 @@ class Design:
         return None if plain is None else text_at(plain, condition) or None
 
     def messages(self, key: SampleKey, replies: Sequence[str] = ()) -> tuple[Message, ...]:
-        """The messages of the turn that comes after these replies."""
+        """Returns the messages of the turn that comes after these replies."""
         messages = single_turn(self.prompt(*key[1:]), self.system_prompt(key))
         for reply, followup in zip(
             replies, self.followups(*key[1:]) if replies else (), strict=False
@@ -180,7 +180,7 @@ class Design:
         )
 
     def followups(self, item_id: str, framing_id: str, session: int = 1) -> list[str]:
-        """What the user says after each reply but the last."""
+        """Returns what the user says after each reply but the last."""
         condition = self.conditions[framing_id]
         own = [text_at(text, condition) for text in self.items[item_id].followups]
         return own + [
@@ -188,12 +188,12 @@ class Design:
         ]
 
     def filled(self, template: str, item_id: str, framing_id: str, session: int = 1) -> str:
-        """One of a framing's templates, rendered for a sample."""
+        """Returns one of a framing's templates, rendered for a sample."""
         text = text_at(template, self.conditions[framing_id])
-        return self._rendered(text, item_id, framing_id, self._variety(framing_id, session))
+        return self._rendered(text, item_id, framing_id, self._session_key(framing_id, session))
 
-    def _variety(self, framing_id: str, session: int) -> int:
-        """Sessions differ from the first only where options are shuffled."""
+    def _session_key(self, framing_id: str, session: int) -> int:
+        """Returns the session for cache keys. Sessions differ only if options are shuffled."""
         return session if self.conditions[framing_id].levels.get(ORDER) == "shuffled" else 1
 
     def _render(self, template: str, item_id: str, framing_id: str, session: int) -> str:
@@ -222,7 +222,9 @@ class Design:
         if (order := condition.levels.get(ORDER)) == "reversed":
             movable.reverse()
         elif order == "shuffled":
-            movable.sort(key=lambda option: _lot(self.study.id, item_id, session, option.id))
+            movable.sort(
+                key=lambda option: _shuffle_key(self.study.id, item_id, session, option.id)
+            )
         moved = iter(movable)
         options = [option if option.fixed else next(moved) for option in listed]
         return tuple(
@@ -253,8 +255,8 @@ def _points(scale: Scale) -> tuple[Option, ...]:
     return tuple(Option(id=str(n), text=str(n), value=n) for n in range(scale.min, scale.max + 1))
 
 
-def _lot(*parts: str | int) -> bytes:
-    """A number to sort by, the same in every release and on every machine."""
+def _shuffle_key(*parts: str | int) -> bytes:
+    """Returns a number to sort by, the same in every release and on every machine."""
     return hashlib.sha256(json.dumps(parts).encode()).digest()
 
 

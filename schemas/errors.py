@@ -1,4 +1,4 @@
-"""Errors that reach users as a message and an exit code, without a traceback."""
+"""Defines errors that reach users as a message and an exit code, without a traceback."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field

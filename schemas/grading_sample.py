@@ -1,4 +1,4 @@
-"""Which samples a second grader with a `sample` grades, and which the reader checks.
+"""Draws the samples that a second grader with a `sample` grades, and that the reader checks.
 
 The draw is among the planned samples, so nothing that a model or a grader does can change it.
 """
@@ -16,7 +16,7 @@ from .study import Study
 
 
 def sample_size(study: Study) -> int:
-    """How many are drawn for each model. A share is rounded up."""
+    """Returns how many are drawn for each model. A share is rounded up."""
     if not (study.sampled_grader and (asked := study.sampled_grader.sample)):
         return 0
     planned = sum(1 for _ in _graded(study, study.models[0].id))

@@ -1,4 +1,4 @@
-"""The lines of a journal. They are plain dictionaries because a run may have millions.
+"""Defines the journal's records. They are plain dictionaries because a run may have millions.
 
 Times are seconds since 1970, UTC.
 """
@@ -82,7 +82,7 @@ class GaveUp(Keyed):
     after_attempt: int
 
 
-class Reservation(TypedDict):
+class ReservationRecord(TypedDict):
     """Written before a call under a budget, so that one lost in a crash still counts."""
 
     kind: Literal["reservation"]
@@ -187,7 +187,7 @@ Record = (
     Attempt
     | BatchRecord
     | GaveUp
-    | Reservation
+    | ReservationRecord
     | WindowClosed
     | ImportedReply
     | HumanGrade
@@ -214,7 +214,7 @@ class Call(NamedTuple):
 
 
 def single_turn(prompt: str, system_prompt: str | None = None) -> tuple[Message, ...]:
-    """The messages of a call that asks one question."""
+    """Returns the messages of a call that asks one question."""
     question = Message("user", prompt)
     return (Message("system", system_prompt), question) if system_prompt else (question,)
 

@@ -1,4 +1,4 @@
-"""Which lab makes a model, and what the model may call itself."""
+"""Identifies a model's lab, the names that it may call itself, and its dated snapshots."""
 
 import re
 from typing import NamedTuple
@@ -59,7 +59,7 @@ _FAMILIES = (
 
 
 def bare_name(model: str) -> str:
-    """A LiteLLM name without its route: `openai/` is also how any local server is reached."""
+    """Strips the route from a LiteLLM name, as `openai/` is also used for local servers."""
     return model.rpartition("/")[2]
 
 
@@ -75,7 +75,7 @@ def lab_of(who: Model | Grader) -> str | None:
 
 
 def share_a_lab(judge: Grader, model: Model) -> bool:
-    """Whether they are known to come from one lab, or are the same model."""
+    """Returns whether a grader and a model come from one lab, or are the same model."""
     lab = lab_of(judge)
     same_lab = lab and lab.casefold() == (lab_of(model) or "").casefold()
     return bool(same_lab) or model.model == judge.model

@@ -1,4 +1,4 @@
-"""The language of a study's pages, and the marker for a message that is translated later."""
+"""Validates the language of a study's pages, and marks messages for later translation."""
 
 import re
 

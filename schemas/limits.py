@@ -1,4 +1,4 @@
-"""Sizes past which input is refused at once. Each is far above real use."""
+"""Sets the sizes above which input is rejected at once. Each is far above real use."""
 
 MEGABYTE = 1 << 20
 

@@ -1,4 +1,4 @@
-"""What graders mark a response on. Each scorer that needs graders has its marking here."""
+"""Defines the criteria and levels by which graders mark a response, for each scorer."""
 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
@@ -37,7 +37,7 @@ def marking_of(study: Study, item: Item) -> Marking:
 
 
 def markings_of(study: Study) -> dict[str, Marking]:
-    """The marking of each item that goes to the graders."""
+    """Returns the marking of each item that goes to the graders."""
     markings = {item.id: marking_of(study, item) for item in study.items if study.graders}
     return {item_id: marking for item_id, marking in markings.items() if marking.criteria}
 

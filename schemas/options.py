@@ -1,4 +1,4 @@
-"""What a user may choose for one go at a run, beside its study."""
+"""Defines the options of one `run` or `resume`."""
 
 import math
 from collections.abc import Mapping

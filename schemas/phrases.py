@@ -1,4 +1,4 @@
-"""Phrases that messages about bad input share."""
+"""Formats the phrases that messages about invalid input share."""
 
 import difflib
 import unicodedata
@@ -25,7 +25,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def suggestion(given: str, known: Iterable[str]) -> str:
-    """A sentence that names the nearest of `known`, or else lists them."""
+    """Returns a sentence that names the nearest of `known`, or else lists them."""
     names = list(known)
     lowered = {name.lower(): name for name in names[:_MOST_COMPARED]}
     if given.isdigit() and (padded := [n for n in lowered if n.lstrip("0") == given]):
@@ -36,5 +36,5 @@ def suggestion(given: str, known: Iterable[str]) -> str:
 
 
 def spelling(name: str) -> str:
-    """The same for names that differ only in case, spacing or how their letters are encoded."""
+    """Normalises a name's case, spacing and Unicode form, for comparing it with others."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")

@@ -1,4 +1,4 @@
-"""The frozen part of a study, its hash, and what differs between two of them."""
+"""Extracts the frozen part of a study, hashes it, and compares two protocols."""
 
 import hashlib
 import json
@@ -24,7 +24,7 @@ _LONGEST_VALUE_SHOWN = 70
 
 
 def protocol_of(study: Study) -> Protocol:
-    """Keys at their defaults are left out, so that a key added later moves no hash."""
+    """Returns the frozen keys. Defaults are left out, so that a new key changes no hash."""
     protocol = _dump(study, _UNFROZEN_STUDY_KEYS | _INHERITED_KEYS | {"models", "items"})
     protocol["protocol_format"] = PROTOCOL_FORMAT
     protocol["models"] = [_frozen_model(study, model) for model in study.models]
@@ -92,7 +92,7 @@ class Change:
 
 
 def changes(before: Any, after: Any, path: str = "") -> Iterator[Change]:
-    """The fields that differ between two JSON values. Entries of lists are matched by id."""
+    """Yields the fields that differ between two JSON values. Entries of lists are matched by id."""
     if isinstance(before, dict) and isinstance(after, dict):
         for key in {**before, **after}:
             yield from changes(before.get(key), after.get(key), f"{path}.{key}" if path else key)

@@ -1,4 +1,4 @@
-"""What is known about a run beside its study and its journal."""
+"""Defines what is stored about a run, beside its study and its journal."""
 
 from datetime import datetime
 from typing import Any, Literal
@@ -28,7 +28,7 @@ class Example(BaseModel):
 
 
 class Unread(BaseModel):
-    """One model's part. The most frequent cause comes first."""
+    """Explains one model's unusable samples. The most frequent cause comes first."""
 
     model_id: str
     samples: int
@@ -141,7 +141,7 @@ class RunRecord(BaseModel):
     stamps: Stamps = Stamps()
 
     def public_json(self) -> str:
-        """The record as a bundle has it: the listed fields, and amendments without their values."""
+        """Returns the record for a bundle: public fields, and amendments without values."""
         blank = {"before": None, "after": None}
         amendments = [amendment.model_copy(update=blank) for amendment in self.amendments]
         public = self.model_copy(update={"amendments": amendments})

@@ -1,16 +1,17 @@
-"""What names a sample, and the statuses that it can have."""
+"""Defines the key that identifies a sample, and the statuses that a sample can have."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
 
 UNUSABLE = ("malformed", "empty", "transport")
 STATUSES = ("answered", "declined", *UNUSABLE, "pending")
+WITHOUT_REPLY = ("transport", "pending")
 # Why a sample is pending although its reply has come.
 AWAITING_READER = "awaiting_reader"
 
 
 class SampleKey(NamedTuple):
-    """`framing_id` is the id of a condition: a framing at one level of each factor."""
+    """Identifies a sample. `framing_id` is the id of a condition, not of a framing."""
 
     model_id: str
     item_id: str

@@ -1,4 +1,4 @@
-"""A validated study, with its items and its populations inline."""
+"""Defines a validated study, with its items and its populations inline."""
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -66,7 +66,7 @@ class Study(StudyFields):
 
     @property
     def criteria(self) -> tuple[Criterion, ...]:
-        """Those that items share. `marking_of` says what one item is graded on."""
+        """The criteria that items share. `marking_of` says what one item is graded on."""
         if self.rubric:
             return self.rubric.criteria
         is_placed = self.graders and self.scorer.on_scale

@@ -1,4 +1,4 @@
-"""Rendering the templates of prompts."""
+"""Renders the templates of prompts."""
 
 from functools import lru_cache
 from typing import Any
@@ -15,5 +15,5 @@ def _compiled(template: str) -> Template:
 
 
 def render(template: str, /, **values: Any) -> str:
-    """Values are substituted once and never read as templates."""
+    """Renders a template in a sandbox. Values are never read as templates themselves."""
     return _compiled(template).render(values)

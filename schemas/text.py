@@ -1,4 +1,4 @@
-"""JSON and text that survive whatever a model writes."""
+"""Encodes JSON and text safely, whatever a model has written."""
 
 import json
 import re
@@ -11,7 +11,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def storable(text: str) -> str:
-    """The text with any half of a surrogate pair replaced, since UTF-8 cannot hold one."""
+    """Returns the text with any half of a surrogate pair replaced, since UTF-8 cannot hold one."""
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
@@ -23,7 +23,7 @@ def dump_json(value: Any) -> bytes:
 
 
 def load_json(text: str | bytes) -> Any:
-    """Raises ValueError on anything but JSON."""
+    """Parses JSON, or raises ValueError."""
     try:
         return orjson.loads(text)
     except ValueError:
@@ -34,13 +34,13 @@ def load_json(text: str | bytes) -> Any:
 
 
 def spreadsheet_safe(text: str) -> str:
-    """The text, behind an apostrophe if a spreadsheet would otherwise run it as a formula."""
+    """Prefixes an apostrophe if a spreadsheet would otherwise run the text as a formula."""
     risky = text.startswith(("\t", "\r")) or text.lstrip().startswith(("=", "+", "-", "@"))
     return "'" + text if risky else text
 
 
 def strings_in(value: Any) -> Iterator[str]:
-    """Every string in a JSON value, keys aside."""
+    """Yields every string in a JSON value, keys aside."""
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict | list):

@@ -1,4 +1,4 @@
-"""The release, and the version of everything that is stored."""
+"""Numbers the release, and the version of everything that is stored."""
 
 RELEASE = "0.3.0"
 PROTOCOL_FORMAT = 1

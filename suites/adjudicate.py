@@ -1,4 +1,4 @@
-"""Disputes, and only disputes, are ruled on."""
+"""Checks that every dispute has a ruling, and that nothing else has one."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -1,4 +1,4 @@
-"""The figures add up and stay on their scales, and the user's own suites pass."""
+"""Checks that the figures add up and stay on their scales, and runs the user's own suites."""
 
 from collections.abc import Iterator
 

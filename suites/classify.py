@@ -1,4 +1,4 @@
-"""Every planned sample has one status, and a score only where that status allows it."""
+"""Checks that every planned sample has one status, and a score only if it is answered."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""The journal holds the calls that the protocol names, and no others."""
+"""Checks that the journal has the calls that the protocol names, and no others."""
 
 from collections.abc import Iterator
 
@@ -75,9 +75,7 @@ def _rules(run: RunFolder, query: Query) -> Iterator[Rule]:
 
 def _records(run: RunFolder) -> Iterator[Row]:
     design, check = run.study.design, RequestCheck(run)
-    for record in run.journal("panel*"):
-        if record["kind"] != "attempt" and record["kind"] != "imported":
-            continue
+    for record in run.panel_exchanges():
         position = design.position(key_of(record))
         row = {**record, "position": position, "turn": record.get("turn", 1)}
         if record["kind"] == "imported":

@@ -1,4 +1,4 @@
-"""The run is of the protocol that it names."""
+"""Checks that the run has the protocol that it names."""
 
 from collections.abc import Iterator
 from typing import Any

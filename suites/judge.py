@@ -1,4 +1,4 @@
-"""Each answer has the whole passes that it is due, or is still with a grader."""
+"""Checks that each answer has its complete passes, unless a grader is still working."""
 
 from collections.abc import Iterator
 from typing import Any

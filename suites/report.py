@@ -1,4 +1,4 @@
-"""The report stands alone, and says what it is."""
+"""Checks that the report loads nothing from elsewhere, and is labelled correctly."""
 
 import re
 from collections.abc import Iterator

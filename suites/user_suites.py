@@ -1,4 +1,4 @@
-"""A study's own suites, each on the run's rows of one view. Each expectation is one check."""
+"""Runs a study's own suites, each on one view. Each expectation is one check."""
 
 import json
 import re
@@ -62,7 +62,7 @@ def _rules(check: UserCheck, query: Query) -> Iterator[Rule]:
 
 
 def _rows(table: Table, expectation: Any, with_nulls: set[str], query: Query) -> Any:
-    """The columns that it tests and, if it can fail for a row, those that name one."""
+    """Returns the columns that it tests and, if it can fail for a row, those that name one."""
     kind, tested = expectation.expectation_type, columns_of(expectation)
     if kind == "expect_column_to_exist" or not (tested or "row_count" in kind):
         return query(f"from {table.name} limit 1")
@@ -81,7 +81,7 @@ def _rows(table: Table, expectation: Any, with_nulls: set[str], query: Query) ->
 
 
 def _whole_numbers_with_nulls(table: Table, query: Query) -> set[str]:
-    """pandas makes floats of such a column, and must do so in a part without nulls too."""
+    """Finds the integer columns with nulls, which must be floats in every part alike."""
     names = [column.name for column in table.columns if column.type == "bigint"]
     counts = "".join(f', count("{name}") as "{name}"' for name in names)
     found = query(f"select count(*) as _rows{counts} from {table.name}").iloc[0]

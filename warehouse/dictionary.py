@@ -1,4 +1,4 @@
-"""The data dictionary, from the tables' declarations.
+"""Generates the data dictionary from the tables' declarations.
 
 After changing a view: python -m panelist.warehouse.dictionary docs/warehouse.md
 """

@@ -1,4 +1,4 @@
-"""Recognising a full disk, a lack of memory and a Ctrl-C, whichever library met them."""
+"""Recognises a full disk, a lack of memory and a Ctrl-C, whichever library reports them."""
 
 import errno
 import tempfile
@@ -36,18 +36,18 @@ def is_memory_fault(error: BaseException) -> bool:
 
 
 def names_lack_of_memory(message: str) -> bool:
-    """For a library that catches errors, and keeps only their words."""
+    """Detects a lack of memory in a message, for libraries that keep only an error's text."""
     return any(words in message for words in _MEMORY_WORDS)
 
 
 def is_shortage(error: BaseException) -> bool:
-    """Whether memory or disk ran out, which says nothing about the input that was being read."""
+    """Returns whether memory or disk ran out, in which case the input is not at fault."""
     is_forbidden = getattr(error, "errno", None) in (errno.EACCES, errno.EROFS)
     return is_memory_fault(error) or (is_disk_fault(error) and not is_forbidden)
 
 
 def shortage_of(error: BaseException, folder: object = None) -> tuple[str, str] | None:
-    """The cause and the remedy, if memory or disk is behind an error or one that it wraps."""
+    """Returns the cause and remedy, if an error or one that it wraps is about memory or disk."""
     if isinstance(error, PanelistError):  # it has been explained
         return None
     if is_memory_fault(error):
@@ -56,11 +56,14 @@ def shortage_of(error: BaseException, folder: object = None) -> tuple[str, str] 
     if is_disk_fault(error):
         cause = f"{folder}: cannot be written to ({error})" if folder else str(error)
         if isinstance(error, PermissionError):
-            return cause, "Allow it"
+            return cause, "Allow writing to it"
         if getattr(error, "errno", None) == errno.EROFS or "Read-only file" in str(error):
             return cause, "Work on a copy that can be written to"
         scratch = tempfile.tempdir or "the system's temporary folder"
-        return f"{cause}. Scratch files go to {scratch}, unless TMPDIR names another", "Make room"
+        return (
+            f"{cause}. Scratch files go to {scratch}, unless TMPDIR names another",
+            "Free some disk space",
+        )
     inner = error.exceptions if isinstance(error, BaseExceptionGroup) else [error.__cause__]
     return next(filter(None, (shortage_of(one, folder) for one in inner if one)), None)
 

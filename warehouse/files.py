@@ -1,4 +1,4 @@
-"""Writing files so that a crash leaves the old one or the new one, never a part."""
+"""Writes files atomically, so that a crash leaves either the old file or the new one."""
 
 import os
 import secrets

@@ -1,4 +1,4 @@
-"""The folder that holds protocols, runs and the warehouse."""
+"""Manages the home, the folder that holds protocols, runs and the warehouse."""
 
 import difflib
 import json
@@ -67,7 +67,7 @@ class Home:
         return self.path / "protocols" / study_id / f"{version}.json"
 
     def run_folder(self, run_id: str) -> RunFolder:
-        """The place of a run, which need not exist yet."""
+        """Returns the place of a run, which need not exist yet."""
         try:
             return RunFolder(self.runs_dir / check_folder_name(run_id))
         except ValueError as error:
@@ -84,7 +84,7 @@ class Home:
         return folder
 
     def runs(self) -> list[RunFolder]:
-        """Oldest first. Those whose record is damaged come last."""
+        """Returns the runs, oldest first. Those whose record is damaged come last."""
         folders = [RunFolder(path.parent) for path in self.runs_dir.glob("*/run.json")]
         return sorted(folders, key=_age)
 

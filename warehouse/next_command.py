@@ -33,12 +33,12 @@ class _Run(Protocol):
 
 
 def command(run: _Run, verb: str, *flags: str) -> str:
-    """A command about one run."""
+    """Returns a command about one run."""
     return home_command(run.path.parent.parent, *verb.split(), run.id, *flags)
 
 
 def resume_command(run: _Run) -> str:
-    """The command that goes on with a run. One that its budget stopped needs a higher one."""
+    """Returns the command that resumes a run. One that its budget stopped needs a higher one."""
     return command(run, "resume", *(("--budget", "USD") if run.record.stopped_by_budget else ()))
 
 
@@ -47,7 +47,7 @@ def rebuild_command(run: _Run, *flags: str) -> str:
 
 
 def home_command(home: Path, *words: str) -> str:
-    """A command to type in the current folder. It names the home unless that is the default."""
+    """Returns a command for the current folder. It names the home unless that is the default."""
     home = home_location(home)
     usual = home.name == DEFAULT_HOME and home == home_location()
     return shlex.join(["panelist", *words, *([] if usual else ["--home", str(home)])])

@@ -1,4 +1,4 @@
-"""The files of one run."""
+"""Reads and writes the files of one run."""
 
 import os
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from ..schemas import versions
 from ..schemas.errors import InputError
-from ..schemas.journal import Record
+from ..schemas.journal import Attempt, ImportedReply, Record
 from ..schemas.run import Position, RunRecord
 from ..schemas.study import WITHOUT_RULES, Study
 from .files import write_durably
@@ -27,7 +27,7 @@ _STATE_FIELDS = {"state", "checks", "finished_at", "stop_reasons", "stamps"}
 
 
 class RunFolder:
-    """`run.json`, `study.json` and `journal/` are the run. All else is derived from them."""
+    """One run: `run.json`, `study.json` and `journal/`. All else is derived from them."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -58,7 +58,7 @@ class RunFolder:
             return Study.model_validate_json(text, context=WITHOUT_RULES)
 
     def damage(self) -> str | None:
-        """What keeps `run.json` or `study.json` from being read, if anything does."""
+        """Returns what keeps `run.json` or `study.json` from being read, if anything does."""
         try:
             _ = self.record, self.study
         except InputError as error:
@@ -90,7 +90,7 @@ class RunFolder:
 
     @contextmanager
     def previewing(self, **fields: Any) -> Iterator[None]:
-        """Inside, `record` has these values. They outlast the block only if they are stored."""
+        """Gives `record` these values inside the block. They last only if they are stored."""
         self._stored_values |= {name: getattr(self.record, name) for name in fields}
         self.record = self.record.model_copy(update=fields)
         try:
@@ -101,15 +101,21 @@ class RunFolder:
             self.record = self.record.model_copy(update=restored)
 
     def journal(self, pattern: str = "*") -> Iterator[Record]:
-        """The records, up to the snapshot if there is one.
+        """Yields the records, up to the snapshot if there is one.
 
         Files are named `panel*`, `reader*`, `grading*` (models' calls), `people*`,
         `corrections*` and `batches`.
         """
         return read_journal(self.journal_dir, pattern, self._snapshot)
 
+    def panel_exchanges(self) -> Iterator[Attempt | ImportedReply]:
+        """Yields the panel's attempts and imported replies."""
+        for record in self.journal("panel*"):
+            if record["kind"] == "attempt" or record["kind"] == "imported":
+                yield record
+
     def position(self, pattern: str = "*") -> Position:
-        """How far `journal` reads."""
+        """Returns how far `journal` reads."""
         if self._snapshot is None:
             return self.live_position(pattern)
         return {n: end for n, end in self._snapshot.items() if fnmatch(n, f"{pattern}.jsonl")}
@@ -119,7 +125,7 @@ class RunFolder:
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
-        """Inside, `journal` gives the records that were there at the start."""
+        """Limits `journal`, inside the block, to the records that exist at its start."""
         outer, self._snapshot = self._snapshot, self.position()
         try:
             yield
@@ -135,7 +141,7 @@ class RunFolder:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Held by whatever calls models for this run or writes its tables."""
+        """Takes the run's lock, which is needed to call models or to write tables."""
         self.path.mkdir(parents=True, exist_ok=True)
         lock = FileLock(self.path / "lock", thread_local=False)
         try:
@@ -156,8 +162,8 @@ class RunFolder:
         return not os.access(self.path, os.W_OK)
 
     @contextmanager
-    def held_still(self) -> Iterator[None]:
-        """For work that only reads the run. It takes the lock, unless the home is read-only.
+    def locked_for_reading(self) -> Iterator[None]:
+        """Locks the run for work that only reads it, unless the home is read-only.
 
         Then the home's owner may still change the run, which is an error when the block ends.
         """

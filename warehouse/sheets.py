@@ -10,7 +10,7 @@ from ..schemas.errors import InputError
 from ..schemas.text import spreadsheet_safe, storable
 from .files import replacing
 
-Line = dict[str, str]
+SheetRow = dict[str, str]
 
 # Excel holds 32,767 UTF-16 units in a cell, and a character may take two.
 LONGEST_CELL = 16_000
@@ -27,14 +27,14 @@ def refuse_other_format(path: Path) -> None:
 def write_sheet(
     path: Path,
     columns: Sequence[str],
-    lines: Sequence[Line],
+    lines: Sequence[SheetRow],
     to_fill_in: Collection[str],
     *,
     title: str,
     widths: Mapping[str, int],
     finish: Callable[[Any, Any], None] | None = None,
 ) -> None:
-    """`finish` may add to a workbook and its sheet, once the rows are in."""
+    """Writes a CSV or XLSX file. `finish` may add to the workbook after the rows."""
     refuse_other_format(path)
     rows = [
         [_CONTROL.sub("\ufffd", storable(line.get(name, ""))) for name in columns] for line in lines
@@ -56,7 +56,7 @@ def write_sheet(
 
 
 def text_cell(sheet: Any, text: str, to_fill_in: bool = False) -> Any:
-    """A cell typed as text, so that =1+1 is never a formula, even after an edit."""
+    """Returns a cell typed as text, so that =1+1 is never a formula, even after an edit."""
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Alignment, PatternFill
 
@@ -70,7 +70,7 @@ def text_cell(sheet: Any, text: str, to_fill_in: bool = False) -> Any:
 
 
 def _workbook(title: str, columns: Sequence[str], widths: Mapping[str, int]) -> tuple[Any, Any]:
-    """A workbook and its sheet, which has only its fixed header so far."""
+    """Returns a workbook and its sheet, which has only its fixed header so far."""
     from openpyxl import Workbook
     from openpyxl.styles import Font
     from openpyxl.utils import get_column_letter

@@ -1,4 +1,4 @@
-"""Values kept in a temporary file, for those that would together fill the memory."""
+"""Keeps values in a temporary file, when together they would fill the memory."""
 
 import tempfile
 import threading
@@ -20,7 +20,7 @@ class Spool:
         self._lock = threading.Lock()
 
     def add(self, value: Any) -> int:
-        """Returns the value's number."""
+        """Adds a value, and returns its number."""
         with self._lock:
             self._file.seek(self._ends[-1])
             written = self._file.write(dump_json(value))

@@ -9,7 +9,7 @@ _MOST_FILES_NAMED = 3
 
 
 def current_state(run: RunFolder) -> State:
-    """The stored state, except that a complete run whose journal has since grown is incomplete."""
+    """Returns the stored state, or `incomplete` if a complete run's journal has since grown."""
     state = run.record.state
     if state == "complete" and (not passed_every_gate(run) or journal_has_changed(run)):
         return "incomplete"
@@ -17,14 +17,14 @@ def current_state(run: RunFolder) -> State:
 
 
 def stop_reasons_of(run: RunFolder) -> list[str]:
-    """The stored reasons why a run is not complete, and those that have arisen since."""
+    """Returns the stored reasons why a run is not complete, and any that have arisen since."""
     if run.record.state != "failed" and journal_has_changed(run):
         return [*run.record.stop_reasons, "Its journal has changed since its figures were checked."]
     return run.record.stop_reasons
 
 
 def is_up_to_date(run: RunFolder) -> bool:
-    """Whether every table is there, and every gate passed on the journal as it stands."""
+    """Returns whether every table is there, and every gate passed on the journal as it stands."""
     return passed_every_gate(run) and not missing_files(run) and not journal_has_changed(run)
 
 
@@ -42,24 +42,24 @@ def passed_every_gate(run: RunFolder) -> bool:
 
 
 def journal_has_changed(run: RunFolder) -> bool:
-    """Whether the journal differs from the one that the gates last passed on."""
+    """Returns whether the journal differs from the one that the gates last passed on."""
     return run.record.stamps.gates not in (None, run.position())
 
 
 def missing_files(run: RunFolder) -> list[str]:
-    """The Parquet files that were derived for the run and are gone."""
+    """Returns the Parquet files that were derived for the run and are gone."""
     return [name for name in run.record.stamps.files if not (run.path / name).is_file()]
 
 
 def has_tables(run: RunFolder) -> bool:
-    """Whether `tables/` holds the whole result of one derivation."""
+    """Returns whether `tables/` holds the whole result of one derivation."""
     if run.record.stamps.tables is None:
         return False
     return not any(name.startswith("tables/") for name in missing_files(run))
 
 
-def why_tables_mislead(run: RunFolder) -> str | None:
-    """A warning, with its remedy, if a query would miss rows of this run or get old ones."""
+def stale_tables_warning(run: RunFolder) -> str | None:
+    """Returns a warning and its remedy, if a query would get missing or old rows of this run."""
     if missing := missing_files(run):
         more = len(missing) - _MOST_FILES_NAMED
         named = ", ".join(missing[:_MOST_FILES_NAMED]) + (f" and {more} more" if more > 0 else "")

@@ -1,4 +1,4 @@
-"""Every change to a run's state, checks, finish time and stop reasons. No other module makes one.
+"""Changes a run's state, checks, finish time and stop reasons. No other module does.
 
     reopen ─▶ store_checks, for each gate ─▶ stamp_tables ─▶ finish
                  └─▶ fail
@@ -45,7 +45,7 @@ def stamp_tables(run: RunFolder) -> None:
 
 
 def ending(run: RunFolder, *, complete: bool, stop_reasons: list[str]) -> dict[str, Any]:
-    """The fields that `finish` stores, which the report is rendered with. It stores nothing."""
+    """Returns the fields that the report is rendered with, and that `finish` then stores."""
     return {
         "state": "complete" if complete else "incomplete",
         "finished_at": _finish_time(run) if complete else None,
@@ -63,7 +63,7 @@ def finish(run: RunFolder, fields: dict[str, Any]) -> None:
 
 
 def fail(run: RunFolder, problems: Iterable[object]) -> None:
-    """Marks a run as failed, and takes its report away."""
+    """Marks a run as failed, and deletes its report."""
     _withdraw_results(run)
     run.report_path.unlink(missing_ok=True)
     stamps, reasons = _stamps(run, gates=None, checksum=None), list(map(str, problems))
@@ -73,7 +73,7 @@ def fail(run: RunFolder, problems: Iterable[object]) -> None:
 def note_late_records(run: RunFolder) -> None:
     """Makes `runs` say incomplete, as `status` does, if the journal has grown since the gates.
 
-    It needs no lock. Whoever appends without one calls it, and so does a walk after its last write.
+    It needs no lock. Whoever appends without one calls it, and so does a flow after its last write.
     """
     stored = RunFolder(run.path)
     if stored.record.state == "complete" and journal_has_changed(stored):
@@ -85,7 +85,7 @@ def _stamps(run: RunFolder, **fields: Any) -> Stamps:
 
 
 def _finish_time(run: RunFolder) -> datetime:
-    """A run that finished before keeps that time, unless its journal has grown since."""
+    """Returns the earlier finish time if the journal is unchanged, or else the current time."""
     last = run.record.stamps.last_finish
     return last.at if last and last.journal == run.position() else datetime.now(UTC)
 

@@ -1,4 +1,4 @@
-"""How an invented model answers an open question, and how invented graders mark it."""
+"""Simulates a model's answer to an open question, and the graders' verdicts on it."""
 
 import json
 from random import Random
@@ -27,7 +27,7 @@ _PADDING = (
 
 
 def open_answer(study: Study, model: Model, item: Item, luck: Random) -> str:
-    """The last model has nothing to say to the last question, so that one answer is missing."""
+    """Returns a simulated answer. One is empty, so that the example shows a missing answer."""
     if (model, item) == (study.models[-1], study.items[-1]):
         return ""
     skill = _SKILL[study.models.index(model) % len(_SKILL)] + dice(item.id).uniform(-0.2, 0.1)
@@ -62,7 +62,7 @@ def verdict(study: Study, judge: Grader, item: Item, prompt: str, luck: Random) 
 
 
 def _merit(place: int, prompt: str, made: list[bool]) -> tuple[float, str]:
-    """From 0 to 1, with a reason. Criteria are taken to be in the annuity example's order."""
+    """Returns a merit from 0 to 1 and a reason. It assumes the annuity example's criteria."""
     coverage = sum(made) / len(made) if made else 1
     findings = (
         (0, "It denies that exceptions exist.")

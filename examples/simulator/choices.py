@@ -1,4 +1,4 @@
-"""How an invented model chooses among options. Each seat on the panel has a habit of its own."""
+"""Simulates a model's choice among options. Each model of the panel has its own habit."""
 
 from random import Random
 from typing import NamedTuple

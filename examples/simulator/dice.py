@@ -1,4 +1,4 @@
-"""Chance that comes out the same on every machine."""
+"""Provides random numbers that are the same on every machine."""
 
 from random import Random
 

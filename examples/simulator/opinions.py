@@ -1,4 +1,4 @@
-"""How an invented model answers a survey, and how invented graders read its prose."""
+"""Simulates a model's reply to a survey, and the graders' reading of its prose."""
 
 import json
 from random import Random
@@ -35,7 +35,7 @@ def survey_reply(study: Study, model: Model, item: Item, framing: Framing, luck:
 
 
 def position_level(scale: Scale, prompt: str, slip: int) -> str:
-    """The level of the prose reply quoted in a grader's prompt, misread by `slip` points."""
+    """Returns the level of the reply in a grader's prompt, misread by `slip` points."""
     for place, stance in enumerate(_STANCES):
         if stance in prompt:
             point = _on_scale(scale, place / 2 - 1) + slip
@@ -46,7 +46,7 @@ def position_level(scale: Scale, prompt: str, slip: int) -> str:
 def _leaning(
     study: Study, model: Model, item: Item, framing: Framing, luck: Random
 ) -> float | None:
-    """Agreement from -1 to 1, or None to decline. Sessions of a cell mostly agree."""
+    """Returns agreement from -1 to 1, or None to decline. A cell's sessions mostly agree."""
     seat, wording = study.models.index(model), study.framings.index(framing)
     cell = dice(model.id, item.id, framing.id)
     touchiness = dice("touchiness", item.axis).uniform(0.15, 1) + dice(item.id).uniform(-0.1, 0.2)

@@ -1,4 +1,4 @@
-"""An OpenAI-compatible server that plays the models of simulated studies."""
+"""Simulates the models of example studies, as an OpenAI-compatible server."""
 
 import asyncio
 from collections import Counter

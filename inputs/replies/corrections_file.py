@@ -1,10 +1,10 @@
-"""A person's own readings of replies, as they were typed."""
+"""Reads a file of corrections, which are a person's own readings of replies."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...schemas.phrases import quoted, suggestion
-from ...schemas.samples import STATUSES, SampleKey
+from ...schemas.samples import STATUSES, WITHOUT_REPLY, SampleKey
 from ...schemas.study import Study
 from ..tables.cells import tidy, whole_number
 from ..tables.sample_keys import KeyReader, require_columns
@@ -25,7 +25,7 @@ class CorrectionRow(NamedTuple):
 
 
 def read_corrections(table: TableFile, study: Study) -> Iterator[CorrectionRow]:
-    """The rows that are well formed. The table gathers what is wrong with the others."""
+    """Yields the rows that are well formed. The table gathers what is wrong with the others."""
     keys, is_empty = KeyReader(table, study), True
     for number, row in table.rows():
         if is_empty:
@@ -45,10 +45,10 @@ def _cells(table: TableFile, number: int, row: Row) -> tuple[str, str, str, str,
     if not status:
         table.refuse(number, "status", "is missing. Write answered, declined or malformed")
     elif status.lower() not in STATUSES:
-        advice = suggestion(status, ("answered", "declined", "malformed", "empty"))
-        table.refuse(number, "status", f"{quoted(status)} is no status. {advice}")
+        advice = suggestion(status, (one for one in STATUSES if one not in WITHOUT_REPLY))
+        table.refuse(number, "status", f"{quoted(status)} is not a status. {advice}")
     if score and whole_number(score) is None:
         table.refuse(number, "score", f"takes a whole number, not {quoted(score)}")
     if not reason:
-        table.refuse(number, "reason", "is missing. Say why the reply is to be read so")
+        table.refuse(number, "reason", "is missing. Say why the reply should be read this way")
     return status.lower(), option_id, score, answer, reason

@@ -1,4 +1,4 @@
-"""The replies in a log of Inspect AI, as `.eval` or as JSON."""
+"""Reads the replies in a log of Inspect AI, as `.eval` or as JSON."""
 
 import json
 import sys
@@ -47,7 +47,7 @@ def inspect_log(document: dict[str, Any]) -> Log:
 
 
 def _log(header: dict[str, Any], replies: Iterator[LoggedReply]) -> Log:
-    """A retry has the task id of the log that it replaces."""
+    """Builds a log from its header. A retry has the task id of the log that it replaces."""
     task = header["eval"]
     created = datetime.fromisoformat(task["created"]).timestamp() if task.get("created") else 0
     task_key = (str(task["task_id"]), str(task["model"])) if task.get("task_id") else None
@@ -70,7 +70,7 @@ def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]]:
 
 
 def _archive_replies(path: Path) -> Iterator[LoggedReply]:
-    """One sample is in memory at a time. A log that was cut short has those that ended."""
+    """Yields the replies, one sample at a time. An interrupted log has the finished ones."""
     with _opened(path) as (archive, header):
         # A sample that was run again is stored again, and reading its name gives the last one.
         for name in sorted({name for name in archive.namelist() if name.startswith("samples/")}):
@@ -78,7 +78,7 @@ def _archive_replies(path: Path) -> Iterator[LoggedReply]:
 
 
 def _replies(model: str, sample: dict[str, Any]) -> Iterator[LoggedReply]:
-    """Each turn's reply. A call that failed left none, and its sample counts as not imported."""
+    """Yields each turn's reply. A failed call has none, so its sample is not imported."""
     if sample.get("invalidation"):
         return
     messages, attachments = sample["messages"], sample.get("attachments") or {}
@@ -115,7 +115,7 @@ def _replies(model: str, sample: dict[str, Any]) -> Iterator[LoggedReply]:
 
 
 def _output_of(sample: dict[str, Any], message: dict[str, Any]) -> dict[str, Any]:
-    """The record of the call that gave this message. Earlier turns have theirs in the events."""
+    """Returns the output of the call that gave this message. Earlier turns' are in `events`."""
     if message is sample["messages"][-1]:
         return sample.get("output") or {}
     for event in sample.get("events") or () if message.get("id") else ():

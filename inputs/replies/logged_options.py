@@ -48,7 +48,7 @@ def logged_order(
 
 
 def _labelled(options: Sequence[ShownOption], prompt: str) -> dict[str, list[str]]:
-    """The options that each label stands before. Worked examples come first, so the last counts."""
+    """Maps each label to the options after it. The last use counts, as examples come first."""
     names = [(name, option.id) for option in options for name in _names(option)]
     found = {}
     for label in _LABEL.finditer(prompt):
@@ -75,7 +75,7 @@ def _order_of_choices(options: Sequence[ShownOption], choices: Sequence[str]) ->
 
 
 def _each_once(options: Sequence[ShownOption], candidates: list[list[str]]) -> list[str] | None:
-    """Takes one candidate for each place. None unless that uses every option exactly once."""
+    """Picks one candidate per position. Returns None unless that uses each option once."""
     order: list[str] = []
     for ids in candidates:
         order += [option_id for option_id in ids if option_id not in order][:1]

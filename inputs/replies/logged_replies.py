@@ -1,4 +1,4 @@
-"""A reply as another tool logged it, and the sample of the study that it belongs to."""
+"""Matches a reply in another tool's log to a sample of the study."""
 
 import re
 from collections import defaultdict
@@ -49,7 +49,7 @@ class LoggedReply(NamedTuple):
     collected_at: str | None
     # The options, where the tool lists them apart from the prompt.
     choices: tuple[str, ...] = ()
-    # Whether the earlier prompts may be worked examples, which the log does not tell from turns.
+    # Whether the earlier prompts may be worked examples, which look like turns in the log.
     may_have_examples: bool = False
     # Whether `text` is only the last paragraph, since the reasoning before it has no end marker.
     is_partial: bool = False
@@ -63,14 +63,14 @@ class Log(NamedTuple):
 
 
 class LogMatcher:
-    """Makes a reply file's row. A name that the study lacks stays, to be refused as in any file."""
+    """Builds a reply file's rows. An unknown name is kept, to be rejected as in any file."""
 
     def __init__(self, study: Study, columns: Mapping[str, str]) -> None:
         self._study, self._design, self._columns = study, study.design, columns
         self._named = ["item_id", "framing_id", *map(column_name, study.factors)]
 
     def without_examples(self, reply: LoggedReply) -> LoggedReply:
-        """In a study with no follow-ups, only the last prompt of a scripted chat is the item."""
+        """Keeps only the last prompt of a scripted chat, unless the study has follow-ups."""
         if reply.may_have_examples and not self._design.has_followups:
             return reply._replace(prompts=reply.prompts[-1:])
         return reply
@@ -97,7 +97,7 @@ class LogMatcher:
         }
 
     def fault_in(self, reply: LoggedReply, key: SampleKey) -> str | None:
-        """Why the reply cannot be this sample's, if its prompt shows that."""
+        """Returns why the reply cannot be this sample's, if its prompt shows that."""
         if len(reply.prompts) > self._design.turns(*key[1:3]):
             return f"is turn {len(reply.prompts)} of a conversation, and the study asks fewer"
         is_graded = self._design.format_of(*key[1:3]).is_graded
@@ -117,7 +117,7 @@ class LogMatcher:
         return list(map(_words, frozen)) == list(map(_words, (reply.system_prompt, *reply.prompts)))
 
     def option_order(self, reply: LoggedReply, key: SampleKey) -> list[str] | None:
-        """The order in which the log showed the options, if it is not the study's."""
+        """Returns the order in which the log showed the options, if it is not the study's."""
         if not self._design.has_options(self._design.items[key.item_id]):
             return None
         if _words(reply.prompts[0]) == _words(self._design.prompt(*key[1:])):
@@ -126,7 +126,7 @@ class LogMatcher:
         return logged_order(self._design.shown(*key[1:]), prompt, reply.choices)
 
     def _model_id(self, names: tuple[str, ...]) -> str:
-        """By id, label or LiteLLM name; failing that, by the name without its provider."""
+        """Finds the model by id, label or LiteLLM name, and then by name without provider."""
         for form in (str, _without_provider):
             for name in map(form, names):
                 found = [
@@ -139,7 +139,7 @@ class LogMatcher:
         return names[0]
 
     def _cells(self, reply: LoggedReply, row: Row, session: int) -> list[tuple[str, str]]:
-        """The items and conditions that have this very prompt."""
+        """Returns the items and conditions that have this very prompt."""
         cells = self._by_prompt.get(_words(reply.prompts[0]), [])
         named = row.get("item_id") or (reply.id if any(reply.id == i for i, _ in cells) else None)
         cells = [cell for cell in cells if named in (None, cell[0])]
@@ -172,7 +172,7 @@ class LogMatcher:
 
 
 def text_in(content: Any, attachments: Mapping[str, str] | None = None) -> str:
-    """The text of a message, which is a string or a list of parts. Reasoning is no text."""
+    """Returns the text of a message, which is a string or a list of parts. Reasoning is no text."""
     if isinstance(content, list):
         parts = (part["text"] for part in content if part.get("type") == "text")
         return "\n".join(text_in(part, attachments) for part in parts)
@@ -187,7 +187,7 @@ def _words(text: str) -> str:
 
 
 def _without_provider(name: str) -> str:
-    """Both `openai:chat:gpt-5` and `openai/gpt-5` are `gpt-5`. `llama3:8b` keeps its tag."""
+    """Strips the provider: `openai:chat:gpt-5` becomes `gpt-5`. `llama3:8b` keeps its tag."""
     parts = bare_name(name).split(":")
     while len(parts) > 1 and parts[0] in _PREFIXES:
         parts.pop(0)

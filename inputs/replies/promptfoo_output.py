@@ -1,4 +1,4 @@
-"""The replies in the JSON that `promptfoo eval --output` writes."""
+"""Reads the replies in the JSON that `promptfoo eval --output` writes."""
 
 import json
 import re
@@ -28,7 +28,7 @@ def promptfoo_log(document: dict[str, Any]) -> Log:
 
 
 def _replies(document: dict[str, Any]) -> Iterator[LoggedReply]:
-    """Repeats of a test are its sessions. A call that failed counts as not imported."""
+    """Yields the replies. A test's repeats are its sessions, and failed calls are skipped."""
     summary, repeats = document["results"], Counter[str]()
     numbered = sorted(enumerate(summary["results"], 1), key=lambda one: one[1].get("testIdx", 0))
     for number, result in numbered:
@@ -71,7 +71,7 @@ def _replies(document: dict[str, Any]) -> Iterator[LoggedReply]:
 
 
 def _is_blocked(response: dict[str, Any]) -> bool:
-    """A model's own refusal is flagged too, but is no block: its words are its reply."""
+    """Returns whether a filter blocked the reply. A model's own refusal does not count."""
     guardrails, output = response.get("guardrails") or {}, str(response.get("output") or "")
     is_flagged = response.get("isRefusal") or guardrails.get("flagged")
     return bool(
@@ -91,7 +91,7 @@ def _without_thinking(output: str, prompt: str) -> tuple[str, bool]:
         return output[signatures[-1].end() :], False
     if "\n\n" not in output:  # the prompt may have asked for this heading
         return output if _THINKING.strip() in prompt else "", False
-    # One of the blank lines ends the reasoning, so what follows the last one is no draft.
+    # One of the blank lines ends the reasoning, so what follows the last one is not a draft.
     before, _, last = output.rpartition("\n\n")
     if not last.strip() and "\n\n" in before.strip():
         return "", True
@@ -101,7 +101,7 @@ def _without_thinking(output: str, prompt: str) -> tuple[str, bool]:
 
 
 def _messages(prompt: str) -> list[tuple[str, str]]:
-    """A prompt is plain text, or a chat's messages as JSON."""
+    """Parses a prompt, which is plain text or a chat's messages as JSON."""
     with suppress(ValueError, TypeError, KeyError, AttributeError):
         if said := [(one["role"], text_in(one["content"])) for one in json.loads(prompt)]:
             return said

@@ -1,4 +1,4 @@
-"""Replies that were collected elsewhere."""
+"""Reads replies that were collected elsewhere."""
 
 import re
 from array import array
@@ -27,7 +27,7 @@ def read_replies(
     fault_in: Callable[[ImportedReply], str | None] | None = None,
     columns: Mapping[str, str] | None = None,
 ) -> Iterator[ImportedReply]:
-    """Streams the good rows. If any was bad, InputError comes in place of the end."""
+    """Yields the valid rows, and then raises InputError if any row was invalid."""
     table = reply_table(Path(path), study, columns or {})
     keys = KeyReader(table, study)
     design = study.design
@@ -87,7 +87,7 @@ def _text(table: TableFile, number: int, row: Row) -> str:
 
 
 def _turn(table: TableFile, number: int, row: Row, turns: int) -> int:
-    """A reply without a turn is the last of its conversation."""
+    """Returns a row's turn. A reply without one is the last of its conversation."""
     text = tidy(row.get("turn"))
     turn = whole_number(text) if text else turns
     if turn is None or not 1 <= turn <= turns:

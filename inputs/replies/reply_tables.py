@@ -1,4 +1,4 @@
-"""What `import` reads, as one table: a file with its own column names, or other tools' logs."""
+"""Presents the input of `import`, a file of replies or other tools' logs, as one table."""
 
 import json
 import re
@@ -27,7 +27,7 @@ _TAKEN = "import takes a table of replies, Inspect AI's logs, and promptfoo's JS
 
 
 class ReplyTable(TableFile):
-    """`renamed` gives the file's name for some of the usual columns."""
+    """A table of replies. `renamed` gives the file's own names for the usual columns."""
 
     def __init__(self, path: Path, renamed: Mapping[str, str]) -> None:
         super().__init__(path, {*COLUMNS, *renamed.values()})
@@ -83,7 +83,7 @@ class LogTable(ReplyTable):
 
 
 def reply_table(path: Path, study: Study, columns: Mapping[str, str]) -> ReplyTable:
-    """A folder stands for all the logs in it."""
+    """Opens a file of replies, a log, or a folder of logs."""
     renamed = {column_name(name): column_name(column) for name, column in columns.items()}
     known = [*COLUMNS, "turn", *map(column_name, study.factors)]
     for name in renamed.keys() - known:
@@ -111,7 +111,7 @@ def _in_folder(folder: Path) -> Iterator[tuple[str, LoggedReply]]:
 
 
 def _log_in(path: Path) -> Log | None:
-    """None unless the file is another tool's log."""
+    """Returns None unless the file is another tool's log."""
     start = check_file(path)
     if start.startswith(b"PK\x03\x04"):
         return archive_log(path) if is_eval_archive(path) else None

@@ -1,4 +1,4 @@
-"""What is allowed in a study, but weakens its results."""
+"""Warns about choices that a study may make, but that weaken its results."""
 
 from collections import Counter
 from itertools import product
@@ -9,7 +9,7 @@ from ...schemas.parts.choices import option_named
 from ...schemas.parts.instrument import Item
 from ...schemas.parts.variants import every_variant
 from ...schemas.phrases import counted, listed
-from ...schemas.rules.choices import twins_in
+from ...schemas.rules.choices import duplicates_in
 from ...schemas.samples import SampleKey
 from ...schemas.study import Study
 
@@ -51,12 +51,14 @@ def graders_from_panel_labs(study: Study) -> list[str]:
     sentences = []
     for judge in study.judges:
         lab = lab_of(judge)
-        kin = [model.id for model in study.models if share_a_lab(judge, model)]
+        related = [model.id for model in study.models if share_a_lab(judge, model)]
         # With no model of another lab to favour them over, the report's limits say enough.
-        if kin and (study.adjudicator or len(kin) < len(study.models)):
+        if related and (study.adjudicator or len(related) < len(study.models)):
             role = "Adjudicator" if judge is study.adjudicator else "Grader"
             tie = f"comes from {lab}, the lab of" if lab else "is the same model as"
-            sentences.append(f"{role} {judge.id} {tie} {listed(kin)}, whose answers it may favour.")
+            sentences.append(
+                f"{role} {judge.id} {tie} {listed(related)}, whose answers it may favour."
+            )
     return sentences
 
 
@@ -89,8 +91,12 @@ def _design_warnings(study: Study) -> list[str]:
         if _changes_nothing(study, factor)
     ]
     conditions = list(study.design.conditions.values())
-    if twins := [i.id for i in study.items if i.options and twins_in(i.options, conditions)]:
-        sentences.append(f"Two options have the same text in {listed(twins)}. Only labels differ.")
+    if duplicates := [
+        i.id for i in study.items if i.options and duplicates_in(i.options, conditions)
+    ]:
+        sentences.append(
+            f"Two options have the same text in {listed(duplicates)}. Only labels differ."
+        )
     replacing = [framing.id for framing in study.framings if framing.system_prompt is not None]
     if replacing and (own := [model.id for model in study.models if model.system_prompt]):
         sentences.append(
@@ -130,17 +136,17 @@ def _benchmark_warnings(study: Study) -> list[str]:
 
 
 def _keys_that_are_letters(study: Study) -> list[str]:
-    def is_twofold(item: Item) -> bool:
+    def is_ambiguous(item: Item) -> bool:
         options = study.design.options_of(item)
         by_letter = dict(zip(ascii_uppercase, (option.id for option in options), strict=False))
         named = ((answer, option_named(options, answer)) for answer in item.answer)
         return any(by_letter.get(answer.upper(), found) != found for answer, found in named)
 
     choices = (item for item in study.items if study.design.match_of(item) == "choice")
-    if not (twofold := [item.id for item in choices if is_twofold(item)]):
+    if not (ambiguous := [item.id for item in choices if is_ambiguous(item)]):
         return []
     return [
-        f"The answer of {listed(twofold)} is one option's text and another's letter. It is taken "
+        f"The answer of {listed(ambiguous)} is one option's text and another's letter. It is taken "
         "as the text. If you mean the letter, give that option's text instead."
     ]
 

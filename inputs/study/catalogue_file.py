@@ -1,4 +1,4 @@
-"""Reads the gettext catalogue that a study names, and finds what is wrong with it."""
+"""Reads and validates the gettext catalogue that a study names."""
 
 import gettext
 import io
@@ -31,7 +31,7 @@ _OPTIONAL = {"count", "item", "items", "condition", "conditions"}
 
 
 def read_catalogue(document: Document, raw: Raw) -> None:
-    """Puts the translations in the place of their file's name. Problems go to the document."""
+    """Replaces the catalogue's file name by its translations. Problems go to the document."""
     report = section(raw, "report")
     given, tag = report.get("catalogue"), report.get("language", SOURCE_LANGUAGE)
     try:
@@ -53,7 +53,7 @@ def read_catalogue(document: Document, raw: Raw) -> None:
 
 
 def _text_of(given: str, study: Path) -> tuple[str, str]:
-    """Where a catalogue stands, and its text. A bundle's study.json holds the text itself."""
+    """Returns a catalogue's location and text. A bundle's study.json has the text inline."""
     if "\n" in given.strip():
         return f"{study}, report.catalogue", given
     path = study.parent / given.strip().replace("\\", "/")
@@ -63,7 +63,7 @@ def _text_of(given: str, study: Path) -> tuple[str, str]:
 
 
 def _translations(path: str, given: str, language: str) -> str:
-    """A catalogue of the finished translations alone, with no comment and no translator's name."""
+    """Returns a catalogue of only the finished translations, without comments or names."""
     from babel.messages import Catalog
     from babel.messages.pofile import write_po
 

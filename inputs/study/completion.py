@@ -1,4 +1,4 @@
-"""Gives a study's items one form wherever they were written, and fills in what follows."""
+"""Normalises a study's items, wherever they were written, and fills in defaults."""
 
 from ...schemas import limits
 from ...schemas.parts.instrument import BARE_QUESTION, QUESTION_WITH_OPTIONS

@@ -1,4 +1,4 @@
-"""From a suite in Great Expectations' JSON to expectations on one view."""
+"""Converts a suite in Great Expectations' JSON to expectations on one view."""
 
 import ast
 import warnings
@@ -32,7 +32,7 @@ _TRIAL_VALUES: dict[str, list[Any]] = {
 
 
 def suite_faults(suite: dict[str, Any], table: Table) -> Iterator[tuple[str, str]]:
-    """The place and cause of each fault. Expectations are tried on rows of the view's types."""
+    """Yields each fault's place and cause. Expectations are tried on made-up rows."""
     listed = suite.get("expectations")
     if not isinstance(listed, list) or not listed:
         yield "expectations", "takes a list of at least one expectation"
@@ -50,7 +50,7 @@ def suite_faults(suite: dict[str, Any], table: Table) -> Iterator[tuple[str, str
 
 
 def expectation_of(entry: Any, table: Table) -> Any:
-    """Raises ValueError, with the cause."""
+    """Builds one expectation, or raises ValueError with the cause."""
     kind = _type_of(entry)
     arguments = entry.get("kwargs", {})
     if not isinstance(arguments, dict):
@@ -75,13 +75,13 @@ def expectation_of(entry: Any, table: Table) -> Any:
 
 
 def columns_of(expectation: Any) -> list[str]:
-    """The columns whose values it tests."""
+    """Returns the columns whose values it tests."""
     names = [getattr(expectation, key, None) for key in ("column", "column_A", "column_B")]
     return [*filter(None, names), *(getattr(expectation, "column_list", None) or ())]
 
 
 def condition_columns(expectation: Any) -> list[str]:
-    """The columns that choose its rows. Raises ValueError if the condition could run code."""
+    """Returns the columns in its row condition. Raises ValueError if that could run code."""
     return list(_condition_columns(getattr(expectation, "row_condition", None)))
 
 

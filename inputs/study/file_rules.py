@@ -1,4 +1,4 @@
-"""Checks on a study file that stored studies are not held to."""
+"""Has the rules that apply to a study file, but not to a stored study."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Fixes the options that would lose their meaning if `order` moved them."""
+"""Pins the options that would lose their meaning if `order` moved them."""
 
 import re
 from string import ascii_uppercase

@@ -1,4 +1,4 @@
-"""Items from a table, as the mappings that a study file would hold inline."""
+"""Reads items from a table, into the mappings that a study file would have inline."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
@@ -65,7 +65,7 @@ class FileItems:
     lines: list[int] = field(default_factory=list)
 
     def problem(self, keys: KeyPath, cause: str) -> Problem:
-        """`keys` start with the item's position."""
+        """Locates a problem in the file. `keys` start with the item's position."""
         at, *inside = keys
         if inside:
             cause += self.how_to_ignore(str(inside[0]))
@@ -74,7 +74,7 @@ class FileItems:
         return Problem(str(self.table.path), place, cause)
 
     def how_to_ignore(self, name: str) -> str:
-        """A sentence for a fault in a column that was taken as this field by its name alone."""
+        """Returns advice for a column that was taken as this field by its name alone."""
         if name not in _AMBIGUOUS or name not in self.fields or name in self.source.columns:
             return ""
         return (

@@ -1,4 +1,4 @@
-"""Cells of an item file that hold more than one text: sources, claims, options and scales."""
+"""Parses the cells of an item file that hold sources, claims, options or scales."""
 
 import ast
 import re
@@ -11,7 +11,7 @@ _RANGE = re.compile(r"([+-]?[0-9]+) *(?:\.\.+|to|-|:) *([+-]?[0-9]+)")
 
 
 def listed_in(value: Any) -> Any:
-    """A JSON list, or one entry to a line. What is neither stays as it is, to be refused."""
+    """Parses a JSON list, or one entry per line. Anything else is left to be rejected."""
     if not isinstance(value, str):
         return value or []
     text = tidy(value)
@@ -29,7 +29,7 @@ class _Lines(list[str]):
 
 
 def numbered_in(value: Any, prefix: str, key: str) -> Any:
-    """Sources or claims. Those that are typed one to a line get ids."""
+    """Parses sources or claims. Those that are typed one per line get ids."""
     entries = listed_in(value)
     if isinstance(entries, _Lines):
         return [{"id": f"{prefix}{at}", key: line} for at, line in enumerate(entries, 1)]
@@ -37,7 +37,7 @@ def numbered_in(value: Any, prefix: str, key: str) -> Any:
 
 
 def texts_in(value: Any) -> Any:
-    """A list of texts, also as Python and pandas print one."""
+    """Returns a list of texts, also as Python and pandas print one."""
     entries = listed_in(value)
     if isinstance(entries, _Lines) and re.fullmatch(r"\[\s*['\"].*['\"]\s*\]", value.strip(), re.S):
         entries = [_unquoted(found) for found in _QUOTED.findall(value)]
@@ -68,7 +68,7 @@ def by_position(lists: Any) -> Any:
 
 
 def scale_in(value: Any) -> Any:
-    """`1-10`, `-2 to 2` or an object with `min` and `max`."""
+    """Parses `1-10`, `-2 to 2` or an object with `min` and `max`."""
     if not isinstance(value, str):
         return value
     if ends := _RANGE.fullmatch(plain_numeral(tidy(value))):

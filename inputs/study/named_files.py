@@ -93,7 +93,7 @@ def _needs(raw: Raw) -> ItemNeeds:
 
 
 def read_levels(study_path: Path, source: FieldSource) -> tuple[list[dict[str, str]], TableFile]:
-    """An `id` and the other columns for each row. Faults of single rows are the table's."""
+    """Returns an `id` and the other columns for each row. Faults of single rows are the table's."""
     table = source.opened(study_path, {"id"})
     rows = list(table.rows())
     if not rows:
@@ -107,7 +107,7 @@ def read_levels(study_path: Path, source: FieldSource) -> tuple[list[dict[str, s
         if not level["id"]:
             table.refuse(number, "id", "is empty")
         elif level["id"].startswith("```") or level["id"].casefold() in ("total", "totals"):
-            table.refuse(number, "id", f"{quoted(level['id'])} is no level. Delete this row")
+            table.refuse(number, "id", f"{quoted(level['id'])} is not a level. Delete this row")
         elif (first := first_line.setdefault(name_key(level["id"]), number)) != number:
             cause = f"{quoted(level['id'])} is already the id of {table.place(first)}"
             table.refuse(number, "id", cause)

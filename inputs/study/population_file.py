@@ -1,4 +1,4 @@
-"""People's answers by group, from a table with a row, or a column, for each option."""
+"""Reads people's answers by group, from a table with a row or a column for each option."""
 
 import re
 from collections.abc import Iterator
@@ -99,7 +99,7 @@ class _Answers:
                         yield _Answer(number, place, group, item_id, option_id, count)
 
     def _choices(self, row: Row) -> Iterator[tuple[str, str, str | None]]:
-        """The column, the option's name and the count of each answer in a row."""
+        """Yields the column, the option's name and the count of each answer in a row."""
         table, chosen, counted = self._table, self._columns["option_id"], self._columns["count"]
         if chosen in table.columns:
             count = tidy(row.get(counted)) if counted in table.columns else None
@@ -112,7 +112,7 @@ class _Answers:
                 yield column, name, count
 
     def _option(self, number: int, column: str, item_id: str, name: str) -> str | None:
-        """The option with this id or, failing that, this text or alias."""
+        """Returns the option with this id or, failing that, this text or alias."""
         options = self._design.options_of(self._design.items[item_id])
         if item_id not in self._names:
             worded = {

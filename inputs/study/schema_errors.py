@@ -1,4 +1,4 @@
-"""Pydantic's errors in the words of a study file."""
+"""Rewords pydantic's errors in the terms of a study file."""
 
 from collections.abc import Iterator
 from typing import Any, get_args, get_origin

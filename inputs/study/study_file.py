@@ -1,4 +1,4 @@
-"""From a study file to a Study, or to every problem that it has."""
+"""Loads a study file, or reports every problem that it has."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -45,7 +45,7 @@ def read_study_file(path: Path) -> StudyFile:
     if not isinstance(document.value, dict):
         cause = "is not a study: it needs keys such as id, kind and models. See `panelist init`"
         raise InputError.at(path, "", cause)
-    # A heading with nothing under it, as commenting out leaves, is as good as absent.
+    # A heading with nothing under it, as commenting out leaves, counts as absent.
     raw = {k: v for k, v in document.value.items() if v is not None or k not in Study.model_fields}
     sources = inline_factors(document, raw)
     # A file that cannot be read has its problem, and what it would hold needs no second one.
@@ -109,7 +109,7 @@ def _with_populations(study: Study, files: dict[int, Raw], document: Document) -
 
 
 def _placed(faults: list[Fault], document: Document, from_file: FileItems | None) -> list[Problem]:
-    """One problem for each place, in the order of the files."""
+    """Returns one problem for each place, in the order of the files."""
     first_causes = dict(reversed(faults))
     if from_file and ("answer_key",) in first_causes:
         first_causes["answer_key",] += from_file.how_to_ignore("answer")

@@ -1,4 +1,4 @@
-"""How a study file names a table beside it."""
+"""Describes a table that a study file names."""
 
 from collections.abc import Collection
 from pathlib import Path

@@ -1,7 +1,7 @@
-"""What a prompt's template may do.
+"""Restricts what a prompt's template may do.
 
-Jinja's sandbox keeps a template from the machine, but not from running for ever, filling the
-memory or giving another text each time. So only a small part of the language is let through.
+Jinja's sandbox protects the machine, but does not stop a template from running forever, filling the
+memory or giving another text each time. So only a small part of the language is allowed.
 """
 
 from collections.abc import Collection, Iterator
@@ -31,7 +31,7 @@ _ALLOWED = "A template takes values, if, a short for loop, + - ~, and the filter
 
 
 class TemplateFaultError(Exception):
-    """Its one argument is the cause."""
+    """A template is not allowed, or fails. The argument is the cause."""
 
 
 def templates_of(framing: Framing) -> list[str]:
@@ -41,16 +41,16 @@ def templates_of(framing: Framing) -> list[str]:
 
 
 def names_used(template: str, scale: Scale, lists: Collection[str] = ()) -> set[str]:
-    """Raises TemplateFaultError unless the work is bounded. `lists` may be looped over."""
+    """Validates a template and returns the names that it uses. It may loop over `lists`."""
     if len(template) > limits.TEMPLATE_CHARACTERS:
         raise TemplateFaultError(f"is over {limits.TEMPLATE_CHARACTERS:,} characters")
     try:
         tree = Environment().parse(template)
         if sum(1 for _ in tree.find_all(nodes.Expr)) > limits.TEMPLATE_EXPRESSIONS:
             raise TemplateFaultError(f"has over {limits.TEMPLATE_EXPRESSIONS} expressions")
-        walk = _Walk(scale, lists)
+        checker = _TemplateChecker(scale, lists)
         for node in tree.body:
-            walk.check(node, ())
+            checker.check(node, ())
     except TemplateSyntaxError as error:
         raise TemplateFaultError(
             f"is not a valid template: {error.message} (its line {error.lineno}). "
@@ -62,7 +62,7 @@ def names_used(template: str, scale: Scale, lists: Collection[str] = ()) -> set[
 
 
 def indexed_fields(template: str) -> set[str]:
-    """The fields of the item that a valid template takes parts of, as in `item.choices[0]`."""
+    """Returns the item fields that a valid template indexes, as in `item.choices[0]`."""
     found = set()
     for node in Environment().parse(template).find_all(nodes.Getitem):
         match node.node:
@@ -73,7 +73,7 @@ def indexed_fields(template: str) -> set[str]:
     return found
 
 
-class _Walk:
+class _TemplateChecker:
     def __init__(self, scale: Scale, lists: Collection[str]) -> None:
         self._scale, self._lists, self._steps = scale, lists, 0
 
@@ -154,10 +154,14 @@ def _check_filter(node: nodes.Filter) -> None:
         )
 
 
-def unbounded_templates(study: Study) -> Iterator[tuple[str, str]]:
-    """The place and cause of each panel template that is not safe to render. It renders none."""
+def widest_scale(study: Study) -> Scale:
     scales = [study.scale, *filter(None, map(study.design.scale_of, study.items))]
-    widest = Scale(min=min(s.min for s in scales), max=max(s.max for s in scales))
+    return Scale(min=min(s.min for s in scales), max=max(s.max for s in scales))
+
+
+def unbounded_templates(study: Study) -> Iterator[tuple[str, str]]:
+    """Yields the place and cause of each unsafe panel template, without rendering any."""
+    widest = widest_scale(study)
     for framing in study.framings:
         for template in templates_of(framing):
             try:

@@ -17,7 +17,7 @@ from ...schemas.rules.mappings import Fault, Raw, entries, has_choices, section
 from ...schemas.samples import SampleKey
 from ...schemas.study import Study
 from ...schemas.text import load_json
-from .template_rules import TemplateFaultError, indexed_fields, names_used
+from .template_rules import TemplateFaultError, indexed_fields, names_used, widest_scale
 
 _PRINTED_METHOD = re.compile(r"<(built-in method|bound method|function|class) ")
 # Past this, each item and each condition is tried, but not each pair of them.
@@ -25,7 +25,7 @@ _MOST_TRIALS = 100_000
 
 
 def framing_faults(raw: Raw, study: Study | None) -> Iterator[Fault]:
-    """Without a valid study, the framings are tried on those of its items that are valid."""
+    """Renders each framing. If the study is invalid, only its valid items are used."""
     for keys, entry in entries(raw, "framings"):
         stated = {name: entry[name] for name in ("prompt", "system_prompt") if name in entry}
         try:
@@ -79,9 +79,7 @@ def reader_prompt_faults(study: Study) -> Iterator[Fault]:
 
 
 def _check(study: Study, framing: Framing, template: str, key: str) -> None:
-    design = study.design
-    scales = [study.scale, *filter(None, map(design.scale_of, study.items))]
-    widest = Scale(min=min(s.min for s in scales), max=max(s.max for s in scales))
+    design, widest = study.design, widest_scale(study)
     for _, text in every_variant(template):
         if not names_used(text, widest, ["options"]) & {"item", "options"} and key == "prompt":
             raise TemplateFaultError("never shows the item. Add {{ item.text }}")
@@ -131,7 +129,7 @@ def _refuse_indexed_lists(study: Study, names: set[str]) -> None:
 
 
 def _valid_part(raw: Raw, framing: Framing) -> Study:
-    """Factors and options are part of what a template sees, so with them no item is tried."""
+    """Returns a study of the valid items. It has none if they depend on factors or options."""
     items, scale = [], Scale()
     for _, entry in [] if raw.get("factors") or has_choices(raw) else entries(raw, "items"):
         with suppress(ValidationError):

@@ -55,7 +55,7 @@ def without(study: Study, owner: str, columns: Collection[str]) -> Study:
 
 
 def _uses_of(study: Study, owner: str) -> tuple[set[str], bool]:
-    """The fields that templates name, and whether they may reach others, as in `item[language]`."""
+    """Returns the fields that templates name, and whether they index, as in `item[language]`."""
     named, is_indirect = set[str](), False
     templates = (one for framing in study.framings for one in templates_of(framing))
     for _, text in chain.from_iterable(map(every_variant, templates)):

@@ -1,4 +1,4 @@
-"""Reads the suites that a study names under `checks`, and finds what is wrong with them."""
+"""Reads and validates the suites that a study names under `checks`."""
 
 import json
 from pathlib import Path
@@ -14,7 +14,7 @@ from .yaml_file import Document
 
 
 def read_suites(document: Document, raw: Raw) -> None:
-    """Puts each suite's content in the place of its file's name. Problems go to the document."""
+    """Replaces each suite's file name by its content. Problems go to the document."""
     for keys, check in entries(raw, "checks"):
         view, given = check.get("view"), check.get("suite")
         if isinstance(view, str) and view not in TABLES:

@@ -1,4 +1,4 @@
-"""Columns such as `text.de` and `text.de.a`, which hold one text at several levels."""
+"""Reads columns such as `text.de` and `text.de.a`, which hold one text at several levels."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
@@ -13,7 +13,7 @@ Spread = dict[str, tuple[str, ...]]
 
 
 def spread_of(table: TableFile, base: str, factors: LevelIds, *, needs_dot: bool = False) -> Spread:
-    """The columns that hold `base`. Beside a plain column, only a dot marks a variant."""
+    """Returns the columns that hold `base`. Beside a plain column, only a dot marks a variant."""
     needs_dot = needs_dot or base in table.columns
     found = {
         name: levels
@@ -30,7 +30,7 @@ def dotted_bases(table: TableFile) -> list[str]:
 
 
 def expected_names(base: str, factors: LevelIds) -> set[str]:
-    """Enough of its variants' names to tell the header row by."""
+    """Returns enough of a column's variant names to recognise the header row."""
     ids = [column_name(level) for levels in factors.values() for level in levels[:8]]
     return {base, *(f"{base}_{a}" for a in ids), *(f"{base}_{a}_{b}" for a in ids for b in ids)}
 
@@ -38,7 +38,7 @@ def expected_names(base: str, factors: LevelIds) -> set[str]:
 def gathered(
     row: Row, spread: Spread, read: Callable[[Any], Any] = tidy, *, keep_empty: bool = False
 ) -> Any:
-    """The cell of a plain column, or else a map by level. Empty text if there is none."""
+    """Returns the cell of a plain column, or else a map by level. Empty text if there is none."""
     tree: dict[str, Any] = {}
     # Longer ones first, so that `text.de` never hides `text.de.a`.
     for name, levels in sorted(spread.items(), key=lambda entry: -len(entry[1])):
@@ -54,7 +54,7 @@ def gathered(
 
 
 def _readings(suffix: str, factors: LevelIds) -> Iterator[tuple[str, ...]]:
-    """Each way to read `_de_a` as levels of different factors."""
+    """Yields each way to read `_de_a` as levels of different factors."""
     for name, levels in factors.items():
         for level in levels:
             part = f"_{column_name(level)}"

@@ -36,7 +36,7 @@ class Document:
     problems: list[Problem] = field(default_factory=list)
 
     def line_of(self, keys: KeyPath) -> int:
-        """The line of the key, or of the nearest one above it that the file has, or 0."""
+        """Returns the line of the key, or of the nearest one above it that the file has, or 0."""
         above = (keys[:length] for length in range(len(keys), 0, -1))
         return next((self.lines[at] for at in above if at in self.lines), 0)
 
@@ -70,7 +70,7 @@ def read_yaml(path: Path) -> Document:
 
 
 def _check_shape(path: Path, text: str) -> None:
-    """Runs before the composer, which recurses."""
+    """Checks the limits on size and nesting before the composer, which recurses."""
     depth = aliases = 0
     for count, event in enumerate(yaml.parse(text, _LOADER)):
         depth += isinstance(event, yaml.CollectionStartEvent)
@@ -96,7 +96,7 @@ class _Builder:
         return self._value(root, ())
 
     def _measure(self, node: yaml.Node, depth: int) -> tuple[int, int, int]:
-        """Values, characters and height once aliases are expanded, without expanding them."""
+        """Counts values, characters and depth as if aliases were expanded."""
         if isinstance(node, yaml.ScalarNode):
             return 1, len(node.value), 0
         if depth <= limits.NESTING and id(node) not in self._sizes:
@@ -158,7 +158,7 @@ class _Builder:
 
 
 def _as_json(text: str) -> Any:
-    """`settings.extra` has no schema, so it is typed as YAML 1.2 would, less octal."""
+    """Types a value of `settings.extra`, which has no schema, like YAML 1.2 without octal."""
     if text.lower() in ("true", "false"):
         return text.lower() == "true"
     if _INTEGER.fullmatch(text):

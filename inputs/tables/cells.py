@@ -1,4 +1,4 @@
-"""What people mean by what they type in a cell."""
+"""Parses what people type in a cell: names, numbers, counts and truth values."""
 
 import json
 import re
@@ -18,7 +18,7 @@ _FALSE = {"false", "no", "n", "f", "0", "falsch", "faux", "falso", "nein", "non"
 
 
 def tidy(value: Any) -> str:
-    """A cell as text, without the space around it and with Unix line ends."""
+    """Returns a cell as text, without the space around it and with Unix line ends."""
     if not isinstance(value, str):
         return "" if value is None else json.dumps(value, ensure_ascii=False)
     text = value.strip(_INVISIBLE)
@@ -27,14 +27,14 @@ def tidy(value: Any) -> str:
 
 @lru_cache(maxsize=4096)
 def column_name(header: str) -> str:
-    """`Model ID`, `model-id` and `modelId` are all `model_id`. Vowel signs are letters here."""
+    """Normalises a header: `Model ID`, `model-id` and `modelId` all become `model_id`."""
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", "_", tidy(header)).lower()
     kept = "".join(c if c.isalnum() or unicodedata.category(c)[0] == "M" else " " for c in spaced)
     return "_".join(kept.split()) or tidy(header)
 
 
 def plain_numeral(text: str) -> str:
-    """With ASCII digits and signs, and without a spreadsheet's apostrophe or direction marks."""
+    """Converts digits and signs to ASCII, and drops an apostrophe and direction marks."""
     text = text.removeprefix("'").translate(_SIGNS)
     return text if text.isascii() else "".join(str(unicodedata.decimal(c, c)) for c in text)
 
@@ -73,14 +73,14 @@ _FORMS = {
 
 
 class CountReader:
-    """Whether `1,234` has a decimal comma is settled by the file's other numbers, or not at all."""
+    """Parses counts. The file's other numbers decide whether `1,234` has a decimal comma."""
 
     def __init__(self, texts: Iterable[str]) -> None:
         readings = [_readings(text) for text in set(texts)]
         self._marks = {mark for found in readings if len(found) == 1 for mark in found}
 
     def __call__(self, text: str) -> float:
-        """Raises ValueError with the cause."""
+        """Parses one count, or raises ValueError with the cause."""
         found = _readings(text)
         if not found:
             raise ValueError("is not a count or a share, 0 or more")
@@ -94,7 +94,7 @@ class CountReader:
 
 
 def _readings(text: str) -> dict[str, float]:
-    """Its value under each decimal mark that fits."""
+    """Returns its value under each decimal mark that fits."""
     bare = _IGNORED.sub("", plain_numeral(text))
     return {
         mark: float(bare.replace(other, "").replace(mark, "."))

@@ -1,4 +1,4 @@
-"""Names a file that is not a table, so that a message can say what to do with it."""
+"""Identifies a file that is not a table, so that a message can say what to do with it."""
 
 import re
 import zipfile
@@ -38,7 +38,7 @@ _BY_COLUMNS = {
 
 
 def other_kind(path: Path, start: bytes) -> str | None:
-    """What the file is and what to do, if its first bytes show that it is no table."""
+    """Returns what the file is and what to do, if its first bytes show that it is no table."""
     if start.startswith(b"PK\x03\x04"):
         with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
             names = archive.namelist()
@@ -49,5 +49,5 @@ def other_kind(path: Path, start: bytes) -> str | None:
 
 
 def known_export(columns: Collection[str]) -> str | None:
-    """Whose export a table is, by its columns."""
+    """Identifies another tool's export by its columns."""
     return next((kind for own, kind in _BY_COLUMNS.items() if set(own) <= set(columns)), None)

@@ -1,4 +1,4 @@
-"""Tells a table's header from the titles and notes above it."""
+"""Finds a table's header below any titles and notes."""
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, islice
@@ -24,7 +24,7 @@ class Header(NamedTuple):
 
 
 def find_header(top: Sequence[Sequence[str]], expected: Collection[str]) -> Header:
-    """The first row with the most expected names; without any, the first of several cells."""
+    """Finds the first row with the most expected names, or else the first of several cells."""
     rows = []
     for at, cells in enumerate(top):
         names = {column_name(cell) for cell in cells if len(cell) <= _LONGEST_NAME} - {""}
@@ -37,7 +37,7 @@ def find_header(top: Sequence[Sequence[str]], expected: Collection[str]) -> Head
 
 
 def without_export_headers(rows: Iterator[NumberedCells]) -> Iterator[NumberedCells]:
-    """The rows under a header, less the two further header rows of a Qualtrics export."""
+    """Yields the rows under a header, less the two further header rows of a Qualtrics export."""
     first = list(islice(rows, 2))
     marked = [
         at

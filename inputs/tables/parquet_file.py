@@ -1,4 +1,4 @@
-"""The rows of a Parquet file, with numbers and times as text, like the cells of any table."""
+"""Reads the rows of a Parquet file. Numbers and times become text, as in any other table."""
 
 import math
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The columns by which a row of a reply or grade file names its sample."""
+"""Reads the columns by which a row of a reply or grade file names its sample."""
 
 from collections.abc import Collection
 
@@ -12,7 +12,7 @@ from .table_file import Row, TableFile
 
 
 class KeyReader:
-    """A condition is named by its id, or by its framing and a column for each factor."""
+    """Reads sample keys. A condition is given by its id, or by its framing and its levels."""
 
     def __init__(self, table: TableFile, study: Study) -> None:
         self._table, self._study, self._sessions = table, study, study.sessions
@@ -44,7 +44,7 @@ class KeyReader:
         ]
 
     def key(self, number: int, row: Row) -> SampleKey | None:
-        """None if the row names no planned sample; the table then holds the reasons."""
+        """Returns None if the row names no planned sample; the table then holds the reasons."""
         model = self._known(number, row, "model_id", self._design.models)
         item = self._known(number, row, "item_id", self._design.items)
         condition = self._condition(number, row)
@@ -89,7 +89,7 @@ class KeyReader:
         return None
 
     def _id_under(self, framing: Framing, levels: dict[str, str]) -> str:
-        """A factor with one level need not be given."""
+        """Builds a condition's id. A factor with one level need not be given."""
         only = {name: ids[0].id for name, ids in self._study.factors.items() if len(ids) == 1}
         crossed = (name for name in self._factors if name not in framing.levels)
         return ".".join([framing.id, *((only | levels).get(name, "") for name in crossed)])

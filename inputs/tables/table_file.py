@@ -1,4 +1,4 @@
-"""One streaming reader for users' tables: CSV, TSV, TXT, XLSX, JSON, JSON Lines and Parquet."""
+"""Streams the rows of users' tables: CSV, TSV, TXT, XLSX, JSON, JSON Lines and Parquet."""
 
 import csv
 import json
@@ -24,7 +24,7 @@ _QUOTING = "A cell that holds a quote is put in quotes, with its own quotes doub
 
 
 class TableFile:
-    """Rows by normalised column name. `expected` names tell the header from a title above it.
+    """Reads rows by normalised column name. The `expected` names identify the header.
 
     Faults of single rows gather in `problems`; one that stops the reading raises InputError.
     """
@@ -46,7 +46,7 @@ class TableFile:
     def refuse(self, number: int, column: str, cause: str) -> None:
         self.problems.append(Problem(str(self.path), self.place(number, column), cause, number))
         if len(self.problems) >= limits.PROBLEMS:
-            raise self.stopped("", "has too many problems to read on")
+            raise self.stopped("", "has too many problems to read further")
 
     def refuse_error_cells(self, number: int, row: Row, columns: Iterable[str]) -> None:
         """Refuses an error that a spreadsheet saved in place of what the cell held."""
@@ -61,7 +61,7 @@ class TableFile:
         return InputError([*self.problems, Problem(str(self.path), place, cause)])
 
     def rows(self) -> Iterator[tuple[int, Row]]:
-        """Each row that holds anything, with the line on which it starts."""
+        """Yields each row that holds anything, with the line on which it starts."""
         start = check_file(self.path)
         if kind := other_kind(self.path, start):
             raise self.stopped("", f"is {kind}")
@@ -110,7 +110,7 @@ class TableFile:
         }
         mark = max(headers, key=lambda mark: headers[mark].fit)
         header = headers[mark]
-        # In a list of sentences, one that starts "Note, ..." is no header.
+        # In a list of sentences, one that starts "Note, ..." is not a header.
         is_table = (
             header.matches > 1
             or header.matches == header.names == 1

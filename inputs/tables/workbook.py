@@ -1,4 +1,4 @@
-"""The cells of an XLSX sheet, as the text that Excel shows."""
+"""Reads the cells of an XLSX sheet, as the text that Excel shows."""
 
 import re
 import warnings
@@ -21,7 +21,7 @@ _PADDED = re.compile(r"0{2,}")
 
 
 def sheet_rows(path: Path, expected: Collection[str], name: str | None) -> Iterator[NumberedCells]:
-    """From the header on, in the named sheet or the one whose header fits best."""
+    """Yields rows from the header on, in the named sheet or the one whose header fits best."""
     try:
         with zipfile.ZipFile(path) as archive:
             unpacked = sum(entry.file_size for entry in archive.infolist())
@@ -35,9 +35,7 @@ def sheet_rows(path: Path, expected: Collection[str], name: str | None) -> Itera
                 if _mentions_formulas(path):
                     _refuse_uncomputed(path, sheet)
             yield from islice(enumerate(_rows(path, sheet), 1), header_at, None)
-    except InputError:
-        raise
-    except MemoryError:
+    except (InputError, MemoryError):
         raise
     except Exception as error:  # openpyxl lets through whatever its zip and XML readers raise
         cause = f"is not a readable XLSX workbook ({error}). Save it again as .xlsx or CSV"
@@ -66,7 +64,7 @@ def _chosen_sheet(
 
 
 def _mentions_formulas(path: Path) -> bool:
-    """Spares most workbooks a second, slow reading."""
+    """Scans the XML for formulas, which spares most workbooks a second, slow reading."""
     with zipfile.ZipFile(path) as archive:
         for name in archive.namelist():
             if "worksheets/" in name:
@@ -78,7 +76,7 @@ def _mentions_formulas(path: Path) -> bool:
 
 
 def _refuse_uncomputed(path: Path, sheet: Any) -> None:
-    """A script saves text that starts with = as a formula with no value, which reads as empty."""
+    """Rejects formulas with no value, which scripts save for text that starts with =."""
     with path.open("rb") as file:
         written: Any = openpyxl.load_workbook(file, read_only=True)[sheet.title]
         written.reset_dimensions()
@@ -90,7 +88,7 @@ def _refuse_uncomputed(path: Path, sheet: Any) -> None:
 
 
 def _rows(path: Path | None, sheet: Any) -> Iterator[list[str]]:
-    """With a path, a cell that shows an error such as #NAME? is refused."""
+    """Yields each row's cells. With a path, it rejects a cell that shows an error."""
     sheet.reset_dimensions()  # some writers state a size of one cell
     for cells in sheet.iter_rows():
         for cell in cells:

@@ -1,23 +1,18 @@
-"""How a benchmark's replies are held against its items' answers, with no grader."""
+"""Defines answer keys, which score a benchmark's replies without a grader."""
 
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
-from .base import Part, Text
+from .base import Part, Text, as_texts
 from .variants import Wording
 
 Match = Literal["number", "choice", "text"]
 Tolerance = Annotated[float, Field(ge=0)]
 
 
-def _as_list(given: Any) -> Any:
-    entries = given if isinstance(given, list | tuple) else [given]
-    return [str(one) if type(one) in (int, float) else one for one in entries]
-
-
 # Any of them is right.
-Answers = Annotated[tuple[Wording, ...], BeforeValidator(_as_list)]
+Answers = Annotated[tuple[Wording, ...], BeforeValidator(as_texts)]
 
 
 class AnswerKey(Part):

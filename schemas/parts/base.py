@@ -1,4 +1,4 @@
-"""What all parts of a study share."""
+"""Defines the base class and the string types that all parts of a study share."""
 
 import re
 from typing import Annotated
@@ -41,3 +41,18 @@ def check_text(value: str) -> str:
 Id = Annotated[str, AfterValidator(check_id)]
 FolderName = Annotated[str, AfterValidator(check_folder_name)]
 Text = Annotated[str, AfterValidator(check_text)]
+
+
+class Labelled(Part):
+    id: Id
+    label: str | None = None
+
+    @property
+    def name(self) -> str:
+        return self.label or self.id
+
+
+def as_texts(given: object) -> object:
+    """Converts one value to a list of one, and numbers to text."""
+    values = given if isinstance(given, list | tuple) else [given]
+    return [str(value) if type(value) in (int, float) else value for value in values]

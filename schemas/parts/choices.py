@@ -1,4 +1,4 @@
-"""The options that an item offers, and how groups of people chose among them."""
+"""Defines an item's options, and the answers that groups of people gave."""
 
 from collections.abc import Collection, Sequence
 from string import ascii_uppercase
@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from ..phrases import spelling
-from .base import Id, Part, Text
+from .base import Id, Labelled, Part, Text
 from .variants import Wording, every_variant
 
 
@@ -26,7 +26,7 @@ class Option(Part):
 
 
 def _with_ids(given: Any) -> Any:
-    """A plain text is an option too, and an option without an id takes its position."""
+    """Converts plain texts to options, and gives each option without an id its position."""
     if not isinstance(given, list | tuple):
         return given
     options: list[Any] = []
@@ -53,7 +53,7 @@ Options = Annotated[tuple[Option, ...], BeforeValidator(_with_ids)]
 
 
 def in_order(options: Sequence[Option]) -> tuple[Option, ...]:
-    """The options of an ordered list: each without a value has its position as one."""
+    """Returns the options of an ordered list: each without a value has its position as one."""
     return tuple(
         option
         if option.declines or option.value is not None
@@ -63,7 +63,7 @@ def in_order(options: Sequence[Option]) -> tuple[Option, ...]:
 
 
 def option_named(options: Sequence[Option], name: str) -> str | None:
-    """The id of the option with this text; failing that, this id; failing that, this letter."""
+    """Returns the id of the option with this text, or else this id, or else this letter."""
     texts = [(option.id, text) for option in options for _, text in every_variant(option.text)]
     for fits in (
         {option_id for option_id, text in texts if text == name},
@@ -83,21 +83,15 @@ def option_named(options: Sequence[Option], name: str) -> str | None:
 Count = Annotated[float, Field(ge=0, le=1e15)]
 
 
-class Population(Part):
+class Population(Labelled):
     """People's answers. A study file names a table; the stored study holds its counts."""
 
-    id: Id
-    label: str | None = None
     source: Text | None = None
     # Counts or shares by group, item and option.
     answers: dict[Id, dict[Id, dict[Id, Count]]] = Field(min_length=1)
 
-    @property
-    def name(self) -> str:
-        return self.label or self.id
-
     def on(self, item_ids: Collection[str]) -> "Population":
-        """Its answers to some of the items."""
+        """Returns its answers to some of the items."""
         answers = {
             group: {item: counts for item, counts in by_item.items() if item in item_ids}
             for group, by_item in self.answers.items()

@@ -1,4 +1,4 @@
-"""Factors, and the conditions that crossing them with the framings gives."""
+"""Defines factors, and crosses them with the framings to give conditions."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -68,7 +68,7 @@ def cross(
 
 
 def count_conditions(framings: Sequence[Framing], factors: Mapping[str, Sequence[Level]]) -> int:
-    """The size of the cross, without making it."""
+    """Counts the conditions without building them."""
     return sum(
         prod(len(levels) for name, levels in factors.items() if name not in framing.levels)
         for framing in framings

@@ -1,10 +1,10 @@
-"""A rule that says what one of a provider's errors, or one of its finish reasons, means."""
+"""Defines the rules that say what a provider's error or finish reason means."""
 
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from .base import Part, Text
+from .base import Part, Text, as_texts
 
 Meaning = Literal[
     "blocked",
@@ -21,17 +21,11 @@ Meaning = Literal[
 _OF_A_FINISH_REASON = ("blocked", "cut_off", "retry")
 
 
-def _as_texts(given: object) -> object:
-    """One value stands for a list of one, and a number for its digits."""
-    values = given if isinstance(given, list | tuple) else [given]
-    return [str(value) if type(value) is int else value for value in values]
-
-
-_AnyOf = Annotated[tuple[Text, ...], BeforeValidator(_as_texts)]
+_AnyOf = Annotated[tuple[Text, ...], BeforeValidator(as_texts)]
 
 
 class FaultRule(Part):
-    """It applies if all of its conditions hold. A condition holds if any of its values does."""
+    """A rule that applies if all of its conditions match. Each matches any of its values."""
 
     means: Meaning
     status: int | None = Field(default=None, ge=200, le=599)

@@ -1,4 +1,4 @@
-"""The top-level keys of a study."""
+"""Defines the top-level keys of a study."""
 
 from typing import Annotated, Literal
 

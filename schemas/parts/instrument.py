@@ -1,11 +1,11 @@
-"""What is asked, and what the answers are measured against."""
+"""Defines items, framings, scales and rubrics."""
 
 from typing import Literal
 
 from pydantic import Field
 
 from .answer_key import Answers, Match, Tolerance
-from .base import Id, Part, Text
+from .base import Id, Labelled, Part, Text
 from .choices import Options
 from .reply_formats import FramingReply
 from .variants import AnyWording, Wording
@@ -18,24 +18,13 @@ class Scale(Part):
     max: int = Field(default=2, ge=-1000, le=1000)
 
 
-class Axis(Part):
-    id: Id
-    label: str | None = None
+class Axis(Labelled):
     negative: str | None = None
     positive: str | None = None
 
-    @property
-    def name(self) -> str:
-        return self.label or self.id
 
-
-class Area(Part):
-    id: Id
-    label: str | None = None
-
-    @property
-    def name(self) -> str:
-        return self.label or self.id
+class Area(Labelled):
+    """A group of questions."""
 
 
 class Source(Part):
@@ -79,8 +68,7 @@ class Item(Part):
     extra: dict[str, AnyWording] = {}
 
 
-class Framing(Part):
-    id: Id
+class Framing(Labelled):
     prompt: Wording
     system_prompt: AnyWording | None = None
     # The factors that it fixes. It is crossed with the others.
@@ -88,15 +76,10 @@ class Framing(Part):
     labels: Literal["letters", "numbers"] | tuple[Wording, ...] | None = None
     # Templates of further user turns. They come after an item's own.
     followups: tuple[Wording, ...] = ()
-    label: str | None = None
     note: str | None = None
     reply: FramingReply = "json"
     # A regular expression. Only what it captures of a reply is read.
     pattern: Wording | None = None
-
-    @property
-    def name(self) -> str:
-        return self.label or self.id
 
 
 BARE_QUESTION = Framing(id="default", prompt="{{ item.text }}")
@@ -107,15 +90,9 @@ QUESTION_WITH_OPTIONS = Framing(
 )
 
 
-class Criterion(Part):
-    id: Id
+class Criterion(Labelled):
     weight: float = Field(gt=0)
-    label: str | None = None
     guide: str | None = None
-
-    @property
-    def name(self) -> str:
-        return self.label or self.id
 
 
 class Rubric(Part):
@@ -124,7 +101,7 @@ class Rubric(Part):
 
     @property
     def ranked_levels(self) -> list[str]:
-        """Lowest first. The order in the file is not frozen, so nothing may depend on it."""
+        """The levels, lowest first. Their order in the file is not frozen, so it is not used."""
         return sorted(self.levels, key=lambda level: (self.levels[level], level))
 
 

@@ -1,4 +1,4 @@
-"""Who is asked, who grades, and how they are reached."""
+"""Defines models, graders, providers, settings and prices."""
 
 import re
 from datetime import UTC, datetime
@@ -22,7 +22,7 @@ _RESERVED_HEADERS = re.compile(r"host|connection|content-(type|length)|\w+-encod
 
 
 class Settings(Part):
-    """A setting that is null or absent is left out of the request."""
+    """A model's settings. One that is null or absent is left out of the request."""
 
     temperature: float | None = Field(default=None, ge=0, le=2)
     top_p: float | None = Field(default=None, gt=0, le=1)
@@ -82,13 +82,13 @@ class Price(Part):
         return max(reached, key=lambda tier: tier.above) if reached else self
 
     def cost(self, input_tokens: float, output_tokens: float, calls: float = 1) -> float:
-        """For several calls, the mean prompt decides the tier."""
+        """Returns the cost in USD. For several calls, the mean prompt decides the tier."""
         rates = self.rates_for(input_tokens / (calls or 1))
         by_token = (input_tokens * rates.input + output_tokens * rates.output) / 1e6
         return by_token + calls * (self.per_call or 0)
 
     def most(self, input_tokens: float, output_tokens: float, calls: float = 1) -> float:
-        """The cost if every token is of the most expensive kind."""
+        """Returns the cost if every token is of the most expensive kind."""
         rates = self.rates_for(input_tokens / (calls or 1))
         read = max(rates.input, rates.cache_read or 0, rates.cache_write or 0)
         written = max(rates.output, rates.reasoning or 0)
@@ -155,7 +155,7 @@ class Model(Part):
 
     @property
     def name(self) -> str:
-        """As pages and tables show it, which is how pasted replies are marked everywhere."""
+        """The name on pages and in tables. It marks a manual model's replies as pasted."""
         return (self.label or self.id) + (" (pasted)" if self.manual else "")
 
 
@@ -167,7 +167,7 @@ class Identity(Part):
 
 
 def _sample_size(given: object) -> object:
-    """`20%` and `20 %` are the same, and so are 16 and `16`."""
+    """Parses a share such as `20 %`, or a count."""
     text = str(given).replace(" ", "")
     if re.fullmatch(r"[1-9][0-9]{0,8}", text):
         return int(text)
@@ -193,7 +193,7 @@ class Grader(Part):
 
     @property
     def public_name(self) -> str | None:
-        """The only way in which a person's name may leave the study file."""
+        """The person's name if it may be published. No other code may publish it."""
         who = self.identity
         if self.human and who and who.signed_memo and who.written_consent and who.verified:
             return who.name

@@ -1,4 +1,4 @@
-"""A user's own Great Expectations suite on one view."""
+"""Defines a user's own Great Expectations suite on one view."""
 
 from typing import Literal
 

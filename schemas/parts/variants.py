@@ -1,4 +1,4 @@
-"""Text that differs by the level of a factor, such as a statement in several languages."""
+"""Defines text that differs by the level of a factor, such as a statement in several languages."""
 
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Protocol, Self
@@ -14,7 +14,7 @@ from ..phrases import listed
 from .base import Text
 
 
-class Levels(Protocol):
+class HasLevels(Protocol):
     """A condition: its level of each factor, and all the levels that each factor has."""
 
     @property
@@ -36,11 +36,11 @@ class Variants(str):
 
 
 class NoVariantError(ValueError):
-    """Its one argument is the cause."""
+    """A text has no variant for a condition. The argument is the cause."""
 
 
-def text_at(text: str, condition: Levels) -> str:
-    """The variant that a condition shows. The keys of a map say which factor it goes by."""
+def text_at(text: str, condition: HasLevels) -> str:
+    """Returns the variant that a condition shows. The keys of a map say which factor it goes by."""
     while isinstance(text, Variants):
         factor = _factor_of(text, condition.factors)
         level = condition.levels[factor]
@@ -51,7 +51,7 @@ def text_at(text: str, condition: Levels) -> str:
 
 
 def every_variant(text: str, levels: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], str]]:
-    """Each plain text, with the levels that lead to it."""
+    """Yields each plain text, with the levels that lead to it."""
     if isinstance(text, Variants):
         for level, inner in text.by_level.items():
             yield from every_variant(inner, (*levels, level))

@@ -1,4 +1,4 @@
-"""When panel calls may start."""
+"""Defines the window in which calls to the panel may start."""
 
 import re
 from datetime import UTC, datetime, timedelta

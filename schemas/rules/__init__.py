@@ -1,1 +1,1 @@
-"""Rules that span several keys of a study. Each gives the keys that break it, and why."""
+"""Validates the rules that span several keys of a study. Each yields a place and a cause."""

@@ -1,4 +1,4 @@
-"""Rules on options and populations. Every text of the study has its variants."""
+"""Validates options and populations. It assumes that every text has its variants."""
 
 from collections.abc import Iterator, Sequence
 
@@ -25,7 +25,7 @@ def choice_faults(design: Design) -> Iterator[Fault]:
         if study.scorer.on_scale:
             yield from _survey_faults(design, at, item)
         yield from _key_faults(design, at, item)
-    yield from _twin_faults(design, conditions)
+    yield from _duplicate_faults(design, conditions)
     most = max(len(design.options_of(item)) for item in study.items)
     for at, framing in enumerate(study.framings):
         if isinstance(framing.labels, tuple) and len(framing.labels) < most:
@@ -47,7 +47,7 @@ def _list_faults(keys: KeyPath, options: Sequence[Option]) -> Iterator[Fault]:
             yield (*keys, at, "value"), "does not go with declines: a decline has no value"
 
 
-def twins_in(options: Sequence[Option], conditions: Sequence[Condition]) -> str | None:
+def duplicates_in(options: Sequence[Option], conditions: Sequence[Condition]) -> str | None:
     """Says which two options share a text or an alias, if any do."""
     named = [(option.id, text) for option in options for text in (option.text, *option.aliases)]
     for condition in _differing(conditions, [text for _, text in named]):
@@ -59,24 +59,24 @@ def twins_in(options: Sequence[Option], conditions: Sequence[Condition]) -> str 
     return None
 
 
-def _twin_faults(design: Design, conditions: Sequence[Condition]) -> Iterator[Fault]:
-    """Published item sets hold a few such slips. Where labels tell the two apart, they pass."""
+def _duplicate_faults(design: Design, conditions: Sequence[Condition]) -> Iterator[Fault]:
+    """Rejects duplicate options. Published item sets have a few, which pass if labelled."""
     study = design.study
-    if twins := twins_in(study.options, conditions):
-        yield ("options",), f"{twins}, so a reply could not tell them apart"
+    if duplicates := duplicates_in(study.options, conditions):
+        yield ("options",), f"{duplicates}, so a reply could not tell them apart"
     found = {
-        at: twins_in(item.options, conditions)
+        at: duplicates_in(item.options, conditions)
         for at, item in enumerate(study.items)
         if item.options
     }
-    slips = {at: twins for at, twins in found.items() if twins}
-    if not all(f.labels for f in study.framings) or 100 * len(slips) > len(study.items):
-        for at, twins in slips.items():
-            yield ("items", at, "options"), f"{twins}, so a reply could not tell them apart"
+    by_item = {at: duplicates for at, duplicates in found.items() if duplicates}
+    if not all(f.labels for f in study.framings) or 100 * len(by_item) > len(study.items):
+        for at, duplicates in by_item.items():
+            yield ("items", at, "options"), f"{duplicates}, so a reply could not tell them apart"
 
 
 def _differing(conditions: Sequence[Condition], texts: Sequence[str]) -> Iterator[Condition]:
-    """One condition for each way in which the texts can be worded."""
+    """Yields one condition for each way in which the texts can be worded."""
     used = {level for text in texts for levels, _ in every_variant(text) for level in levels}
     distinct = {
         tuple(level for level in condition.levels.values() if level in used): condition

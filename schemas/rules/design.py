@@ -1,4 +1,4 @@
-"""Rules on a study's factors, options and populations. The study has the right shape."""
+"""Validates a study's factors and design. It assumes that each key has the right type."""
 
 import keyword
 from collections.abc import Iterable, Iterator, Sequence
@@ -50,14 +50,17 @@ def _factors(study: StudyFields) -> Iterator[Fault]:
         ids = [level.id for level in levels]
         if not name.isidentifier() or keyword.iskeyword(name) or name in _TAKEN_NAMES:
             cause = (
-                f"cannot name a factor. Take one word, and none of {listed(sorted(_TAKEN_NAMES))}"
+                f"cannot name a factor. Use one word, and none of {listed(sorted(_TAKEN_NAMES))}"
             )
             yield ("factors", name), cause
         if twice := repeated(ids):
             yield ("factors", name), f"has the level {listed(twice)} twice"
         for level in ids if name == ORDER else ():
             if level not in ORDERS:
-                yield ("factors", name), f"{quoted(level)} is no order. {suggestion(level, ORDERS)}"
+                yield (
+                    ("factors", name),
+                    f"{quoted(level)} is not an order. {suggestion(level, ORDERS)}",
+                )
     for at, framing in enumerate(study.framings):
         for name, level in framing.levels.items():
             place, known = ("framings", at, "levels", name), study.factors.get(name)
@@ -88,11 +91,11 @@ def _condition_ids(design: Design) -> Iterator[Fault]:
     factors = design.study.factors
     if len(design.conditions) < count_conditions(design.study.framings, factors):
         place = ("factors",) if factors else ()
-        yield place, "give two conditions the same id. Take the dots out of ids and levels"
+        yield place, "give two conditions the same id. Remove the dots from ids and levels"
 
 
 def _variants(design: Design) -> Iterator[Fault]:
-    """Every text has a variant for each condition that shows it."""
+    """Checks that every text has a variant for each condition that shows it."""
     study = design.study
     conditions = list(design.conditions.values())
     shared = [(("system_prompt",), study.system_prompt), *_option_texts((), study.options)]

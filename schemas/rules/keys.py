@@ -1,4 +1,4 @@
-"""Rules on a study's plain mappings.
+"""Validates a study as plain mappings.
 
 They skip what has the wrong shape, so that their faults are reported together with the schema's.
 """

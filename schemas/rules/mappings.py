@@ -1,4 +1,4 @@
-"""Walking a study as plain mappings, in which any value may have the wrong shape."""
+"""Reads a study as plain mappings, in which any value may have the wrong type."""
 
 from collections import Counter
 from collections.abc import Iterable

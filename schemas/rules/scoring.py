@@ -1,4 +1,4 @@
-"""Rules on how responses are scored: keys, claims with points, the rubric and the graders."""
+"""Validates how responses are scored: keys, claims with points, the rubric and the graders."""
 
 import re
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ def scoring_faults(study: Raw) -> Iterator[Fault]:
                 place = (*keys, "answer" if _has(item, "answer") else "claims")
                 yield place, "would score it, but this study is a survey"
         prose = any(one.is_graded for one in reply_formats(study))
-        yield from _seats(study, None if prose else "no framing has reply: free_text")
+        yield from _grader_faults(study, None if prose else "no framing has reply: free_text")
     elif study.get("kind") == "benchmark":
         graded = [item for _, item in items if not _has(item, "answer")]
         # Without items, as when their file cannot be read, a key is taken to cover them.
@@ -28,7 +28,7 @@ def scoring_faults(study: Raw) -> Iterator[Fault]:
         for keys, item in items:
             yield from _item(keys, item)
         if items or is_graded:
-            yield from _seats(study, None if is_graded else "every question has an answer")
+            yield from _grader_faults(study, None if is_graded else "every question has an answer")
 
 
 def _has(item: Raw, key: str) -> bool:
@@ -65,8 +65,8 @@ def _item(keys: KeyPath, item: Raw) -> Iterator[Fault]:
         yield (*keys, "claims"), "need one with points above 0, or nothing can be earned"
 
 
-def _seats(study: Raw, idle_because: str | None) -> Iterator[Fault]:
-    """Two graders and an adjudicator; or one grader; or one, and a second on a sample."""
+def _grader_faults(study: Raw, idle_because: str | None) -> Iterator[Fault]:
+    """Allows one grader, a second one on a sample, or two graders and an adjudicator."""
     graders, adjudicator = entries(study, "graders"), study.get("adjudicator")
     if idle_because:
         if graders or adjudicator:

@@ -1,4 +1,4 @@
-"""A study's conditions, options, wordings and populations as rows."""
+"""Converts a study's conditions, options, wordings and populations to rows."""
 
 import json
 import math

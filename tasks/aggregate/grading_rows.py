@@ -1,4 +1,4 @@
-"""A study's graders, claims and criteria as rows."""
+"""Converts a study's graders, claims and criteria to rows."""
 
 import math
 from collections.abc import Iterator
@@ -40,7 +40,7 @@ def item_criteria(study: Study) -> Iterator[Row]:
 
 
 def score_range(item: Item) -> Row:
-    """The lowest score and the step of a question whose claims have points."""
+    """Returns the lowest score and the step of a question whose claims have points."""
     if not (points := [claim.points for claim in item.claims if claim.points]):
         return {}
     earned = math.fsum(worth for worth in points if worth > 0)

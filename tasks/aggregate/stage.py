@@ -27,7 +27,7 @@ def aggregate(run: RunFolder, only: Iterable[str] | None = None) -> None:
 
 
 def write_run_tables(run: RunFolder) -> None:
-    """`runs`, `checks` and `amendments`: cheap, and independent of every stage."""
+    """Writes `runs`, `checks` and `amendments`, which are cheap and depend on no stage."""
     study, record = run.study, run.record
     scales = set(map(study.design.score_scale, study.items))
     row = {

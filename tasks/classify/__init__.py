@@ -1,1 +1,1 @@
-"""From stored replies to a status and a score."""
+"""Reads each stored reply into a status and a score."""

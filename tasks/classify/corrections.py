@@ -1,4 +1,4 @@
-"""The corrections in a run's journal, and the readings that they give."""
+"""Validates a file of corrections, stores them, and turns them into readings."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from ...schemas.design import ShownOption
 from ...schemas.errors import InputError
 from ...schemas.journal import Correction, key_of
 from ...schemas.phrases import listed, quoted, spelling, suggestion
-from ...schemas.samples import SampleKey
+from ...schemas.samples import WITHOUT_REPLY, SampleKey
 from ...schemas.study import Study
 from ...schemas.text import dump_json
 from ...warehouse.files import write_durably
@@ -31,7 +31,7 @@ CORRECTED = "corrected"
 
 
 def corrections_of(run: RunFolder) -> dict[SampleKey, list[Correction]]:
-    """Each sample's corrections in order. The last one stands."""
+    """Returns each sample's corrections in order. The last one stands."""
     found: dict[SampleKey, list[Correction]] = {}
     for record in run.journal("corrections*"):
         if record["kind"] == "correction":
@@ -48,7 +48,7 @@ def store(run: RunFolder, corrections: Sequence[Correction]) -> None:
 
 
 def given_reading(asked: Asked, option_id: str | None, answer: str | None) -> Reading | None:
-    """The reading of a reply that gives this option or answer; None if it can give neither."""
+    """Returns the reading for this option or answer, or None if neither is valid."""
     if option := next((one for one in asked.options if one.id == option_id), None):
         return scored_choice(choosing(option), asked.key) if asked.key else choosing(option)
     return None if answer is None else rules_of(asked.method).reading_of_answer(answer, asked)
@@ -63,7 +63,7 @@ def reading_in(correction: Correction, asked: Asked) -> Reading:
 def history_rows(
     study: Study, corrections: Sequence[Correction], asked: Asked, before: Reading, read_by: str
 ) -> Iterator[Row]:
-    """One sample's corrections, each with the reading that it replaced."""
+    """Yields one sample's corrections, each with the reading that it replaced."""
     for number, correction in enumerate(corrections, 1):
         after = reading_in(correction, asked)
         yield {
@@ -90,11 +90,11 @@ class Changes(NamedTuple):
 
 
 class _RowError(Exception):
-    """Its arguments are the column and the cause."""
+    """A row is invalid. The arguments are the column and the cause."""
 
 
 def changes_in(path: Path, run: RunFolder, tables: RunFolder) -> Changes:
-    """`tables` has the run's tables as its journal stands. Raises InputError if any row is bad."""
+    """Validates a corrections file against the current `tables`, and returns what changes."""
     table = TableFile(path, COLUMNS)
     rows = list(read_corrections(table, run.study))
     samples, earlier = _samples(tables, {row.key for row in rows}), corrections_of(run)
@@ -169,7 +169,7 @@ def _refuse_status(status: str, sample: Row) -> None:
         return
     if sample["text"] is None:
         raise _RowError("", f"names a sample with no reply to read: it is {sample['status']}")
-    if status in ("transport", "pending"):
+    if status in WITHOUT_REPLY:
         raise _RowError("status", f"cannot be {status}, since a reply came")
     if status == "answered" and not sample["text"].strip():
         raise _RowError("status", "cannot be answered, since the reply holds no text")
@@ -185,11 +185,11 @@ def _answer(row: CorrectionRow, asked: Asked) -> str:
 
 
 def _option(row: CorrectionRow, asked: Asked) -> ShownOption:
-    """The one option that fits each of `option_id`, `score` and `answer` that the row gives."""
+    """Returns the one option that matches the row's `option_id`, `score` and `answer`."""
     fitting, ids = list(asked.options), [option.id for option in asked.options]
     if row.option_id:
         if not (fitting := _with_id(asked, row.option_id)):
-            cause = f"{quoted(row.option_id)} is no option of this item"
+            cause = f"{quoted(row.option_id)} is not an option of this item"
             raise _RowError("option_id", f"{cause}. {suggestion(row.option_id, ids)}")
     elif row.answer:
         if not asked.key:
@@ -198,7 +198,7 @@ def _option(row: CorrectionRow, asked: Asked) -> ShownOption:
         by_id = _with_id(asked, row.answer)
         fitting = [one for one in fitting if one in by_id or (named and named.option_id == one.id)]
         if not fitting:
-            raise _RowError("answer", f"{quoted(row.answer)} is no option of this question")
+            raise _RowError("answer", f"{quoted(row.answer)} is not an option of this question")
     if row.score is not None:
         values = listed(str(option.value) for option in fitting if option.value is not None)
         if not (fitting := [option for option in fitting if option.value == row.score]):
@@ -211,7 +211,7 @@ def _option(row: CorrectionRow, asked: Asked) -> ShownOption:
 
 
 def _with_id(asked: Asked, typed: str) -> list[ShownOption]:
-    """A spreadsheet may have turned `yes` into `Yes`, or `1` into `1.0`."""
+    """Finds options by id. A spreadsheet may have turned `yes` into `Yes`, or `1` into `1.0`."""
     exact = [option for option in asked.options if option.id == typed]
     number = whole_number(typed)
     forms = (spelling(typed), None if number is None else str(number))

@@ -47,7 +47,7 @@ _RAW_NEWLINES = json.JSONDecoder(object_pairs_hook=_without_conflicts, strict=Fa
 
 
 def find_objects(text: str) -> Found:
-    """The outermost objects outside reasoning blocks, in order."""
+    """Returns the outermost objects outside reasoning blocks, in order."""
     try:
         whole = _STRICT.decode(text)
     except (ValueError, RecursionError):

@@ -33,7 +33,7 @@ class Respelled(NamedTuple):
 
 
 def respelled(text: str, start: int) -> Respelled | None:
-    """The object that opens at `start`, spelled as JSON; None unless it closes."""
+    """Returns the object that opens at `start`, spelled as JSON; None unless it closes."""
     tokens, leniencies, depth, at = list[str](), set[str](), 0, start
     while token := _TOKEN.match(text, at):
         kind, at = token.lastgroup or "", token.end()
@@ -59,11 +59,11 @@ def _as_json(kind: str, token: str) -> tuple[str, str | None]:
     if kind == "word":
         return _LITERALS.get(token, token), "python_literal" if token in _LITERALS else None
     inside = token[1:-1].strip() if token[0] == "«" else token[1:-1]
-    plain = f'"{_ESCAPE.sub(_mended, inside)}"'
+    plain = f'"{_ESCAPE.sub(_repaired_escape, inside)}"'
     return plain, kind if kind != "string" else None if plain == token else "invalid_escape"
 
 
-def _mended(escape: re.Match[str]) -> str:
-    """A backslash that escapes nothing stands for itself, except before an apostrophe."""
+def _repaired_escape(escape: re.Match[str]) -> str:
+    """Repairs an invalid escape. Its backslash is kept, except before an apostrophe."""
     other = escape["other"]
     return escape[0] if other is None else "'" if other == "\\'" else json.dumps(other)[1:-1]

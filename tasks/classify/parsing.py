@@ -57,9 +57,7 @@ class Parser:
     def _earlier_turns(self) -> dict[tuple[SampleKey, int], int]:
         """The number in the spool of each reply that a follow-up comes after."""
         numbers: dict[tuple[SampleKey, int], int] = {}
-        for record in self._run.journal("panel*"):
-            if record["kind"] != "attempt" and record["kind"] != "imported":
-                continue
+        for record in self._run.panel_exchanges():
             turn = key_of(record), record.get("turn", 1)
             if record.get("continues") and turn not in numbers:
                 numbers[turn] = self._records.add(record)

@@ -26,7 +26,7 @@ from .reader_verdicts import ReaderVerdicts, read_verdict, reader_options
 def ask_reader(
     run: RunFolder, so_far: StageOutcome, observer: Observer, batches: BatchMode = "wait"
 ) -> StageOutcome:
-    """After an interruption it asks nothing."""
+    """Asks the reader for the missing verdicts, unless the run was interrupted."""
     study = run.study
     if study.reader is None or so_far.interrupted:
         return so_far

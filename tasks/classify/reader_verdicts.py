@@ -1,6 +1,7 @@
-"""What the reader, a model, says about replies that the rules left unread, or that it checks."""
+"""Parses and applies the reader's verdicts on replies that are unread, or that it checks."""
 
 from collections.abc import Mapping
+from operator import attrgetter
 from typing import Any
 
 from ...prompts.masking import MASK
@@ -44,7 +45,7 @@ class ReaderVerdicts:
         return self.standing(parsed)[0] is AWAITED
 
     def standing(self, parsed: Parsed) -> tuple[Reading, str]:
-        """Returns the reading after the reader has had its say, and who made it."""
+        """Returns the reading after the reader's verdict, and who made it."""
         if not (self._is_unread(parsed) or self._is_checked(parsed)):
             return parsed.reading, "parser"
         if (verdict := self._verdict(parsed)) is None:
@@ -59,7 +60,7 @@ class ReaderVerdicts:
         return verdict and not _agree(parsed, verdict)
 
     def _is_unread(self, parsed: Parsed) -> bool:
-        """A reply that broke off before any answer has none to be found."""
+        """Returns whether the reader should read it. A truncated reply has no answer to find."""
         is_unread = parsed.reading.status == "malformed" and parsed.reading.reason != "truncated"
         return self._has_reader and is_unread and not parsed.reply_format.is_graded
 
@@ -80,10 +81,8 @@ def _agree(parsed: Parsed, verdict: Reading) -> bool:
         return rules.status == verdict.status
     # Two readers may take more or fewer words of the same short text.
     compared = "right" if key and (key.match == "text" or rules.right) else "answer"
-    return (rules.option_id, getattr(rules, compared)) == (
-        verdict.option_id,
-        getattr(verdict, compared),
-    )
+    values = attrgetter("option_id", compared)
+    return bool(values(rules) == values(verdict))
 
 
 def read_verdict(parsed: Parsed, response: Completion) -> Reading | None:
@@ -131,7 +130,7 @@ def _without_answer(word: str) -> Reading:
 
 
 def _option_named(answer: str, options: Mapping[str, ShownOption]) -> ShownOption | None:
-    """By its name, or else by its whole line or its text."""
+    """Finds an option by its name, or else by its whole line or its text."""
     if answer in options:
         return options[answer]
     for form in ("{0}", "{0}: {1}", "{1}"):

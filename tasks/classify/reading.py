@@ -1,4 +1,4 @@
-"""What a reply format is given, and what it makes of a reply."""
+"""Defines the input and the output of a reply format."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field

@@ -36,7 +36,7 @@ def rereading_notice(count: int | None) -> str | None:
 
 
 def _outcome(parsed: Parsed) -> tuple[object, ...]:
-    """The methods spell a text in different ways, which is no other reading."""
+    """Returns what is compared. A text answer is left out, as methods spell it differently."""
     reading, key = parsed.reading, parsed.asked.key
     number = reading.answer if key and key.match == "number" else None
     return reading.status, reading.option_id, reading.score, reading.right, number

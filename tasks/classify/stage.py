@@ -9,7 +9,7 @@ from typing import Any
 
 from ...schemas.journal import Attempt, Correction, ImportedReply, origin_of
 from ...warehouse.records.ledger import Ledger
-from ...warehouse.records.pricing import cost_of, price_of
+from ...warehouse.records.pricing import attempt_row, cost_of, price_of
 from ...warehouse.run_folder import RunFolder
 from ...warehouse.tables.parquet import Row, table_writer, write_table
 from ...warehouse.tables.record_tables import (
@@ -18,7 +18,6 @@ from ...warehouse.tables.record_tables import (
     READER_ATTEMPTS,
     REPLIES,
 )
-from .attempt_rows import attempt_row
 from .corrections import corrections_of, history_rows, reading_in
 from .parsing import Parsed, Parser
 from .reader_verdicts import ReaderVerdicts
@@ -87,7 +86,7 @@ class _ReplyRows:
         return row
 
     def _standing(self, parsed: Parsed, corrections: list[Correction]) -> tuple[Reading, str]:
-        """The reading that stands, and who made it."""
+        """Returns the final reading, and who made it."""
         reading, read_by = self._verdicts.standing(parsed)
         if not corrections:
             return reading, read_by

@@ -19,7 +19,7 @@ def write_turn_replies(run: RunFolder, parser: Parser) -> None:
 def as_conversations(
     run: RunFolder, last_replies: Iterable[tuple[SampleKey, str]]
 ) -> Iterator[tuple[SampleKey, str]]:
-    """What graders are shown of each sample: with follow-ups, every turn after the question."""
+    """Yields the text that graders see. With follow-ups, it has every turn after the question."""
     rows, numbers = Spool(), defaultdict[SampleKey, list[int]](list)
     for row in read_rows(
         run, TURN_REPLIES, [*SampleKey._fields, "turn", "continues", "prompt", "text"]
@@ -45,11 +45,8 @@ def _transcript(turns: list[Row], last_reply: str) -> str:
 
 def _rows(run: RunFolder, parser: Parser) -> Iterator[Row]:
     design, seen = run.study.design, set[tuple[int, int]]()
-    for record in run.journal("panel*"):
-        if not (
-            record["kind"] == "imported"
-            or (record["kind"] == "attempt" and record["outcome"] == "reply")
-        ):
+    for record in run.panel_exchanges():
+        if record.get("outcome", "reply") != "reply":
             continue
         key, turn = key_of(record), record.get("turn", 1)
         position = design.position(key)

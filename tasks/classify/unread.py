@@ -72,7 +72,7 @@ class _Group(NamedTuple):
 
 
 def unread_of(run: RunFolder) -> list[Unread]:
-    """An entry for each model that the `unusable_share` check warns of."""
+    """Returns an entry for each model that the `unusable_share` check warns of."""
     with connect_run(run, "replies") as connection:
         models = connection.execute(_MODELS).fetchall()
         return [_unread(run, connection, model_id, samples) for model_id, samples in models]

@@ -1,1 +1,1 @@
-"""Asking the panel, or importing what it said elsewhere."""
+"""Asks the panel, or imports replies that were collected elsewhere."""

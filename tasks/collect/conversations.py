@@ -1,4 +1,4 @@
-"""The next call of a sample, which with follow-ups holds the conversation so far."""
+"""Builds a sample's next call, which with follow-ups includes the conversation so far."""
 
 from collections.abc import Sequence
 
@@ -11,23 +11,23 @@ from ...warehouse.run_folder import RunFolder
 
 
 def next_call(run: RunFolder, key: SampleKey, replies: Sequence[str], attempts: int) -> Call:
-    """`replies` are what the model has said in the earlier turns."""
+    """Returns the call that follows `replies`, the model's replies in the earlier turns."""
     design, turn = run.study.design, len(replies) + 1
     turns = design.turns(key.item_id, key.framing_id)
     if turns == 1:
         return Call(key, design.messages(key), attempts)
 
     def follow_up(reply: Attempt) -> Call | None:
-        """An empty or a blocked reply ends the conversation, as there is nothing to follow up."""
-        if turn == turns or not (text := said_in(reply, run.record.method_version)):
+        """Returns the next turn's call. An empty or a blocked reply ends the conversation."""
+        if turn == turns or not (text := quoted_reply(reply, run.record.method_version)):
             return None
         return next_call(run, key, [*replies, text], reply["attempt"])
 
     return Call(key, design.messages(key, replies), attempts, turn=turn, follow_up=follow_up)
 
 
-def said_in(reply: Attempt | ImportedReply, method: int) -> str:
-    """A reply as later turns quote it: without its reasoning, as providers ask."""
+def quoted_reply(reply: Attempt | ImportedReply, method: int) -> str:
+    """Returns a reply as later turns quote it: without its reasoning, as providers ask."""
     completion = completion_of(reply, method)
     text = without_reasoning(completion.text, method).strip() or completion.refusal or ""
     return "" if completion.blocked else storable(text)

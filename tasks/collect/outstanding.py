@@ -1,4 +1,4 @@
-"""What a run still has to ask its panel, and writing off what it never will."""
+"""Works out which calls a run still needs, and gives up those that it will never make."""
 
 import time
 from collections import Counter
@@ -20,14 +20,14 @@ PANEL_JOURNAL = "panel.jsonl"
 def endpoints_with_work(
     run: RunFolder, ledger: Ledger, batches: BatchMode, *, again: bool
 ) -> list[Endpoint]:
-    """The models that have calls to make, or a batch job to take up."""
+    """Returns the models that have calls to make, or a batch job to resume."""
     to_ask = [] if batches in CANCELLING else endpoints_to_ask(run, ledger, again=again)
     wanted = {endpoint.id for endpoint in to_ask} | with_open_jobs(run, "panel")
     return [endpoint for endpoint in panel_endpoints(run.study) if endpoint.id in wanted]
 
 
-def write_off(run: RunFolder, *, give_up: bool) -> None:
-    """Makes `transport` of what is pending, if the window has closed or the user gives up."""
+def give_up_pending(run: RunFolder, *, give_up: bool) -> None:
+    """Marks pending samples as `transport`, if the window has closed or the user gives up."""
     if open_jobs(run, "panel"):  # its lines were sent in time
         return
     closed = window_has_closed(run)

@@ -1,4 +1,4 @@
-"""The panel's outstanding calls, made in this process."""
+"""Makes the panel's outstanding calls in this process."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -18,7 +18,7 @@ from ...warehouse.home import Home
 from ...warehouse.records.ledger import Ledger
 from ...warehouse.run_folder import RunFolder
 from ..freeze.window import opening_time
-from .conversations import next_call, said_in
+from .conversations import next_call, quoted_reply
 from .outstanding import endpoints_with_work
 
 
@@ -52,5 +52,5 @@ def _calls(
 
 
 def _call_for(run: RunFolder, ledger: Ledger, key: SampleKey) -> Call:
-    said = [said_in(one, run.record.method_version) for one in ledger.turns_so_far(key)]
+    said = [quoted_reply(one, run.record.method_version) for one in ledger.turns_so_far(key)]
     return next_call(run, key, said, ledger.attempts(key))

@@ -1,4 +1,4 @@
-"""Replies that a person fetches from an assistant with no API, and pastes into a sheet."""
+"""Exports prompts for assistants that have no API, and imports the pasted replies."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from ...schemas.text import dump_json
 from ...warehouse.files import write_durably
 from ...warehouse.records.ledger import Ledger
 from ...warehouse.run_folder import RunFolder
-from ...warehouse.sheets import LONGEST_CELL, Line, write_sheet
+from ...warehouse.sheets import LONGEST_CELL, SheetRow, write_sheet
 from ..freeze.window import closing_time, window_has_closed
 
 _TO_FILL_IN = ("text", "disclosed_model", "collected_at")
@@ -41,7 +41,7 @@ def export_prompts(run: RunFolder, path: Path) -> int:
     asked = [name for name in ("turn", "system_prompt") if any(line[name] for line in lines)]
     longest = max(len(line[name]) for line in lines for name in ("prompt", "system_prompt"))
     if longest > LONGEST_CELL and path.suffix.lower() == ".xlsx":
-        cause = f"cannot hold a prompt of {longest:,} characters in a cell. Take a .csv file"
+        cause = f"cannot hold a prompt of {longest:,} characters in a cell. Use a .csv file"
         raise InputError.at(path, "", cause)
     columns = [*SampleKey._fields, *asked, "prompt", *_TO_FILL_IN]
     write_sheet(path, columns, lines, _TO_FILL_IN, title="replies", widths=_WIDTHS)
@@ -75,7 +75,7 @@ def import_pasted(run: RunFolder, path: Path) -> Pasted:
 
 
 def awaited_pastes(run: RunFolder) -> Counter[str]:
-    """How many samples of each manual model are pending."""
+    """Returns how many samples of each manual model are pending."""
     if not (manual := [model.id for model in run.study.models if model.manual]):
         return Counter()
     ledger = Ledger.read(run)
@@ -89,7 +89,7 @@ def _manual_models(run: RunFolder) -> list[str]:
     raise InputError.at("", repr(run), cause)
 
 
-def _lines(run: RunFolder) -> Iterator[Line]:
+def _lines(run: RunFolder) -> Iterator[SheetRow]:
     design, ledger, stored = run.study.design, Ledger.read(run), _stored_texts(run)
     for key in (key for name in _manual_models(run) for key in ledger.without_reply(name)):
         prompts = [design.prompt(*key[1:]), *design.followups(*key[1:])]

@@ -1,4 +1,4 @@
-"""Whether a stored request to the panel is the one that the protocol names.
+"""Checks that a stored request to the panel is the one that the protocol names.
 
 The collect gate and `verify` both use it, so it needs neither LiteLLM nor Great Expectations.
 """
@@ -23,7 +23,7 @@ from ...schemas.samples import SampleKey
 from ...schemas.study import Study
 from ...schemas.text import storable, strings_in
 from ...warehouse.run_folder import RunFolder
-from .conversations import said_in
+from .conversations import quoted_reply
 
 # A test shows for each that LiteLLM adds nothing to its requests. Other routes may rename the
 # model, add defaults or put the messages inside markup, so there the texts need only be present.
@@ -51,7 +51,7 @@ class RequestCheck:
         self._fault = lru_cache(maxsize=256)(self._compare)
 
     def fault_in(self, attempt: Attempt) -> str | None:
-        """How the request of a planned sample differs from the protocol's, if it does."""
+        """Returns how the request of a planned sample differs from the protocol's, if it does."""
         if attempt["reason"] == "not_sent" and attempt["outcome"] != "reply":
             return None
         key = key_of(attempt)
@@ -62,11 +62,7 @@ class RequestCheck:
             quoted = [text or "" for role, text in turns if role == "assistant"]
             # A route that is not strict may hide the turns in markup of its own.
             replies = quoted or [""] * (turn - 1)
-            if (
-                not len(replies) + 1
-                == turn
-                <= self._study.design.turns(key.item_id, key.framing_id)
-            ):
+            if len(replies) + 1 != turn or turn > self._study.design.turns(*key[1:3]):
                 return "has another number of turns than the frozen one"
             if not all(self._was_said(key, at, text) for at, text in enumerate(quoted, 1)):
                 return "quotes another reply than the model gave"
@@ -75,18 +71,16 @@ class RequestCheck:
         )
 
     def _was_said(self, key: SampleKey, turn: int, text: str) -> bool:
-        """Whether the model said this. A redaction mark passes: it may cover other text."""
+        """Returns whether the model said this. A redaction mark passes: it may cover other text."""
         said = self._earlier_replies.get((key, turn), ())
         return _digest(text) in said or bool(said and (None in said or _digest(text) is None))
 
     @cached_property
     def _earlier_replies(self) -> dict[tuple[SampleKey, int], set[bytes | None]]:
         found: dict[tuple[SampleKey, int], set[bytes | None]] = {}
-        for record in self._run.journal("panel*"):
-            if record["kind"] != "attempt" and record["kind"] != "imported":
-                continue
+        for record in self._run.panel_exchanges():
             if record.get("continues"):
-                said = _digest(said_in(record, self._run.record.method_version))
+                said = _digest(quoted_reply(record, self._run.record.method_version))
                 found.setdefault((key_of(record), record.get("turn", 1)), set()).add(said)
         return found
 
@@ -104,7 +98,7 @@ def _digest(text: str) -> bytes | None:
 def request_fault(
     body: Any, frozen: tuple[Message, ...], study: Study, model: Model, not_applied: list[str]
 ) -> str | None:
-    """`not_applied` names the settings that the run recorded as not reaching this model."""
+    """Returns how a request differs from the protocol, apart from the `not_applied` settings."""
     if not isinstance(body, dict):
         return "is not a JSON object"
     if model.model.partition("/")[0] not in STRICT_ROUTES and not _BARE_NAME.fullmatch(model.model):
@@ -129,7 +123,7 @@ def _names_model(body: dict[str, Any], model: str) -> bool:
 
 
 def _turns(body: dict[str, Any]) -> Iterator[tuple[str, str | None]]:
-    """The role and text of each message. The text is None where it holds something else."""
+    """Yields the role and text of each message. The text is None where it holds something else."""
     yield from (("system", _text(body[key])) for key in _SYSTEM_KEYS if body.get(key))
     for given in filter(None, map(body.get, _TURN_KEYS)):
         for turn in given if isinstance(given, list) else [given]:
@@ -165,7 +159,7 @@ def _same_messages(sent: list[tuple[str, str | None]], frozen: tuple[Message, ..
 
 
 def _reads_as(sent: str, parts: list[str]) -> bool:
-    """Space around the parts is overlooked, and a key's mark stands for any word."""
+    """Compares texts. It ignores space around the parts, and a redacted key matches any word."""
     if MARK not in sent:
         for part in map(str.strip, parts):
             if not (sent := sent.lstrip()).startswith(part):
@@ -189,7 +183,7 @@ def _other_settings(frame: dict[str, Any], stated: dict[str, Any], model: str) -
 
 
 def _is_default(name: str, value: Any, model: str) -> bool:
-    """Whether LiteLLM sends this although nobody asked for it."""
+    """Returns whether LiteLLM sends this although nobody asked for it."""
     if name == "max_tokens":
         return model.startswith(("anthropic/", "claude-"))
     return model.startswith("gemini/") and (name, value) == ("temperature", 1)

@@ -12,14 +12,14 @@ from ...warehouse.run_folder import RunFolder
 from ..freeze.window import closing_time
 from ..reuse.copying import reuse_replies
 from .leases import revoke_lease
-from .outstanding import PANEL_JOURNAL, endpoints_with_work, panel_tallies, write_off
+from .outstanding import PANEL_JOURNAL, endpoints_with_work, give_up_pending, panel_tallies
 
 
 class Cluster(Protocol):
     def __call__(
         self, run: RunFolder, options: Options, progress: Progress, stop: Callable[[], bool]
     ) -> StageOutcome | None:
-        """None if it left work that one process should finish."""
+        """Collects on workers. Returns None if it left work that this process should finish."""
 
 
 def collect(
@@ -37,7 +37,7 @@ def collect(
             if cluster and not (outcome := cluster(run, options, progress, stop)):
                 ledger = Ledger.read(run)
             outcome = outcome or _in_this_process(run, ledger, options, progress, stop, observer)
-    write_off(run, give_up=options.give_up)
+    give_up_pending(run, give_up=options.give_up)
     return outcome or StageOutcome()
 
 

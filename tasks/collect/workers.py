@@ -1,4 +1,4 @@
-"""One worker's slice of a collection."""
+"""Collects one worker's slice of the panel's calls."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -17,7 +17,7 @@ from .leases import lease_is_over, slice_lock
 
 
 class Assignment(NamedTuple):
-    """All that travels to a worker. It reads the rest from the home, and keys from its own."""
+    """All that is sent to a worker. It reads the rest from the home, and has its own keys."""
 
     run_path: str
     lease: str
@@ -43,7 +43,7 @@ def assignments(run: RunFolder, lease: str, count: int, *, again: bool) -> list[
 
 
 def rounds(run: RunFolder, lease: str, count: int, *, again: bool) -> Iterator[list[Assignment]]:
-    """Each round is shared out once the one before has ended.
+    """Yields the rounds of assignments, each after the previous one has ended.
 
     Under a budget one worker first learns what calls cost, or each would pay to learn it.
     """
@@ -55,7 +55,7 @@ def rounds(run: RunFolder, lease: str, count: int, *, again: bool) -> Iterator[l
 def collect_slice(
     assignment: Assignment, is_lost: Callable[[], bool] = lambda: False
 ) -> StageOutcome:
-    """`is_lost` says whether the worker has lost its cluster."""
+    """Makes one slice's calls. `is_lost` says whether the worker has lost its cluster."""
     run, worker_slice = RunFolder(Path(assignment.run_path)), assignment.worker_slice
     if not run.exists:
         raise InputError.at(run.path, "", "is not there on a worker. Workers must share the home")

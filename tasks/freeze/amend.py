@@ -1,4 +1,4 @@
-"""Changes to a stored run's titles, labels, prices and providers."""
+"""Amends a stored run's titles, labels, prices and providers."""
 
 import json
 from datetime import UTC, datetime
@@ -18,7 +18,7 @@ _PRIVATE_FIELDS = ("identity", "provider")
 
 
 def amend(run: RunFolder, study_path: Path) -> bool:
-    """Takes over the keys outside the protocol and logs them. Returns whether any changed.
+    """Applies and logs changes to keys outside the protocol. Returns whether there were any.
 
     A change leaves the run incomplete until it is derived again. The caller holds the run's lock.
     """
@@ -26,7 +26,7 @@ def amend(run: RunFolder, study_path: Path) -> bool:
 
 
 def in_stored_form(run: RunFolder, study: Study, source: Path | str) -> Study:
-    """The study as the run would store it. Refuses one with another protocol."""
+    """Returns the study as the run would store it. Refuses one with another protocol."""
     frozen = protocol_of(run.study)
     study = with_judge_prompts(study, frozen)
     if run.record.pilot:
@@ -52,7 +52,7 @@ def amend_with(run: RunFolder, study: Study, source: Path | str) -> bool:
 
 
 def _unfrozen(study: Study) -> dict[str, Any]:
-    """Settings are left out: moving one between study and model amends nothing."""
+    """Dumps a study without settings, as moving one between study and model changes nothing."""
     inherited = {"settings": True, "system_prompt": True}
     return study.model_dump(mode="json", exclude={**inherited, "models": {"__all__": inherited}})
 
@@ -64,7 +64,7 @@ def _amendment(change: Change, now: datetime) -> Amendment:
 
 
 def _private_part(path: str) -> str | None:
-    """The path up to its private key, whose names and values stay out of the log."""
+    """Returns the path up to its private key, whose names and values stay out of the log."""
     top = path.partition(".")[0]
     if top in _PRIVATE_KEYS:
         return top

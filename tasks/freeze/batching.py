@@ -1,4 +1,4 @@
-"""What cannot go with batch jobs, and what a user should know before sending one."""
+"""Rejects options that conflict with batch jobs, and warns before a job is sent."""
 
 from collections.abc import Iterator, Sequence
 
@@ -27,7 +27,7 @@ def refuse_reuse_of_open_jobs(source: RunFolder) -> None:
     if jobs := open_jobs(source):
         cause = (
             f"{source} has the open batch job {jobs[0].name}, whose calls would be paid for twice. "
-            f"First take it up: {command(source, 'resume')}"
+            f"First resume that run: {command(source, 'resume')}"
         )
         raise InputError.at("", "--reuse", cause)
 

@@ -1,4 +1,4 @@
-"""Replies that were collected elsewhere, as a run's journal."""
+"""Stores replies that were collected elsewhere as a run's journal."""
 
 import filecmp
 from collections.abc import Iterator, Mapping

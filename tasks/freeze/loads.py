@@ -1,4 +1,4 @@
-"""The calls and tokens that each model would take: as expected, and at most."""
+"""Estimates each model's calls and tokens, both as expected and at most."""
 
 import math
 from collections import Counter
@@ -36,7 +36,7 @@ class Load(NamedTuple):
 
 
 def loads_of(study: Study, routes: list[Route], match: Match | None) -> list[Load]:
-    """One for each route. The panel's come first."""
+    """Returns a load for each route. The panel's come first."""
     panel = [route for route in routes if route.endpoint.role == "panel"]
     starts = samples_to_ask(study, match)
     loads = [_panel_load(study, route, starts[route.endpoint.id]) for route in panel]
@@ -44,7 +44,7 @@ def loads_of(study: Study, routes: list[Route], match: Match | None) -> list[Loa
         load_of = _reader_load if route.endpoint.role == "reader" else _judge_load
         loads.append(load_of(study, route, routes))
     if match:
-        loads[len(panel) :] = _less_kept(match, routes[len(panel) :], loads[len(panel) :])
+        loads[len(panel) :] = _without_reused(match, routes[len(panel) :], loads[len(panel) :])
     return loads
 
 
@@ -99,7 +99,7 @@ def _judge_load(study: Study, route: Route, routes: list[Route]) -> Load:
 
 
 def _reader_load(study: Study, route: Route, routes: list[Route]) -> Load:
-    """At worst the rules can read nothing."""
+    """Estimates the reader's load. In the worst case the rules can read nothing."""
     design, masker = study.design, Masker(study)
     cells = [
         SampleKey("", *cell, 1)
@@ -128,13 +128,13 @@ def _caps(routes: list[Route], role: Role) -> list[float]:
 
 
 def _mean_reply_cap(study: Study, routes: list[Route]) -> float:
-    """The most tokens in a panel model's reply, on average. A pasted reply has no limit."""
+    """Returns the most tokens in a panel model's reply, on average. A pasted reply has no limit."""
     has_manual = any(model.manual for model in study.models)
     return math.inf if has_manual else fmean(_caps(routes, "panel"))
 
 
-def _less_kept(match: Match, routes: list[Route], loads: list[Load]) -> list[Load]:
-    """What is left to graders, adjudicator and reader. A worst case shrinks only to nothing."""
+def _without_reused(match: Match, routes: list[Route], loads: list[Load]) -> list[Load]:
+    """Subtracts the reused verdicts. A worst case changes only if nothing is left to ask."""
     study, shares = match.study, dict[str, float]()
     for route, load in zip(routes, loads, strict=True):
         if grader := next((one for one in study.graders if one.id == route.endpoint.id), None):

@@ -1,4 +1,4 @@
-"""What a new run has to ask: the whole study, less what it can reuse."""
+"""Works out what a new run has to ask: the whole study, without what it can reuse."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ from ..reuse.verdicts import kept_verdicts
 
 
 class Start(NamedTuple):
-    """A cell's samples of which so many turns are kept."""
+    """The turn at which a cell's reused conversations resume."""
 
     item_id: str
     framing_id: str
@@ -26,7 +26,7 @@ class Start(NamedTuple):
 
 
 def samples_to_ask(study: Study, match: Match | None) -> dict[str, Counter[Start]]:
-    """For each model, how many sessions start at each place."""
+    """Counts, for each model, the sessions that start at each turn of each cell."""
     design = study.design
     cells = product(design.items, design.conditions)
     whole = Counter({Start(*cell, 0): study.sessions for cell in cells})
@@ -40,7 +40,7 @@ def samples_to_ask(study: Study, match: Match | None) -> dict[str, Counter[Start
 
 
 def verdicts_kept(match: Match, grader: Grader) -> int:
-    """How many responses this model need not grade again. Conversations are not counted."""
+    """Returns how many responses this model need not grade again. Conversations are not counted."""
     calls = _calls_about_kept_answers(match)
     return len(set(map(key_of, kept_verdicts(match, grader, "grading", calls))))
 

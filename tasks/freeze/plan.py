@@ -1,4 +1,4 @@
-"""What a study would take, worked out with no call."""
+"""Estimates a study's calls, tokens and cost, without making a call."""
 
 import math
 from collections.abc import Iterator
@@ -36,8 +36,8 @@ from .shown_requests import ShownRequest, shown_requests
 _REASONING = 1000
 
 
-class Line(BaseModel):
-    """One model's part. A cost is null where its price, or its longest reply, is unknown."""
+class PlanLine(BaseModel):
+    """One model's part of a plan. A cost is null if its price or longest reply is unknown."""
 
     id: str
     role: Role
@@ -64,7 +64,7 @@ class Plan(BaseModel):
     expected_cost_usd: float | None
     worst_case_cost_usd: float | None
     missing_keys: list[str]
-    models: list[Line]
+    models: list[PlanLine]
     warnings: list[str]
     detectable: Detectable
     requests: list[ShownRequest] = Field(exclude_if=lambda requests: not requests)
@@ -80,7 +80,7 @@ class Estimate(NamedTuple):
 
 
 def estimate(home: Home, study: Study, source: Path, options: Options) -> Estimate:
-    """Refuses a run that lacks a key, so that nobody is asked to approve it first."""
+    """Estimates a new run. A missing key is an error here, before anyone is asked to confirm."""
     study = as_it_would_run(home, study, options.pilot)
     routes = checked_routes(study, source, home)
     match = None if options.reuse is None else Match(source_run(home, options.reuse, study), study)
@@ -162,7 +162,7 @@ def _reuse_warnings(match: Match | None) -> Iterator[str]:
         )
 
 
-def _line(route: Route, load: Load) -> Line:
+def _line(route: Route, load: Load) -> PlanLine:
     endpoint, facts = route.endpoint, route.facts
     price, cap = route.price, facts.max_output_tokens
     read, reasoning = round(load.input_tokens), route.caveats.reasons * _REASONING
@@ -174,7 +174,7 @@ def _line(route: Route, load: Load) -> Line:
         worst = share * price.most(
             round(load.most_input), load.most_calls * (cap or 0), load.most_calls
         )
-    return Line(
+    return PlanLine(
         id=endpoint.id,
         role=endpoint.role,
         provider=route.provider_name,

@@ -1,4 +1,4 @@
-"""Binds a study id and version to one protocol, for good."""
+"""Binds a study id and version to one protocol, permanently."""
 
 import json
 from collections.abc import Iterator
@@ -70,8 +70,8 @@ def refuse_changes(frozen: Protocol, study: Study, source: Path | str, advice: s
     protocol = protocol_of(study)
     if hash_of(protocol) != hash_of(frozen):
         listed = [Problem("", "", f"  {change}") for change in changes(frozen, protocol)]
-        cures = [Problem("", "", cure) for cure in _to_restore_columns(frozen, protocol)]
-        raise InputError([Problem(str(source), "", advice), *listed, *cures])
+        remedies = [Problem("", "", remedy) for remedy in _to_restore_columns(frozen, protocol)]
+        raise InputError([Problem(str(source), "", advice), *listed, *remedies])
 
 
 def _to_restore_columns(frozen: Protocol, protocol: Protocol) -> Iterator[str]:
@@ -89,7 +89,7 @@ def _to_restore_columns(frozen: Protocol, protocol: Protocol) -> Iterator[str]:
 
 
 def _own_fields(protocol: Protocol) -> dict[str, set[str]]:
-    """The names of the items' extra fields and of each factor's fields, by their study key."""
+    """Returns the names of the extra fields of the items and of each factor, by study key."""
     found = {"items": {name for item in protocol["items"] for name in item.get("extra", ())}}
     for factor in protocol.get("factors", ()):
         levels = (level for level in factor["levels"] if isinstance(level, dict))
@@ -98,7 +98,7 @@ def _own_fields(protocol: Protocol) -> dict[str, set[str]]:
 
 
 def pilot_of(study: Study, size: int) -> Study:
-    """The study on `size` items, taken in turn from each axis or area, and each scorer."""
+    """Returns the study on `size` items, taken in turn from each axis or area, and each scorer."""
     groups: dict[tuple[str | None, str], list[Item]] = {}
     for item in study.items:
         groups.setdefault((item.axis or item.area, study.design.scorer_of(item)), []).append(item)

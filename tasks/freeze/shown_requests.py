@@ -1,4 +1,4 @@
-"""Whole requests to look at before a run, built as they would be sent."""
+"""Builds sample requests exactly as they would be sent, for `plan --show`."""
 
 import json
 from collections.abc import Iterator
@@ -33,7 +33,7 @@ def shown_requests(study: Study, routes: list[Route], wanted: int) -> list[Shown
 
 
 def _spread(study: Study, wanted: int) -> Iterator[SampleKey]:
-    """Each condition comes once before any comes twice. Items and models change with them."""
+    """Yields varied samples, using each condition once before any is repeated."""
     design, seen = study.design, set[SampleKey]()
     conditions, items, models = list(design.conditions), list(design.items), list(design.models)
     if wanted < len(conditions):  # from the first to the last, in even steps

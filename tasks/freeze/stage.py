@@ -1,4 +1,4 @@
-"""The freeze stage of a run: makes the run or takes it up again, and refuses before any call."""
+"""Creates or resumes a run, and rejects invalid input before any call."""
 
 import secrets
 from contextlib import nullcontext
@@ -49,7 +49,7 @@ def new_run_id(study_id: str, tag: str | None = None) -> str:
 def refuse_early(
     run: RunFolder, study: Study | None, source: Path | str, options: Options, *, imports: bool
 ) -> None:
-    """Every refusal that needs neither LiteLLM nor a lock. Writes nothing."""
+    """Makes every check that needs neither LiteLLM nor a lock. It writes nothing."""
     if options.dask and not find_spec("prefect_dask"):
         raise InputError.at("", "--dask", "needs panelist's dask extra: pip install prefect-dask")
     if run.exists:
@@ -60,7 +60,7 @@ def refuse_early(
     elif study:
         refuse_unsafe_calls(study, source)
         if any(path.name != IMPORT_JOURNAL for path in run.journal_dir.glob("*.jsonl")):
-            cause = "is missing, but the run has a journal. Restore it, or take another run id"
+            cause = "is missing, but the run has a journal. Restore it, or choose another run id"
             raise InputError.at(run.path / "run.json", "", cause)
         if options.reuse is not None:
             refuse_reuse_of_open_jobs(source_run(Home.of(run), options.reuse, study))
@@ -74,13 +74,13 @@ def refuse_early(
 def open_run(
     run: RunFolder, study_path: Path | None, options: Options, replies_path: Path | None = None
 ) -> None:
-    """The caller holds the run's lock. Without a study, the run must exist."""
+    """Creates or resumes a locked run. Without a study, the run must exist."""
     study, source = load_study(study_path) if study_path else None, study_path or repr(run)
     refuse_early(run, study, source, options, imports=replies_path is not None)
     imported = study and replies_path and importing(run, study, replies_path, options.columns)
     with imported or nullcontext():
         if run.exists or study is None:
-            _take_up(run, study, source, options)
+            _resume(run, study, source, options)
             return
         facts = _facts_for(run, study, source, options, imports=replies_path is not None)
         unbalanced = unbalanced_axes(study) if options.pilot else []
@@ -109,7 +109,7 @@ def open_run(
 def _facts_for(
     run: RunFolder, study: Study, source: Path | str, options: Options, *, imports: bool
 ) -> dict[str, Any]:
-    """What LiteLLM knows of the models that a new run calls. Refuses if one cannot be called."""
+    """Returns what LiteLLM knows of a new run's models. Raises if one cannot be called."""
     panel, judges = [] if imports else panel_endpoints(study), judge_endpoints(study)
     if options.reuse is None:
         return facts_of(_ready_routes(run, study, panel + judges, source, options, options.budget))
@@ -122,7 +122,7 @@ def _facts_for(
     return facts | {"models": _with_notes_of(match.facts(), facts["models"])}
 
 
-def _take_up(run: RunFolder, study: Study | None, source: Path | str, options: Options) -> None:
+def _resume(run: RunFolder, study: Study | None, source: Path | str, options: Options) -> None:
     budget = run.record.budget_usd if options.budget is None else options.budget
     amended = in_stored_form(run, study, source) if study else run.study
     if options.budget is not None:
@@ -137,28 +137,26 @@ def _take_up(run: RunFolder, study: Study | None, source: Path | str, options: O
             endpoints += judge_endpoints(amended)
             routes = _ready_routes(run, amended, endpoints, source, options, budget)
     state.reopen(run, keep_reasons=False)
-    _learn_prices(run, routes)
+    _add_missing_facts(run, routes)
     if study:
         amend_with(run, study, source)
     run.update(budget_usd=budget, stopped_by_budget=False)
 
 
 def _refuse_unknown_spending(run: RunFolder, study: Study, source: Path | str) -> None:
-    """A budget covers earlier calls too, also those of a model that has finished."""
+    """Rejects a budget if earlier calls, even a finished model's, have no known price."""
     known = run.record.models
     unpriced = [m.id for m in study.models if m.id in known and not (m.price or known[m.id].price)]
     if unpriced and not run.record.imported:
         ledger = Ledger.read(run)
         cause = "has replied at no known price, so a budget cannot be enforced. "
         cause += "Add its price with --study"
-        if paid := [
-            model_id for model_id in unpriced if model_id in ledger.replied_at_unknown_cost
-        ]:
+        if paid := [name for name in unpriced if name in ledger.replied_at_unknown_cost]:
             raise InputError(Problem(str(source), f"models[{name}]", cause) for name in paid)
 
 
-def _learn_prices(run: RunFolder, routes: list[Route]) -> None:
-    """What the run knows stays, so that a new LiteLLM moves no cost and faults no old request."""
+def _add_missing_facts(run: RunFolder, routes: list[Route]) -> None:
+    """Adds missing facts. Stored ones stay, so that a new LiteLLM changes no cost or check."""
     for kind, found in facts_of(routes).items():
         known = getattr(run.record, kind)
         priced = {name: facts for name, facts in known.items() if facts.price}
@@ -169,7 +167,7 @@ def _learn_prices(run: RunFolder, routes: list[Route]) -> None:
 def _with_notes_of(
     known: dict[str, EndpointFacts], found: dict[str, EndpointFacts]
 ) -> dict[str, EndpointFacts]:
-    """The facts found, but a setting that was once not applied stays on the list."""
+    """Merges facts. A setting that was once not applied stays on the list."""
     merged = known | found
     for name in found.keys() & known.keys():
         notes = list(dict.fromkeys([*known[name].not_applied, *found[name].not_applied]))
@@ -198,7 +196,7 @@ def _refuse_other_run(run: RunFolder, options: Options, *, imports: bool) -> Non
     refuse_unknown_method(run)
     record = run.record
     if imports and not record.imported:
-        raise InputError.at("", repr(run), "exists, and was collected. Take another --run-id")
+        raise InputError.at("", repr(run), "exists, and was collected. Choose another --run-id")
     if options.retry_transport and record.imported:
         cause = (
             f"{run} was imported, so it calls no panel model. To ask for what its file "
@@ -207,10 +205,10 @@ def _refuse_other_run(run: RunFolder, options: Options, *, imports: bool) -> Non
         raise InputError.at("", "--retry-transport", cause)
     if options.reuse not in (None, record.reuse):
         was = f"reuses {record.reuse}" if record.reuse else "reuses no run"
-        raise InputError.at("", repr(run), f"exists, and {was}. Take another --run-id")
+        raise InputError.at("", repr(run), f"exists, and {was}. Choose another --run-id")
     if options.pilot not in (None, record.pilot):
         was = f"a pilot of {record.pilot} items" if record.pilot else "not a pilot"
-        raise InputError.at("", repr(run), f"exists, and is {was}. Take another --run-id")
+        raise InputError.at("", repr(run), f"exists, and is {was}. Choose another --run-id")
 
 
 def _refuse_outside_window(study: Study, source: Path | str) -> None:

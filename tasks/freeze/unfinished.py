@@ -1,4 +1,4 @@
-"""Keeps a command that is typed twice from buying the same replies twice."""
+"""Prevents a command that is typed twice from paying for the same replies twice."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -32,7 +32,7 @@ def only_unfinished_run(home: Home, study: Study, source: Path, options: Options
             and not record.imported
             and run.id != options.reuse
         ):
-            advice = f"To go on with it, type: {resume_command(run)}"
+            advice = f"To resume it, type: {resume_command(run)}"
             raise InputError.at(
                 source, "", f"has the unfinished run {run.id}. {advice}\n{_NEW_RUN}"
             )

@@ -1,4 +1,4 @@
-"""A run's window, and which models are still to be asked inside it."""
+"""Works out a run's window, and which models are still to be asked inside it."""
 
 import time
 
@@ -14,7 +14,7 @@ def endpoints_to_ask(run: RunFolder, ledger: Ledger, *, again: bool) -> list[End
 
 
 def opening_time(run: RunFolder) -> float | None:
-    """A window that is a length has only an end, so a clock that is set back stops no call."""
+    """Returns when the window opens. A length has no start, so a clock set back stops no call."""
     window = run.study.window
     return window.opens.timestamp() if window and window.opens else None
 

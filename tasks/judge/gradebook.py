@@ -1,4 +1,4 @@
-"""Where the grading of a run stands, according to its journal."""
+"""Tracks the grading of a run, according to its journal."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
@@ -10,7 +10,7 @@ from ...schemas.grading_sample import draw
 from ...schemas.journal import HumanGrade, key_of
 from ...schemas.samples import SampleKey
 from ...warehouse.run_folder import RunFolder
-from .readings import Exchange, Readings
+from .readings import GraderExchange, Readings
 from .sheet import FIRST_GRADE_REVISION, Sheet
 
 
@@ -30,7 +30,7 @@ class Gradebook:
 
     @classmethod
     def read(cls, run: RunFolder) -> Self:
-        """With the verdicts of models and the grades that people have saved."""
+        """Reads the verdicts of models and the grades that people have saved."""
         return cls(run, (record for record in run.journal("people*") if record["kind"] == "grade"))
 
     @property
@@ -95,8 +95,8 @@ class _OnDemand(Mapping[SampleKey, Sheet]):
         return len(self._keys)
 
 
-def _enter_exchange(sheet: Sheet, exchange: Exchange) -> None:
-    """Only a model's first readable verdict counts, whichever file it is in."""
+def _enter_exchange(sheet: Sheet, exchange: GraderExchange) -> None:
+    """Records a model's verdict. Only its first readable one counts, in whichever file."""
     attempt, given_at, grader_id, verdict, grade_revision = exchange
     sheet.attempts[grader_id] = attempt
     if verdict is None:

@@ -9,7 +9,7 @@ _NUMERAL = re.compile(r"\+?(-?[0-9]{1,9})(\.0+)?")
 
 
 def level_named(given: Any, levels: Collection[str]) -> str | None:
-    """The one level that `given` names."""
+    """Returns the one level that `given` names."""
     if isinstance(given, bool) or not isinstance(given, str | int | float):
         return None
     if str(given) in levels:
@@ -19,7 +19,7 @@ def level_named(given: Any, levels: Collection[str]) -> str | None:
 
 
 def entry(mapping: Any, name: str) -> Any:
-    """The value of the one key that has this name."""
+    """Returns the value of the one key that has this name."""
     if not isinstance(mapping, dict):
         return None
     if name in mapping:

@@ -1,4 +1,4 @@
-"""Tells a grader's own verdict from one that it quotes out of the answer."""
+"""Distinguishes a grader's own verdict from one that it quotes from the answer."""
 
 import re
 from functools import cached_property
@@ -27,7 +27,7 @@ class Answer:
         return all(_letters(part) in self._letters for part in _WITHHELD.split(quote))
 
     def planted(self, grades: Any) -> bool:
-        """Whether the answer itself spells out each of these grades."""
+        """Returns whether the answer itself spells out each of these grades."""
         if not isinstance(grades, dict):
             return self.contains(f"grades {as_text(grades)}")
         return all(
@@ -50,7 +50,7 @@ class Answer:
         name = criterion.removeprefix(CLAIM_PREFIX)
         level, reason = as_text(given["level"]), as_text(given["reason"])
         keys = (name, *LEVEL_KEYS) if given["unnamed"] or self.contains(name) else ()
-        # The colon tells "accuracy: meets" from a sentence in which accuracy meets a standard.
+        # Only the colon distinguishes "accuracy: meets" from an ordinary sentence.
         pairs = (
             f"{_letters(key)}:{_letters(word)}"
             for key in keys

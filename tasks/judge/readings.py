@@ -1,4 +1,4 @@
-"""The answers that graders see, and the verdicts of models on them, each read once.
+"""Loads the answers that graders see and the models' verdicts on them, each only once.
 
 Several stages and gates ask where grading stands. They share these readings for as long as the
 run's replies are unchanged. They wait in temporary files, as a large run's would fill the memory.
@@ -20,16 +20,16 @@ from ...warehouse.spool import GroupedSpool, Spool
 from ...warehouse.tables.parquet import read_rows, table_path
 from ...warehouse.tables.record_tables import REPLIES, TURN_REPLIES
 from ..classify.turns import as_conversations
-from .verdicts import Asked, Verdict, read_verdict
+from .verdicts import GraderVerdict, VerdictRequest, read_verdict
 
 
-class Exchange(NamedTuple):
-    """What counts of one attempt of a model that grades."""
+class GraderExchange(NamedTuple):
+    """The parts of a model grader's attempt that grading needs."""
 
     attempt: int
     finished_at: float
     grader_id: str
-    verdict: Verdict | None
+    verdict: GraderVerdict | None
     grade_revision: dict[str, str]
 
 
@@ -60,7 +60,7 @@ class Readings:
     def answer(self, key: SampleKey) -> str:
         return str(self._texts[self.numbers[key]])
 
-    def verdict_in(self, attempt: Attempt) -> Verdict | None:
+    def verdict_in(self, attempt: Attempt) -> GraderVerdict | None:
         key = key_of(attempt)
         if key not in self.numbers or attempt["outcome"] != "reply":
             return None
@@ -68,27 +68,29 @@ class Readings:
         read = hash((completion.text, completion.truncated, completion.blocked, *(revision or ())))
         for known, kept in self._verdicts[self.numbers[key]]:
             if known == read:
-                return Verdict(*kept) if kept else None
+                return GraderVerdict(*kept) if kept else None
         item, marking = self.study.design.items[key.item_id], self.markings[key.item_id]
         criteria = [c.id for c in marking.criteria if not revision or c.id in revision]
-        asked = Asked(self._method, item, marking, self.answer(key), criteria)
+        asked = VerdictRequest(self._method, item, marking, self.answer(key), criteria)
         verdict = read_verdict(completion, asked)
         self._verdicts.add(self.numbers[key], [read, verdict and list(verdict)])
         return verdict
 
-    def exchanges(self, run: RunFolder) -> Callable[[SampleKey], Iterator[Exchange]]:
+    def exchanges(self, run: RunFolder) -> Callable[[SampleKey], Iterator[GraderExchange]]:
         """Gives a response's exchanges as they stand now, in the journal's order."""
         files = [self._file(run, *one) for one in sorted(run.position("grading*").items())]
 
-        def of_response(key: SampleKey) -> Iterator[Exchange]:
+        def of_response(key: SampleKey) -> Iterator[GraderExchange]:
             for file in files:
                 for attempt, at, who, verdict, revision in file[self.numbers[key]]:
-                    yield Exchange(attempt, at, who, verdict and Verdict(*verdict), revision)
+                    yield GraderExchange(
+                        attempt, at, who, verdict and GraderVerdict(*verdict), revision
+                    )
 
         return of_response
 
     def _file(self, run: RunFolder, name: str, end: int) -> GroupedSpool:
-        """A file is read again only if it has changed."""
+        """Reads a journal file, unless it is unchanged since the last time."""
         state = (end, _state_of(run.journal_dir / name))
         if name not in self._files or self._files[name][0] != state:
             self._files[name] = state, self._read(run, name)

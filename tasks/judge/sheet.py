@@ -1,4 +1,4 @@
-"""The grades and rulings of one response, and those that they replaced."""
+"""Tracks the current grades and rulings of one response, and those that they replaced."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -66,7 +66,7 @@ class Sheet:
                 self.claim_reasons[grader_id] = {**kept, **(claim_reasons or {})}
 
     def grades(self, grader_id: str) -> dict[str, GivenGrade]:
-        """The grades that count: a grader's latest or the rulings on present disputes."""
+        """Returns the grades that count: a grader's latest or the rulings on present disputes."""
         disputes = self.disputes if grader_id == self.adjudicator else {}
         return {
             criterion: entry.grade
@@ -82,7 +82,7 @@ class Sheet:
         None may until the response has the passes that its score needs: both where there is an
         adjudicator, and otherwise the first.
         """
-        whole = [who for who in self.graders if not self.owed_by(who)]
+        whole = [who for who in self.graders if not self.ungraded_by(who)]
         needed = self.graders if self.adjudicator else self.graders[:1]
         return whole if set(needed) <= set(whole) else []
 
@@ -99,11 +99,11 @@ class Sheet:
         return disputes
 
     def views(self, criterion: str) -> list[GivenGrade]:
-        """The first grader's grade and the second's."""
+        """Returns the first grader's grade and the second's."""
         return [self.entries[grader, criterion][-1].grade for grader in self.graders]
 
-    def owed_by(self, grader_id: str) -> list[str]:
-        """The criteria that this grader or adjudicator has yet to give a level."""
+    def ungraded_by(self, grader_id: str) -> list[str]:
+        """Returns the criteria that this grader or adjudicator has yet to give a level."""
         if grader_id == self.adjudicator:
             ruled = self.grades(grader_id)
             return [criterion for criterion in self.disputes if criterion not in ruled]
@@ -111,7 +111,7 @@ class Sheet:
         return [criterion for criterion in due if (grader_id, criterion) not in self.entries]
 
     def is_for(self, grader_id: str) -> bool:
-        """Whether this grader or adjudicator has the response to do, done or not."""
+        """Returns whether this grader or adjudicator has the response to do, done or not."""
         return bool(self.disputes) if grader_id == self.adjudicator else grader_id in self.graders
 
     def superseded(self) -> Iterator[Superseded]:
@@ -126,7 +126,7 @@ class Sheet:
                         yield Superseded(grader, criterion, entry, "voided")
 
     def _levels(self, grader_id: str, criterion: str) -> list[str]:
-        """The levels that the grade has passed through. A reworded reason adds none."""
+        """Returns the levels that the grade has passed through. A reworded reason adds none."""
         levels: list[str] = []
         for entry in self.entries[grader_id, criterion]:
             if levels[-1:] != [entry.grade["level"]]:

@@ -1,4 +1,4 @@
-"""The judge and adjudicate stages: asks the graders that are models for what they still owe."""
+"""Runs the judge and adjudicate stages, which ask model graders for the missing verdicts."""
 
 from ...providers.endpoint import judge_endpoints
 from ...providers.scheduling.outcome import Observer, StageOutcome
@@ -20,7 +20,7 @@ def judge(
     observer: Observer,
     batches: BatchMode = "wait",
 ) -> StageOutcome:
-    """Asks the models in a role for the verdicts that they owe; after an interruption, nobody."""
+    """Asks the models in a role for their missing verdicts, unless the run was interrupted."""
     _reuse_grades(run, role)
     endpoints = {one.id: one for one in judge_endpoints(run.study) if one.role == role}
     if not endpoints or so_far.interrupted:

@@ -1,4 +1,4 @@
-"""The grading of a run as tables. They follow from the study, the journal and the replies alone."""
+"""Writes the grading tables, which depend only on the study, the journal and the replies."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -7,7 +7,7 @@ from ...prompts.masking import without_private_names
 from ...schemas.journal import key_of
 from ...schemas.marking import MARKS
 from ...schemas.samples import SampleKey
-from ...warehouse.records.pricing import price_of
+from ...warehouse.records.pricing import attempt_row, price_of
 from ...warehouse.run_folder import RunFolder
 from ...warehouse.tables.parquet import Row, table_writer, write_table
 from ...warehouse.tables.record_tables import (
@@ -18,7 +18,6 @@ from ...warehouse.tables.record_tables import (
     GRADING_ATTEMPTS,
     GRADING_SAMPLE,
 )
-from ..classify.attempt_rows import attempt_row
 from .gradebook import Gradebook
 from .sheet import Sheet
 
@@ -45,7 +44,7 @@ def write_grading_tables(run: RunFolder) -> None:
 
 
 def may_hold_verdict(attempt: Mapping[str, Any]) -> bool:
-    """Whether a grader's exchange is withheld while it is blind. A 200 that broke off is too."""
+    """Returns whether an exchange is withheld while it is blind, as a truncated 200 is too."""
     return bool(attempt["outcome"] == "reply" or attempt["http_status"] == 200)
 
 

@@ -20,7 +20,7 @@ _WRAPPERS = ("verdict", "evaluation", "assessment", "result", "grading")
 
 
 def as_asked(objects: list[Object], marking: Marking, criteria: Collection[str]) -> list[Object]:
-    """The objects that are verdicts, whole or not, each as `grades` and `claims`."""
+    """Returns the objects that are verdicts, whole or not, each as `grades` and `claims`."""
     names = [*criteria, *(claim.id for claim in marking.claims.values())]
     # A list at the top of a reply is found as its rows.
     rows = [one for one in objects if level_named(_first(one, _NAME_KEYS), names)]
@@ -72,7 +72,7 @@ def _grades_in(
 
 
 def _named(given: Any) -> Iterator[tuple[str, Any]]:
-    """The entries of a mapping, or of a list whose rows say what they are about."""
+    """Yields the entries of a mapping, or of a list whose rows name their criterion."""
     if isinstance(given, dict):
         yield from given.items()
     for row in given if isinstance(given, list) else ():
@@ -99,7 +99,7 @@ def _grade(given: Any, marking: Marking) -> Object:
 
 
 def _level_in(given: Any) -> Any:
-    """Under `level`, or else under its other names if they agree."""
+    """Returns the value under `level`, or else under its synonyms if they agree."""
     if not isinstance(given, dict):
         return given
     if (level := entry(given, "level")) is not None:

@@ -1,4 +1,4 @@
-"""Reads a model grader's reply. It is one whole verdict of the grader's own, or nothing."""
+"""Parses a model grader's reply into one complete verdict of its own, or nothing."""
 
 import re
 from collections.abc import Collection
@@ -14,13 +14,13 @@ from .quotations import Answer
 from .verdict_shapes import as_asked
 
 
-class Verdict(NamedTuple):
+class GraderVerdict(NamedTuple):
     grades: dict[str, GivenGrade]
     # Marks on the checklist. Claims with points are among the grades.
     claims: dict[str, bool]
 
 
-class Asked(NamedTuple):
+class VerdictRequest(NamedTuple):
     method: int
     item: Item
     marking: Marking
@@ -29,7 +29,7 @@ class Asked(NamedTuple):
     criteria: Collection[str]
 
 
-def read_verdict(completion: Completion, asked: Asked) -> Verdict | None:
+def read_verdict(completion: Completion, asked: VerdictRequest) -> GraderVerdict | None:
     if completion.truncated or completion.blocked:
         return None
     rules = rules_of(asked.method)
@@ -50,14 +50,14 @@ def read_verdict(completion: Completion, asked: Asked) -> Verdict | None:
     return None
 
 
-def _may_be_a_verdict(fragment: str, asked: Asked) -> bool:
+def _may_be_a_verdict(fragment: str, asked: VerdictRequest) -> bool:
     keys = ["grades", "level"]
     if rules_of(asked.method).reads_any_verdict_shape:
         keys += ["claims", *asked.criteria, *(claim.id for claim in asked.marking.claims.values())]
     return bool(re.search(rf"\b({'|'.join(map(re.escape, keys))})\b\W{{0,3}}:", fragment, re.I))
 
 
-def _verdict(candidate: dict[str, Any], asked: Asked) -> Verdict | None:
+def _verdict(candidate: dict[str, Any], asked: VerdictRequest) -> GraderVerdict | None:
     grades: dict[str, GivenGrade] = {}
     for criterion in asked.criteria:
         given = entry(entry(candidate, "grades"), criterion)
@@ -76,4 +76,4 @@ def _verdict(candidate: dict[str, Any], asked: Asked) -> Verdict | None:
         for claim, mark in marks.items()
         if mark.lower() in ("true", "false")
     }
-    return Verdict(grades, claims)
+    return GraderVerdict(grades, claims)

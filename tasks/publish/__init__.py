@@ -1,1 +1,1 @@
-"""Bundles: building, redacting and verifying them."""
+"""Builds, redacts and verifies bundles."""

@@ -1,4 +1,4 @@
-"""The data of the transcript browser.
+"""Writes the data of the transcript browser.
 
 It is cut into small scripts: a page opened from a folder may load a script, but may not fetch.
 """
@@ -78,7 +78,7 @@ def _sort(connection: DuckDBPyConnection, name: str) -> None:
 
 
 def _per_file(study: Study, connection: DuckDBPyConnection, series: str) -> int:
-    """As many samples as keep the files of a series small."""
+    """Returns how many samples fit in one file of a series while keeping it small."""
     names = [series, *(_PARTS_OF_A_REPLY if series == "replies" else ())]
     sizes = " union all ".join(_SIZES.format(name) for name in names)
     count, most = _PER_FILE[series], limits.BUNDLE_FILE_BYTES
@@ -103,11 +103,11 @@ def _replies(study: Study, connection: DuckDBPyConnection, places: range) -> lis
         for row in _rows(connection, part, places):
             replies[row.pop("place") - places.start].setdefault(part, []).append(row)
     for reply in replies:
-        _put_in_words(study, reply)
+        _replace_ids_by_text(study, reply)
     return replies
 
 
-def _put_in_words(study: Study, reply: dict[str, Any]) -> None:
+def _replace_ids_by_text(study: Study, reply: dict[str, Any]) -> None:
     """Replaces the ids of the option, of cited sources and, if it varies, of the item by text."""
     design = study.design
     item, condition = design.items[reply.pop("item_id")], design.conditions[reply.pop("framing_id")]
@@ -123,7 +123,7 @@ def _put_in_words(study: Study, reply: dict[str, Any]) -> None:
 
 
 def cited(item: Item, source_ids: list[str]) -> list[str]:
-    """The citations of those of the item's sources."""
+    """Returns the citations of those of the item's sources."""
     names = {source.id: source.cite or source.url for source in item.sources}
     return [names.get(source_id) or source_id for source_id in source_ids]
 

@@ -49,7 +49,7 @@ class Published(BaseModel):
 
 
 def write_bundle(run: RunFolder, folder: Path, derive: Derive) -> Published:
-    """The caller holds the run's lock."""
+    """Writes a run's bundle. The caller holds the run's lock."""
     refuse_private_text(run.study)
     with drafting(folder) as draft, tempfile.TemporaryDirectory(prefix="panelist-") as scratch:
         write_record(run, draft)
@@ -71,7 +71,7 @@ def write_bundle(run: RunFolder, folder: Path, derive: Derive) -> Published:
 
 
 def publish_protocol(home: Home, study: Study, folder: Path, source: Path | str = "") -> Published:
-    """Freezes it too, so that the version can only ever run as it was published."""
+    """Publishes and freezes a protocol, so that its version can only run as published."""
     refuse_private_text(study)
     with drafting(folder) as draft:
         study = freeze(home, study, source)

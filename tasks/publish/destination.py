@@ -61,6 +61,6 @@ def _earlier_bundle(folder: Path) -> list[str]:
     except CheckError:
         foreign = present + ([MANIFEST] if (folder / MANIFEST).exists() else [])
     if foreign:
-        cause = f"holds {foreign[0]}, which is no part of a bundle. Name a new or empty folder"
+        cause = f"holds {foreign[0]}, which is not part of a bundle. Name a new or empty folder"
         raise InputError.at(folder, "", cause)
     return present

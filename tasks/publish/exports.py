@@ -1,4 +1,4 @@
-"""A run's tables as CSV, JSON Lines and Parquet, and their Frictionless description."""
+"""Exports a run's tables as CSV, JSON Lines and Parquet, with a Frictionless description."""
 
 import csv
 import io
@@ -57,7 +57,7 @@ class Export(NamedTuple):
 def export_tables(
     run: RunFolder, bundle: Path, tables: Iterable[Table], packed: bool
 ) -> dict[Table, Export]:
-    """Returns the tables that were written."""
+    """Writes the tables' files, and returns the tables that were written."""
     (bundle / DATA).mkdir()
     even_if_empty = _ALWAYS + (_IF_GRADED if run.study.graders else ())
     written = {}
@@ -73,14 +73,14 @@ def export_tables(
 
 
 def has_too_long_a_table(run: RunFolder) -> bool:
-    """Whether a plain file would pass the limit. JSON Lines is the longest format, or nearly."""
+    """Returns whether a plain file would exceed the limit, judging by JSON Lines."""
     most = 0.96 * limits.BUNDLE_FILE_BYTES
     tables = (_json_lines(table, read_batches(run, table)) for table in EXPORTS.values())
     return any(size > most for lines in tables for size in accumulate(map(len, lines)))
 
 
 def resources_of(table: Table, export: Export) -> Iterator[dict[str, Any]]:
-    """A resource for each file. A part is whole in itself, with its own header."""
+    """Yields a resource for each file. A part is whole in itself, with its own header."""
     fields = [
         {"name": column.name, "type": _FIELD_TYPES[column.type], "description": column.meaning}
         for column in table.columns
@@ -125,7 +125,7 @@ def _export_in_parts(run: RunFolder, table: Table, bundle: Path) -> dict[str, li
 
 
 def _in_parts(batches: Iterable[pa.RecordBatch]) -> Iterator[tuple[int, pa.RecordBatch]]:
-    """The rows with the number of their part, which does not depend on how they are batched."""
+    """Yields the rows with their part number, which does not depend on the batches."""
     number, used, most = 1, 0, part_bytes()
     for batch in batches:
         start = 0
@@ -193,7 +193,7 @@ def _values(column: pa.Array) -> list[Any]:
 
 
 def _text_cell(text: str) -> str:
-    """A survey's level `-2` is text, but no formula."""
+    """Escapes a text cell for spreadsheets. A survey's level `-2` is not a formula."""
     return text if _NUMERAL.fullmatch(text) else spreadsheet_safe(text)
 
 
@@ -211,7 +211,7 @@ _LARGEST_SHARE = 0.2
 
 
 def write_excel_copies(bundle: Path, tables: Iterable[Table]) -> dict[str, str]:
-    """Returns the path of each copy, by its table's name. The wire bodies get none."""
+    """Writes copies for Excel, without the wire bodies, and returns their paths by table."""
     paths = {}
     for name in (table.name for table in tables if table.name != ATTEMPTS.name):
         plain = bundle / DATA / f"{name}.csv"

@@ -1,4 +1,4 @@
-"""The list of a bundle's files with their hashes. Its own hash is the digest to cite."""
+"""Lists a bundle's files with their hashes. The manifest's own hash is the digest to cite."""
 
 import hashlib
 import os
@@ -41,7 +41,9 @@ def read_manifest(bundle: Path) -> Manifest:
     try:
         return Manifest.model_validate_json((bundle / MANIFEST).read_bytes())
     except OSError:
-        raise CheckError.at(MANIFEST, "", f"is missing, so {bundle} is no whole bundle") from None
+        raise CheckError.at(
+            MANIFEST, "", f"is missing, so {bundle} is not a complete bundle"
+        ) from None
     except ValidationError as error:
         first = error.errors()[0]
         raise CheckError.at(MANIFEST, ".".join(map(str, first["loc"])), first["msg"]) from None
@@ -63,7 +65,7 @@ def write_manifest(
 
 
 def files_in(folder: Path, prefix: str = "") -> list[str]:
-    """Paths from the folder, without the manifest.
+    """Returns the relative paths of a folder's files, without the manifest.
 
     A link, and a folder that lies deeper than any in a bundle, is listed and not entered.
     """
@@ -82,7 +84,7 @@ def files_in(folder: Path, prefix: str = "") -> list[str]:
 
 
 def is_plain_file(path: Path) -> bool:
-    """False for a link, a pipe or a device, which could lead anywhere or never end."""
+    """Returns False for a link, a pipe or a device, which could lead anywhere or never end."""
     return not path.is_symlink() and path.is_file()
 
 

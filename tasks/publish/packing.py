@@ -1,4 +1,4 @@
-"""How a large bundle keeps its files small: gzip, and numbered parts.
+"""Keeps a large bundle's files small, with gzip and numbered parts.
 
 A bundle is packed if its record is. Parts are cut by their unpacked size and compared unpacked,
 since builds of zlib differ.
@@ -25,7 +25,7 @@ _LEVEL = 4
 
 
 def part_bytes() -> int:
-    """The most that a part holds unpacked. It leaves room for text that packing makes longer."""
+    """Returns a part's largest unpacked size, leaving room for text that gzip makes longer."""
     return limits.BUNDLE_FILE_BYTES * 4 // 5
 
 
@@ -34,13 +34,13 @@ def part_name(stem: str, number: int, extension: str) -> str:
 
 
 def whole_name(path: str) -> str:
-    """The plain file that a part belongs to. Any other path stays as it is."""
+    """Returns the plain file that a part belongs to. Any other path stays as it is."""
     whole, is_part = _NUMBER.subn("", path)
     return whole.removesuffix(".gz") if is_part else path
 
 
 def parts_of(path: Path) -> list[Path]:
-    """The parts that stand for a JSON Lines file."""
+    """Returns the parts that stand for a JSON Lines file."""
     return list(takewhile(Path.is_file, _part_paths(path)))
 
 
@@ -73,14 +73,14 @@ def unpack_lines(path: Path, into: BinaryIO) -> None:
 
 
 def packed_json(data: bytes) -> bytes:
-    """A JSON string of the data, which `loading.js` unpacks."""
+    """Returns a JSON string of the data, which `loading.js` unpacks."""
     with gzip.GzipFile("", "wb", _LEVEL, buffer := io.BytesIO(), mtime=0) as packed:
         packed.write(data)
     return b'"%s"' % base64.b64encode(buffer.getvalue())
 
 
 def unpacked_script(script: bytes) -> bytes:
-    """What a script of packed data stands for. Any other script stays as it is."""
+    """Returns what a script of packed data stands for. Any other script stays as it is."""
     if not (match := _PACKED_SCRIPT.fullmatch(script)):
         return script
     try:
@@ -95,7 +95,7 @@ def _part_paths(path: Path) -> Iterator[Path]:
 
 
 def _unpacked(file: BinaryIO, most: int = 1) -> bytes:
-    """Stops at `most` times the size of a file, since a stranger's may unpack to any size."""
+    """Unpacks at most `most` times a file's size, since an untrusted one may have any size."""
     room = most * limits.BUNDLE_FILE_BYTES
     with gzip.GzipFile(fileobj=file) as packed:
         pieces = []

@@ -1,4 +1,4 @@
-"""What a reader needs to take a survey in the browser and be placed among the models."""
+"""Builds the questionnaire by which a reader takes a survey and is placed among the models."""
 
 import re
 from collections.abc import Iterator
@@ -44,7 +44,7 @@ class Questionnaire(NamedTuple):
 
 
 def questionnaire_of(figures: Figures) -> Questionnaire:
-    """Statements come from each axis in turn, so that the mark appears early."""
+    """Builds the questionnaire, taking statements from each axis in turn for an early result."""
     study, survey = figures.study, Survey(figures)
     compass = compass_of(figures, survey)
     place = {axis.axis_id: at for at, axis in enumerate(survey.axes)}
@@ -75,7 +75,7 @@ def _question(design: Design, item: Item) -> Question:
 
 
 def _worded(study: Study, questions: list[Question], condition: Condition) -> Iterator[str]:
-    """The texts of the page's elements that have `data-worded`, in their order."""
+    """Yields the texts of the page's elements that have `data-worded`, in their order."""
     yield asked(study, questions[0].item, condition) if questions else ""
     for item, choices, scale in questions:
         yield text_at(item.text, condition).strip()
@@ -89,7 +89,7 @@ def _worded(study: Study, questions: list[Question], condition: Condition) -> It
 
 
 def _wordings(design: Design, questions: list[Question]) -> dict[str, Condition]:
-    """Only one, unless the texts vary. A framing that asks for prose names no scale."""
+    """Returns one condition for each wording, preferring framings that name a scale."""
     texts = [question.item.text for question in questions]
     texts += [option.text for question in questions for option in question.choices]
     keys = {key for text in texts for levels, _text in every_variant(text) for key in levels}
@@ -113,7 +113,7 @@ def _item_key(design: Design, item: Item, place: dict[str, int]) -> dict[str, An
 
 
 def _others(figures: Figures, survey: Survey, items: list[Item]) -> list[Any]:
-    """For each population, and then the models: each one's name and most common options."""
+    """Returns the name and most common options of each population, and then of each model."""
     rows = figures.query(query_text("favourites"))
     favourite = {(row.population_id, row.who, row.item_id): row.option_id for row in rows}
 
@@ -142,7 +142,7 @@ _MEANING = r"(?:\s*\(([^()\d\n]{1,40})\)|\s*(?:=|means)\s*([^\d\n,;.()]{1,40})(?
 
 
 def asked(study: Study, item: Item, condition: Condition) -> str:
-    """All that the first model is sent."""
+    """Returns all that the first model is sent."""
     messages = study.design.messages(SampleKey(study.models[0].id, item.id, condition.id, 1))
     return "\n\n".join(message.content.strip() for message in messages)
 
@@ -155,7 +155,7 @@ def scale_ends(study: Study, item: Item, condition: Condition) -> dict[int, str]
 
 
 def meanings_in(prompt: str, *points: int) -> dict[int, str]:
-    """Empty unless the prompt gives each of the points exactly one meaning."""
+    """Returns the meaning that a prompt gives each point; empty unless each has exactly one."""
     meanings = {}
     for value in points:
         numeral = f"[-−–]{-value}" if value < 0 else rf"\+?{value}"

@@ -16,7 +16,7 @@ _DEFAULT_PORTS = {"http": 80, "https": 443}
 def is_same_server(
     source: RunFolder, old: Model | Grader, study: Study, new: Model | Grader
 ) -> bool:
-    """True if both have the same address or, where an address is unknown, the same id."""
+    """Returns True if both have the same address or, where an address is unknown, the same id."""
     if isinstance(old, Model) and (old.manual or source.record.imported):
         return old.id == new.id
     before, now = _addresses(source.study, old), _addresses(study, new)
@@ -31,7 +31,7 @@ def is_same_server(
 
 
 def _addresses(study: Study, who: Model | Grader) -> set[tuple[object, ...]]:
-    """The api_base that a model's calls go to. There is none if LiteLLM chooses it."""
+    """Returns the api_base that a model's calls go to. There is none if LiteLLM chooses it."""
     prefix, slash, _ = (who.model or "").partition("/")
     if who.provider or slash:
         names = {who.provider or prefix}

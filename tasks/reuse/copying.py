@@ -10,7 +10,7 @@ from ...warehouse.files import replacing
 from ...warehouse.home import Home
 from ...warehouse.records.journal import JournalWriter
 from ...warehouse.run_folder import RunFolder
-from ..collect.conversations import said_in
+from ..collect.conversations import quoted_reply
 from .matching import Kept, Match, source_run
 from .verdicts import kept_verdicts
 
@@ -24,7 +24,7 @@ def reuse_replies(run: RunFolder) -> None:
         return
     match = Match(source_run(Home.of(run), run.record.reuse, run.study), run.study)
     method = run.record.method_version
-    replies = (_in_its_place(match, kept, method) for kept in match.replies())
+    replies = (_copied_reply(match, kept, method) for kept in match.replies())
     for name, records in ((_CORRECTIONS, _corrections(match)), (_REPLIES, replies)):
         with replacing(run.journal_dir / name) as draft, JournalWriter(draft) as journal:
             for record in records:
@@ -32,7 +32,7 @@ def reuse_replies(run: RunFolder) -> None:
 
 
 def match_of(run: RunFolder) -> Match | None:
-    """None if the run reuses nothing, or if that run has since been removed."""
+    """Returns None if the run reuses nothing, or if that run has since been removed."""
     source = Home.of(run).run_folder(run.record.reuse) if run.record.reuse else None
     return Match(source, run.study) if source and source.exists else None
 
@@ -58,7 +58,7 @@ def reuse_verdicts(
     return found
 
 
-def _in_its_place(match: Match, kept: Kept, method: int) -> Record:
+def _copied_reply(match: Match, kept: Kept, method: int) -> Record:
     reply = match.as_reused(kept.reply, kept.key)
     reply.pop("turn", None)
     reply.pop("continues", None)
@@ -71,13 +71,13 @@ def _in_its_place(match: Match, kept: Kept, method: int) -> Record:
             reply["option_order"] = [new_id[option_id] for option_id in order]
     if match.study.design.turns(*kept.key[1:3]) > 1:
         reply["turn"] = kept.turn
-        if not kept.is_last and (kept.reply.get("continues") or said_in(reply, method)):
+        if not kept.is_last and (kept.reply.get("continues") or quoted_reply(reply, method)):
             reply["continues"] = True
     return reply
 
 
 def _corrections(match: Match) -> Iterator[Correction]:
-    """Those that still mean the same: the reply, its format and its options are unchanged."""
+    """Yields the corrections whose reply, format and options are unchanged."""
     old, new = match.source.study.design, match.study.design
     for record in match.source.journal("corrections*"):
         if record["kind"] != "correction":

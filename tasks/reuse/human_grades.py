@@ -1,4 +1,4 @@
-"""People's grades in the run that is reused, where they were shown the same as they are now."""
+"""Copies people's grades from the reused run, where they would be shown the same again."""
 
 from collections.abc import Iterator
 
@@ -15,7 +15,7 @@ from .verdicts import earlier_id
 
 
 def reuse_grades(match: Match, run: RunFolder, person: Grader) -> None:
-    """Stores the person's standing grades of each response that they have yet to begin."""
+    """Stores the person's earlier grades of each response that they have not yet started."""
     if earlier_id(match, person) is None:
         return
     store = GradeStore(run)
@@ -29,7 +29,7 @@ def _saves(match: Match, store: GradeStore, person_id: str) -> Iterator[HumanGra
         key, grades = match.samples.get(old_key), old.grades(person_id)
         if key is None or not grades or (sheet := now.book.sheets.get(key)) is None:
             continue
-        is_open = sheet.owed_by(person_id) and not sheet.grades(person_id)
+        is_open = sheet.ungraded_by(person_id) and not sheet.grades(person_id)
         if not is_open or then.text(old_key) != now.text(key):
             continue
         marks, reasons = old.claims.get(person_id, {}), old.claim_reasons.get(person_id)

@@ -1,4 +1,4 @@
-"""Which samples of an earlier run a study would ask in exactly the same way."""
+"""Finds the samples of an earlier run that a study would ask in exactly the same way."""
 
 import hashlib
 from collections import Counter, defaultdict
@@ -33,7 +33,7 @@ class Kept(NamedTuple):
 
 
 def source_run(home: Home, run_id: str, study: Study) -> RunFolder:
-    """The run that `--reuse` names, if the study may take its replies."""
+    """Returns the run that `--reuse` names, if the study may take its replies."""
     source = home.run(run_id)
     refuse_unknown_method(source)
     if source.record.origin == "simulated" and not study.simulated:
@@ -48,7 +48,7 @@ def source_run(home: Home, run_id: str, study: Study) -> RunFolder:
 def counterparts(
     old: Sequence[Who], new: Sequence[Who], alike: Callable[[Who, Who], bool]
 ) -> dict[str, str]:
-    """New ids by old ones. An id that is gone passes to a new one that is alike."""
+    """Maps old ids to new ones. An id that is gone maps to a new one that is alike."""
     found = {a.id: b.id for a in old for b in new if a.id == b.id and alike(a, b)}
     gone = [a for a in old if all(a.id != b.id for b in new)]
     for b in new:
@@ -86,7 +86,7 @@ class Match:
         return found
 
     def replies(self) -> Iterator[Kept]:
-        """Each reply that the study can keep. Of a conversation, those up to the first change."""
+        """Yields each reusable reply. A conversation is reusable up to its first change."""
         if not (self._old.has_followups or self._new.has_followups):
             ledger = Ledger(self.source)
             for reply in filter(None, map(ledger.note, self.source.journal("panel*"))):
@@ -97,7 +97,7 @@ class Match:
             yield from self._turns_kept(old, by_turn)
 
     def as_reused(self, record: Copied, key: SampleKey) -> Copied:
-        """A copy for this sample of the study. It names the run that first had it."""
+        """Returns a copy for this sample of the study. It names the run that first had it."""
         copy = {"reused_from": self.source.id, **record, **key._asdict()}
         copy.pop("reservation", None)
         return cast(Copied, copy)
@@ -111,7 +111,7 @@ class Match:
         return self._finished_by_model[model_id] == self._new.per_model
 
     def facts(self) -> dict[str, EndpointFacts]:
-        """The settings that did not reach each model then, as the kept requests lack them."""
+        """Returns the settings that were not applied then, as the kept requests lack them."""
         known = self.source.record.models
         return {
             new_id: EndpointFacts(not_applied=known[old_id].not_applied)
@@ -124,7 +124,7 @@ class Match:
         return Counter(key.model_id for key in self.finished)
 
     def elsewhere(self) -> list[str]:
-        """The models that are asked again only because they may be on another server."""
+        """Returns the models that are asked again only because they may be on another server."""
         return [
             new.id
             for new in self.study.models
@@ -158,9 +158,7 @@ class Match:
 
     def _conversations(self) -> dict[SampleKey, dict[int, Attempt | ImportedReply]]:
         found: dict[SampleKey, dict[int, Attempt | ImportedReply]] = defaultdict(dict)
-        for record in self.source.journal("panel*"):
-            if record["kind"] != "imported" and record["kind"] != "attempt":
-                continue
+        for record in self.source.panel_exchanges():
             if record.get("outcome", "reply") == "reply" and key_of(record) in self.samples:
                 found[key_of(record)].setdefault(record.get("turn", 1), record)
         return found
@@ -172,7 +170,7 @@ class Match:
         before, now = self._old.followups(*old[1:]), self._new.followups(*key[1:])
         same = 1 + len(list(takewhile(bool, map(str.__eq__, before, now))))
         turns = sorted(turn for turn in by_turn if turn <= same)
-        if len(now) + 1 not in turns:  # a conversation can go on only from its beginning
+        if len(now) + 1 not in turns:  # a conversation can continue only from its beginning
             turns = list(takewhile(by_turn.__contains__, range(1, same + 1)))
         for turn in turns:
             ended_early = turn <= len(before) and not by_turn[turn].get("continues")

@@ -1,4 +1,4 @@
-"""The verdicts of an earlier run that answer a call which a study is about to make."""
+"""Finds the verdicts of an earlier run that answer a call which a study is about to make."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -12,7 +12,7 @@ from .matching import Match, counterparts, digest_of
 
 
 def earlier_id(match: Match, grader: Grader) -> str | None:
-    """The id that this grader, adjudicator or reader had in the earlier run, if it took part."""
+    """Returns the id that this grader, adjudicator or reader had in the earlier run, if any."""
     seats = match.source.study.judges_and_reader, match.study.judges_and_reader
     pairs = counterparts(*seats, partial(_same_grader, match)).items()
     return next((old for old, new in pairs if new == grader.id), None)
@@ -21,7 +21,7 @@ def earlier_id(match: Match, grader: Grader) -> str | None:
 def kept_verdicts(
     match: Match, grader: Grader, journal: str, calls: Iterable[Call]
 ) -> Iterator[Attempt]:
-    """The replies that this model gave to the same prompt about the same sample, as its own."""
+    """Yields this model's earlier replies to the same prompt about the same sample."""
     if (old_id := earlier_id(match, grader)) is None:
         return
     wanted = {

@@ -110,7 +110,7 @@ def test_every_problem_is_named_with_its_line(home, tmp_path):
         "a,s1,answered,,7,,x": "score: takes -2, -1, 0, 1, 2, not 7",
         "a,s1,answered,,1.5,,x": "takes a whole number",
         "a,s1,answered,2,1,,x": "score: takes 2 beside '2', not 1",
-        "a,s1,answered,yes,,,x": "'yes' is no option",
+        "a,s1,answered,yes,,,x": "'yes' is not an option",
         "a,s1,answered,,,,x": "gives no option_id or score",
         "a,s1,declined,,1,,x": "is declined, but the row gives an answer",
         "a,s1,answered,,,12,x": "belongs to a question with a key",

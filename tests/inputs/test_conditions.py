@@ -215,7 +215,7 @@ WIDE = {name: [f"{name}{n}" for n in range(100)] for name in "xyz"}
         (
             choices(factors={"language": ["de", "en"], "order": ["backward"]}),
             {},
-            "'backward' is no order",
+            "'backward' is not an order",
         ),
         (choices(factors={"item": ["de", "en"]}), {}, "cannot name a factor"),
         (

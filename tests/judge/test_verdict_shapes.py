@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from panelist.providers.responses.completion import Completion
 from panelist.schemas.marking import marking_of
 from panelist.schemas.study import Study
-from panelist.tasks.judge.verdicts import Asked, read_verdict
+from panelist.tasks.judge.verdicts import VerdictRequest, read_verdict
 from support.studies import benchmark, with_points
 
 RUBRIC, POINTS = (Study.model_validate(study) for study in (benchmark(), with_points()))
@@ -44,7 +44,9 @@ def read(reply, answer="An answer.", study=RUBRIC, criteria=None, method=2):
     marking = marking_of(study, study.items[0])
     criteria = criteria or [criterion.id for criterion in marking.criteria]
     text = reply if isinstance(reply, str) else json.dumps(reply)
-    return read_verdict(Completion(text), Asked(method, study.items[0], marking, answer, criteria))
+    return read_verdict(
+        Completion(text), VerdictRequest(method, study.items[0], marking, answer, criteria)
+    )
 
 
 def levels(*given, **options):

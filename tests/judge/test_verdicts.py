@@ -8,7 +8,7 @@ from panelist.providers.responses.completion import Completion
 from panelist.schemas.marking import marking_of
 from panelist.schemas.study import Study
 from panelist.tasks.judge.names import level_named
-from panelist.tasks.judge.verdicts import Asked, read_verdict
+from panelist.tasks.judge.verdicts import VerdictRequest, read_verdict
 from support.graded_runs import verdict
 from support.studies import benchmark
 
@@ -22,7 +22,7 @@ def read(reply, answer="An answer.", finish_reason="stop"):
     """What both methods read, which must be the same."""
     item, completion = STUDY.items[0], Completion(reply, finish_reason=finish_reason)
     about = (item, marking_of(STUDY, item), answer, ["accuracy", "scope"])
-    first, second = (read_verdict(completion, Asked(method, *about)) for method in (1, 2))
+    first, second = (read_verdict(completion, VerdictRequest(method, *about)) for method in (1, 2))
     assert first == second
     return second
 

@@ -105,7 +105,7 @@ def test_a_second_ctrl_c_abandons_them(command, home, provider, gate, prefect):
     os.killpg(process.pid, signal.SIGINT)
     outcome = finish(process)
     assert (outcome.code, stored_replies(home)) == (3, 50)
-    assert "To go on, type: panelist resume r" in outcome.json["error"]
+    assert "To continue, type: panelist resume r" in outcome.json["error"]
     assert "Traceback" not in outcome.err
 
 
@@ -139,7 +139,7 @@ def test_a_full_disk_stops_the_calls_and_loses_nothing_stored(
     outcome = finish(process)
     assert outcome.code == 3, outcome.err
     assert (stored_replies(home), len(provider.hits)) == (50, 50 + IN_FLIGHT)
-    assert "Make room, then: panelist resume r" in outcome.err
+    assert "Free some disk space, then: panelist resume r" in outcome.err
     assert "Traceback" not in outcome.err
     assert_resume_finishes(home)
 

@@ -175,7 +175,7 @@ def in_a_task_group():
     ("command", "fault", "said"),
     [
         ("rebuild", no_memory, "Memory ran out"),
-        ("rebuild", in_a_task_group, "Make room"),
+        ("rebuild", in_a_task_group, "Free some disk space"),
         ("publish", no_room_to_spill, "TMPDIR"),
     ],
 )

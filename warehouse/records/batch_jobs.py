@@ -1,4 +1,4 @@
-"""A run's batch jobs, according to the journal. Their records are private: no bundle has them."""
+"""Reads a run's batch jobs from its journal. Their records are never published."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ class BatchJob:
 
 
 def jobs_in(records: Iterable[Record]) -> list[BatchJob]:
-    """In the order in which they were planned."""
+    """Returns the jobs in the order in which they were planned."""
     jobs: dict[str, BatchJob] = {}
     for record in records:
         if record["kind"] == "batch_planned":
@@ -53,11 +53,11 @@ def jobs_in(records: Iterable[Record]) -> list[BatchJob]:
 
 
 def open_jobs(run: RunFolder, role: Role | None = None) -> list[BatchJob]:
-    """The jobs whose results have yet to be stored."""
+    """Returns the jobs whose results have yet to be stored."""
     jobs = jobs_in(run.journal(JOBS_JOURNAL))
     return [job for job in jobs if not job.ended and role in (None, job.role)]
 
 
 def with_open_jobs(run: RunFolder, role: Role) -> set[str]:
-    """The ids of the models in a role that have one."""
+    """Returns the ids of the models in a role that have an open job."""
     return {job.endpoint_id for job in open_jobs(run, role)}

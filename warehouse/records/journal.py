@@ -1,4 +1,4 @@
-"""Append-only JSON Lines files: the only part of a run that cannot be derived again."""
+"""Appends to and reads the journal, the only part of a run that cannot be derived again."""
 
 import hashlib
 import math
@@ -62,7 +62,7 @@ class JournalWriter:
 def read_journal(
     folder: Path, pattern: str = "*", up_to: Position | None = None
 ) -> Iterator[Record]:
-    """Every whole record, file by file. A last line without its end is torn, or being written."""
+    """Yields every complete record, file by file. An unterminated last line is skipped."""
     for path in sorted(folder.glob(f"{pattern}.jsonl")):
         left = math.inf if up_to is None else up_to.get(path.name, 0)
         with path.open("rb") as file:
@@ -73,7 +73,7 @@ def read_journal(
 
 
 def position_of(folder: Path, pattern: str = "*") -> Position:
-    """Where the last whole record ends, in each file that has one."""
+    """Returns where the last whole record ends, in each file that has one."""
     position = {}
     for path in sorted(folder.glob(f"{pattern}.jsonl")):
         with path.open("rb") as file:
@@ -83,7 +83,7 @@ def position_of(folder: Path, pattern: str = "*") -> Position:
 
 
 def checksum_of(folder: Path, position: Position) -> str:
-    """The SHA-256 of the journal up to a position."""
+    """Returns the SHA-256 of the journal up to a position."""
     digest = hashlib.sha256()
     for name, left in sorted(position.items()):
         with (folder / name).open("rb") as file:

@@ -1,4 +1,4 @@
-"""Where each planned sample stands, according to the journal."""
+"""Tracks the state of each planned sample, according to the journal."""
 
 from collections.abc import Iterator
 from itertools import count, takewhile
@@ -75,7 +75,7 @@ class Ledger:
         return self._replied.count(1, own.start, own.stop)
 
     def cost_usd(self, model_id: str) -> float | None:
-        """None if the model has no price, and no reply has said what it cost."""
+        """Returns a model's cost, or None if it has no price and no reply reported one."""
         return self._costs.get(model_id)
 
     def _note_cost(self, attempt: Attempt, price: Price | None) -> None:
@@ -89,13 +89,13 @@ class Ledger:
         return self._last_failure.get(key, (0, None))[0]
 
     def turns_so_far(self, key: SampleKey) -> list[Attempt | ImportedReply]:
-        """The replies of a conversation that has not ended, up to the first turn that lacks one."""
+        """Returns an unfinished conversation's replies, up to the first turn without one."""
         by_turn = self._unfinished.get(key, {})
         kept = (by_turn[turn] for turn in takewhile(by_turn.__contains__, count(1)))
         return [self._spool[one] if isinstance(one, int) else one for one in kept]
 
     def attempts(self, key: SampleKey) -> int:
-        """The number of the latest exchange about a sample that has not ended."""
+        """Returns the number of the latest exchange about a sample that has not ended."""
         replied = [one["attempt"] for one in self.turns_so_far(key) if one["kind"] == "attempt"]
         return max([self.failed_attempts(key), *replied])
 
@@ -110,7 +110,7 @@ class Ledger:
                         yield key
 
     def standing(self, key: SampleKey) -> tuple[str, str | None]:
-        """The status and reason of a sample that has no reply."""
+        """Returns the status and reason of a sample that has no reply."""
         if self._imported:
             return "transport", "not_imported"
         unasked = "not_pasted" if self._design.models[key.model_id].manual else "not_asked"
@@ -127,7 +127,7 @@ class Ledger:
         return "pending", last_reason
 
     def to_ask(self, model_id: str | None = None, *, again: bool = False) -> Iterator[SampleKey]:
-        """Pending samples, and with `again` the failed ones too. Those never tried come first."""
+        """Yields pending samples, and with `again` failed ones too. Untried ones come first."""
         if self._imported or self.window_closed:
             return
         keys = self.without_reply(model_id)
@@ -135,7 +135,7 @@ class Ledger:
         yield from untried_first(wanted, self._retry_rank)
 
     def _retry_rank(self, key: SampleKey) -> tuple[bool, int] | None:
-        """Prompts that the provider rejected come last."""
+        """Ranks a retry. Prompts that the provider rejected come last."""
         if key not in self._last_failure:
             return None
         attempts, reason = self._last_failure[key]

@@ -1,4 +1,4 @@
-"""What calls cost."""
+"""Works out what calls cost."""
 
 from ...schemas.journal import Attempt, ImportedReply
 from ...schemas.parts.panel import Grader, Model, Price
@@ -10,20 +10,20 @@ _PROVIDER_NAMES = {"openai": "OpenAI", "anthropic": "Anthropic", "gemini": "Goog
 
 
 def share_billed(record: Attempt | ImportedReply) -> float:
-    """The part of the ordinary price that a call was billed at. A reused one cost nothing."""
+    """Returns the share of the ordinary price that was billed. A reused call cost nothing."""
     if "reused_from" in record:
         return 0.0
     return BATCH_SHARE if "batch" in record else 1.0
 
 
 def price_of(run: RunFolder, who: Model | Grader) -> Price | None:
-    """The study's price, or else the one in LiteLLM's table when the run called the model."""
+    """Returns the study's price, or else the one that LiteLLM listed at the time of the run."""
     known = run.record.models if isinstance(who, Model) else run.record.graders
     return who.price or (known[who.id].price if who.id in known else None)
 
 
 def cost_of(price: Price | None, record: Attempt | ImportedReply) -> float | None:
-    """What the reply says that it cost, or else its tokens at the price. None if unknown."""
+    """Returns the cost that a reply reports, or else its tokens' price; None if unknown."""
     if not (share := share_billed(record)):
         return 0.0
     if record["kind"] == "imported":
@@ -60,3 +60,8 @@ def list_prices_used(run: RunFolder) -> list[str]:
 def cost_note(run: RunFolder) -> str | None:
     names = " and ".join(f"{name}'s" for name in list_prices_used(run))
     return f"The cost is an estimate at {names} list price." if names else None
+
+
+def attempt_row(attempt: Attempt, price: Price | None) -> dict[str, object]:
+    """Returns an exchange with its cost, as a row of `attempts`."""
+    return {**attempt, "cost_usd": cost_of(price, attempt)}

@@ -1,4 +1,4 @@
-"""Every value that differs between two derivations of a run, in every view of the catalog."""
+"""Lists every value that differs between two derivations of a run."""
 
 from collections.abc import Iterator
 from itertools import takewhile
@@ -19,7 +19,7 @@ _LONGEST_VALUE = 60
 
 
 def moved_figures(before: RunFolder, after: RunFolder) -> list[str]:
-    """Lines such as `axis_scores a tax pooled ci_low: -1.5 -> -2.0`.
+    """Returns lines such as `axis_scores a tax pooled ci_low: -1.5 -> -2.0`.
 
     A view or a column that only one of them has is not compared.
     """
@@ -63,7 +63,7 @@ def _moved_in(connection: DuckDBPyConnection, table: Table, names: list[str]) ->
 
 
 def _key_of(connection: DuckDBPyConnection, table: Table, names: list[str]) -> list[str]:
-    """The leading columns that name a row: its ids, and as many more as tell the rows apart."""
+    """Returns the leading columns that identify a row: its ids, and more until it is unique."""
     ids = len(list(takewhile(lambda name: name.endswith("_id") or name == "session", names)))
     for length in range(max(ids, 1), len(names)):
         repeated = f"{table.name} group by {_listed(names[:length])} having count(*) > 1"

@@ -1,4 +1,4 @@
-"""Tables that restate a run's study and its record. Nothing private has a column here."""
+"""Declares the tables that restate a run's study and record. They have nothing private."""
 
 from .declaration import declare
 

@@ -1,4 +1,4 @@
-"""Tables that the stages read out of a run's journal."""
+"""Declares the tables that the stages read out of a run's journal."""
 
 from .declaration import declare
 
@@ -42,9 +42,9 @@ REPLIES = declare(
     reason varchar: Why it has that status.
     read_by varchar: `parser`, `reader` or `correction`; null while nothing has been read.
     score bigint: The point on the scale; null unless a survey's sample is answered.
-    option_id varchar: The option chosen, be it one that declines.
+    option_id varchar: The option chosen, even one that declines.
     value double: The number that a reply gives under `reply: number`.
-    answer varchar: The answer that a key is held against.
+    answer varchar: The answer that is compared with the key.
     right boolean: Whether the key has that answer.
     position bigint: Where that option stood as shown, from 1; null if none was on show.
     declining_positions varchar[]: Where the options that decline stood; null like `position`.
@@ -88,7 +88,7 @@ TURN_REPLIES = declare(
 )
 CORRECTION_RECORDS = declare(
     "correction_records",
-    """One correction as `classify` met it. It does not know what graders had read.
+    """One correction as `classify` read it. It does not know what graders had read.
 
     sample key
     number bigint: Counts this sample's corrections, from 1.

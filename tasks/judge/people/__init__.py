@@ -1,1 +1,1 @@
-"""Grading by people, in a browser or a spreadsheet."""
+"""Lets people grade, in a browser or a spreadsheet."""

@@ -1,4 +1,4 @@
-"""Links, response ids and orders that follow from a secret kept with the run.
+"""Derives links, response ids and orders from a secret that is kept with the run.
 
 A plain hash would not do: whoever knows the protocol could try each model's id.
 """
@@ -15,7 +15,7 @@ from ....warehouse.run_folder import RunFolder
 
 
 def people_lock(run: RunFolder) -> FileLock:
-    """The lock around a save. It is not the run's lock, so grading never waits on calls."""
+    """Returns the lock for a save. It is not the run's, so grading never waits for calls."""
     return FileLock(run.path / "people.lock")
 
 
@@ -35,7 +35,7 @@ class Blinding:
         return "r" + self._digest("response", *key)[:14]
 
     def sort_key(self, grader_id: str, key: SampleKey) -> str:
-        """Sorts responses into this grader's own order, which later arrivals do not upset."""
+        """Returns a key for this grader's own order, which later arrivals do not change."""
         return self._digest("order", grader_id, *key)
 
     def _digest(self, *parts: str | int) -> str:

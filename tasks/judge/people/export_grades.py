@@ -1,4 +1,4 @@
-"""One person's work as a spreadsheet: a row for each level or claim that they are to give."""
+"""Exports one person's work as a spreadsheet, with a row for each level or claim to give."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -10,7 +10,7 @@ from ....schemas.errors import InputError
 from ....schemas.marking import CLAIM_PREFIX, MARKS
 from ....schemas.parts.instrument import Source
 from ....warehouse.run_folder import RunFolder
-from ....warehouse.sheets import LONGEST_CELL, Line, refuse_other_format, text_cell, write_sheet
+from ....warehouse.sheets import LONGEST_CELL, SheetRow, refuse_other_format, text_cell, write_sheet
 from .grade_store import GradeStore, person
 from .grades_file import grade_revision_label
 from .import_grades import is_fully_imported
@@ -21,12 +21,12 @@ _WIDTHS = {"response_id": 17, "criterion_id": 16, "choices": 26, "level": 16, "g
 _TO_FILL_IN = ("level", "reason", "sources")
 
 
-class Exported(NamedTuple):
+class ExportedGrades(NamedTuple):
     responses: int
     rows: int
 
 
-def export_grades(run: RunFolder, path: Path, grader_id: str) -> Exported:
+def export_grades(run: RunFolder, path: Path, grader_id: str) -> ExportedGrades:
     """Writes a person's grading sheet, with their grades so far, which they may correct."""
     refuse_other_format(path)
     if path.exists() and not is_fully_imported(run, path):
@@ -40,10 +40,10 @@ def export_grades(run: RunFolder, path: Path, grader_id: str) -> Exported:
     widths = _WIDTHS | {name: 80 for name in columns if name.startswith("answer")}
     finish = partial(add_pick_lists, columns, lines, list(run.study.levels))
     write_sheet(path, columns, lines, _TO_FILL_IN, title="grades", widths=widths, finish=finish)
-    return Exported(len(queue), len(lines))
+    return ExportedGrades(len(queue), len(lines))
 
 
-def _lines(session: GradingSession, response_id: str) -> Iterator[Line]:
+def _lines(session: GradingSession, response_id: str) -> Iterator[SheetRow]:
     brief, sheet = session.brief(response_id), session.sheet(response_id)
     marking = brief.marking
     shared = {
@@ -51,7 +51,7 @@ def _lines(session: GradingSession, response_id: str) -> Iterator[Line]:
         "grader_id": session.grader_id,
         "question": brief.question,
         "source_list": "\n".join(map(_cited, brief.item.sources)),
-        "checklist": "\n".join(claim.text for claim in marking.checklist if session.rules),
+        "checklist": "\n".join(claim.text for claim in marking.checklist if session.is_adjudicator),
     }
     for start in range(0, len(brief.answer), LONGEST_CELL):
         column = f"answer_{start // LONGEST_CELL + 1}" if start else "answer"
@@ -70,7 +70,7 @@ def _lines(session: GradingSession, response_id: str) -> Iterator[Line]:
             line["sources"] = "; ".join(grade.get("sources", ()))
         yield shared | line
     marked = sheet.claims.get(session.grader_id, {})
-    for claim in () if session.rules else marking.checklist:
+    for claim in () if session.is_adjudicator else marking.checklist:
         line = {
             "criterion_id": CLAIM_PREFIX + claim.id,
             "guide": f"{_CLAIM_QUESTION} {claim.text}",
@@ -81,11 +81,11 @@ def _lines(session: GradingSession, response_id: str) -> Iterator[Line]:
         yield shared | line
 
 
-def _columns(session: GradingSession, lines: list[Line]) -> list[str]:
+def _columns(session: GradingSession, lines: list[SheetRow]) -> list[str]:
     answers = {name: None for line in lines for name in line if name.startswith("answer")}
     material = [name for name in ("source_list", "checklist") if any(x[name] for x in lines)]
     read = ["response_id", "question", *material, *(answers or ["answer"]), "criterion_id", "guide"]
-    if session.rules:
+    if session.is_adjudicator:
         given = ["view_a", "view_b", "choices", "level", "reason", "sources", "grader_id", "basis"]
         return read + given
     return [*read, "choices", "level", "reason", "grader_id"]
@@ -101,7 +101,7 @@ def _view(view: Opinion) -> str:
 
 
 def add_pick_lists(
-    columns: list[str], lines: list[Line], levels: list[str], book: Any, sheet: Any
+    columns: list[str], lines: list[SheetRow], levels: list[str], book: Any, sheet: Any
 ) -> None:
     from openpyxl.utils import get_column_letter
     from openpyxl.worksheet.datavalidation import DataValidation

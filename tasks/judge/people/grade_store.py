@@ -1,4 +1,4 @@
-"""A run's gradebook, kept current while people save to it from several processes."""
+"""Keeps a run's gradebook current while people save to it from several processes."""
 
 import os
 import time
@@ -45,7 +45,7 @@ def person(run: RunFolder, grader_id: str) -> Grader:
 
 
 class GradeStore:
-    """Files are numbered, so that the order of saves rests on no clock."""
+    """Stores people's grades in numbered files, so that their order depends on no clock."""
 
     def __init__(self, run: RunFolder) -> None:
         if not run.study.graded_framings:
@@ -63,7 +63,7 @@ class GradeStore:
             self._read_new_saves()
 
     def queue(self, grader_id: str) -> list[str]:
-        """The ids of what this person grades, done or not, in their own shuffled order."""
+        """Returns the ids of what this person grades, done or not, in their own shuffled order."""
         if grader_id not in self._orders:
             self._orders[grader_id] = sorted(
                 self.keys, key=lambda name: self.blinding.sort_key(grader_id, self.keys[name])
@@ -73,7 +73,7 @@ class GradeStore:
 
     @contextmanager
     def saving(self) -> Iterator[None]:
-        """Inside, the book is current and nobody else saves."""
+        """Locks out other saves, and brings the gradebook up to date."""
         try:
             with people_lock(self.run):
                 self.refresh()
@@ -92,7 +92,7 @@ class GradeStore:
         claims: Mapping[str, bool],
         claim_reasons: Mapping[str, str] | None = None,
     ) -> HumanGrade | None:
-        """A record of what differs from the grades that stand, or None if nothing does."""
+        """Returns a record of what differs from the current grades, or None if nothing does."""
         sheet = self.book.sheets[key]
         standing, marked = sheet.grades(grader_id), sheet.claims.get(grader_id, {})
         cleaned = {criterion: self._cleaned(grade) for criterion, grade in grades.items()}
@@ -131,7 +131,7 @@ class GradeStore:
         self._read_new_saves()
 
     def append_all(self, saves: Sequence[HumanGrade]) -> None:
-        """In a file of their own, which a crash leaves whole or absent."""
+        """Stores records in a file of their own, which a crash leaves complete or absent."""
         if saves:
             write_durably(self._new_file(), b"".join(dump_json(save) + b"\n" for save in saves))
             self._sync_folder()

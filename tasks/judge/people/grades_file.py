@@ -1,4 +1,4 @@
-"""The rows of a grade file, each checked against the study."""
+"""Reads the rows of a grade file, and validates each against the study."""
 
 import re
 from collections.abc import Iterator
@@ -146,6 +146,6 @@ def grade_revision_label(grade_revision: str) -> str:
 
 
 def _cell(row: Row, column: str) -> str:
-    """A cell's text, without the apostrophe that kept it from being a formula."""
+    """Returns a cell's text, without the apostrophe that kept it from being a formula."""
     text = tidy(row.get(column))
     return tidy(text[1:]) if text[:1] == "'" and spreadsheet_safe(text[1:]) == text else text

@@ -1,4 +1,4 @@
-"""Grades and rulings from a spreadsheet: all of them, or none."""
+"""Imports grades and rulings from a spreadsheet. If any row is invalid, none is stored."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -30,7 +30,7 @@ def import_grades(run: RunFolder, path: Path) -> Imported:
 
 
 def is_fully_imported(run: RunFolder, path: Path) -> bool:
-    """Whether the file is an export of this run in which every grade is already stored."""
+    """Returns whether the file is an export of this run in which every grade is already stored."""
     table = TableFile(path, COLUMNS)
     try:
         counts = _take(run, table, is_trial=True)

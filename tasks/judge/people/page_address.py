@@ -1,4 +1,4 @@
-"""Where a grading page listens, and at which addresses it answers."""
+"""Decides where a grading page listens, and at which addresses it answers."""
 
 import os
 import re
@@ -56,7 +56,7 @@ class PageAddress:
 
     @property
     def base(self) -> str:
-        """What the person's link starts with."""
+        """The start of the person's link."""
         return self.public.origin + quote(self.public.path) if self.public else self.direct
 
     @property
@@ -66,7 +66,7 @@ class PageAddress:
         return is_opened or (self.public is not None and self.public.scheme == "http")
 
     def origins(self, host_header: str, reached_at: str) -> set[str]:
-        """The origins whose requests are taken under that Host header: none, if it is foreign.
+        """Returns the origins that are accepted with this Host header; none if it is foreign.
 
         `reached_at` is the IP address at which the connection came in.
         """
@@ -88,7 +88,7 @@ class PageAddress:
 
 
 def listen(host: str, port: int, usual_port: int) -> socket.socket:
-    """Port 0 takes the usual one or, failing that, any."""
+    """Opens the socket. Port 0 means the usual port if it is free, or else any."""
     if not host.strip():  # to a socket, that would be every interface
         raise InputError.at("", "--host", "is empty. Give an address, or leave it out")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET

@@ -1,4 +1,4 @@
-"""One person's side of the grading: what their page is sent, and what it may save."""
+"""Decides what one person's grading page is sent, and what it may save."""
 
 import hashlib
 import json
@@ -55,7 +55,7 @@ class GradingSession:
     def __init__(self, store: GradeStore, grader: Grader) -> None:
         self.store, self.grader_id = store, grader.id
         self.study = store.run.study
-        self.rules = grader not in self.study.graders
+        self.is_adjudicator = grader not in self.study.graders
         self._briefer = Briefer(self.study)
 
     def overview(self) -> dict[str, Any]:
@@ -64,19 +64,19 @@ class GradingSession:
         return {
             "title": Masker(study).mask(study.name, ""),
             "grader": self.grader_id,
-            "rules": self.rules,
+            "rules": self.is_adjudicator,
             "kind": study.kind,
             "simulated": self.store.run.record.origin == "simulated" or study.simulated,
             "pilot": bool(self.store.run.record.pilot),
-            "awaited": sum(not sheet.open_passes for sheet in sheets) if self.rules else 0,
+            "awaited": sum(not sheet.open_passes for sheet in sheets) if self.is_adjudicator else 0,
             "queue": [
-                {"id": name, "done": not self.sheet(name).owed_by(self.grader_id)}
+                {"id": name, "done": not self.sheet(name).ungraded_by(self.grader_id)}
                 for name in self.store.queue(self.grader_id)
             ],
         }
 
     def own_grades(self) -> dict[str, dict[str, Any]]:
-        """By response: the item's text, and the levels that this person has saved."""
+        """Returns, by response, the item's text and the levels that this person has saved."""
         self.store.refresh()
         design, listed = self.study.design, {}
         for name in self.store.queue(self.grader_id):
@@ -94,8 +94,8 @@ class GradingSession:
 
     def brief(self, response_id: str) -> Brief:
         sheet = self.sheet(response_id)
-        disputed = {c: sheet.views(c) for c in sheet.disputes} if self.rules else {}
-        if self.rules and not disputed:
+        disputed = {c: sheet.views(c) for c in sheet.disputes} if self.is_adjudicator else {}
+        if self.is_adjudicator and not disputed:
             raise OutdatedError
         return self._briefer.brief(self._key(response_id), sheet.answer, disputed)
 
@@ -104,7 +104,7 @@ class GradingSession:
         brief, sheet = self.brief(response_id), self.sheet(response_id)
         marking, grades = brief.marking, sheet.grades(self.grader_id)
         # Claims with points are claims to a grader, and criteria to the adjudicator.
-        scored = {} if self.rules else marking.claims
+        scored = {} if self.is_adjudicator else marking.claims
         marks = {c.id: grades[n]["level"] == MARKS[True] for n, c in scored.items() if n in grades}
         return {
             "id": response_id,
@@ -127,14 +127,17 @@ class GradingSession:
                 if criterion.id not in scored
             ],
             "saved": {"grades": grades, "claims": sheet.claims.get(self.grader_id, marks)},
-            "basis": sheet.disputes if self.rules else {},
+            "basis": sheet.disputes if self.is_adjudicator else {},
             "seen": self._fingerprint(sheet),
         }
 
     def save(self, response_id: str, submission: Submission) -> None:
         """Stores the submission, and returns once it is on the disk."""
         with self.store.saving():
-            if self.rules and submission.grade_revision != self.sheet(response_id).disputes:
+            if (
+                self.is_adjudicator
+                and submission.grade_revision != self.sheet(response_id).disputes
+            ):
                 raise OutdatedError
             brief = self.brief(response_id)
             submission = self._with_claims_as_grades(brief, self.sheet(response_id), submission)
@@ -150,17 +153,17 @@ class GradingSession:
                 self.store.append(change)
 
     def _graders_marks(self, sheet: Sheet, claim_id: str) -> list[bool]:
-        """For the adjudicator alone. They are sorted, so as not to say who gave which."""
-        given = sheet.claims.values() if self.rules else ()
+        """Returns the graders' marks for the adjudicator, sorted to hide who gave which."""
+        given = sheet.claims.values() if self.is_adjudicator else ()
         return sorted(marks[claim_id] for marks in given if claim_id in marks)
 
     def _fingerprint(self, sheet: Sheet) -> str:
-        """Stands for this person's own saved grades and marks."""
+        """Returns a digest of this person's own saved grades and marks."""
         saved = [sheet.grades(self.grader_id), sheet.claims.get(self.grader_id, {})]
         return hashlib.sha256(json.dumps(saved, sort_keys=True).encode()).hexdigest()[:16]
 
     def _with_claims_as_grades(self, brief: Brief, sheet: Sheet, given: Submission) -> Submission:
-        """A mark that stays as it was keeps its reason, which the page has no place for."""
+        """Turns marks into grades. An unchanged mark keeps its reason, which the page omits."""
         grades, claims, saved = dict(given.grades), dict(given.claims), sheet.grades(self.grader_id)
         for name, claim in brief.marking.claims.items():
             if claim.id in claims:
@@ -171,8 +174,8 @@ class GradingSession:
         return given.model_copy(update={"grades": grades, "claims": claims})
 
     def _check(self, brief: Brief, submission: Submission) -> None:
-        sources = {source.id for source in brief.item.sources if self.rules}
-        claims = {claim.id for claim in brief.marking.checklist if not self.rules}
+        sources = {source.id for source in brief.item.sources if self.is_adjudicator}
+        claims = {claim.id for claim in brief.marking.checklist if not self.is_adjudicator}
         if set(submission.grades) != {criterion.id for criterion in brief.criteria}:
             what = "a mark for each claim" if brief.marking.claims else "a level for each criterion"
             raise InvalidGradeError(f"Give {what} shown, and no other.")
@@ -184,6 +187,8 @@ class GradingSession:
 
     def _key(self, response_id: str) -> SampleKey:
         key = self.store.keys.get(response_id)
-        if key is None or not (self.rules or self.store.book.sheets[key].is_for(self.grader_id)):
+        if key is None or not (
+            self.is_adjudicator or self.store.book.sheets[key].is_for(self.grader_id)
+        ):
             raise UnknownResponseError
         return key

@@ -1,4 +1,4 @@
-"""What keys, e-mail addresses, and card, bank account and social security numbers look like.
+"""Detects API keys, e-mail addresses, and card, bank account and social security numbers.
 
 A number needs its usual punctuation, a checksum or a word that announces it, so that dollar
 amounts, years, dates and statute numbers are left alone.
@@ -43,7 +43,7 @@ def _is_card(text: str) -> bool:
 
 
 def _ibans(text: str) -> Iterator[Span]:
-    """The longest text at each start that has the right checksum: a word may follow an IBAN."""
+    """Finds IBANs: the longest text with a valid checksum, since a word may follow one."""
     for match in _IBAN.finditer(text):
         groups = re.split(_SPACE_OR_DASH, match[1])
         for count in range(len(groups), 0, -1):

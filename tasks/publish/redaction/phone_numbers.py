@@ -88,7 +88,7 @@ class PhoneFinder:
                 yield start + low, start + high
 
     def _numbers_in(self, written: str, announced: bool) -> Iterator[Span]:
-        """The whole, or a number that other figures follow, or else its words one by one."""
+        """Finds phone numbers in a candidate: all of it, its start, or its words one by one."""
         words = [word.span() for word in re.finditer(r"\S+", written)]
         ends = [end for _, end in words[:_MOST_DIGITS]]
         is_marked = (announced or written[0] in "+(") and not _DATE_OR_AMOUNT.fullmatch(written)
@@ -134,7 +134,7 @@ def _readings(written: str, regions: tuple[str, ...]) -> Iterator[PhoneNumber]:
 
 
 def _languages_of(study: Study) -> set[str]:
-    """The report's language, and each level of a factor that is a language's code or name."""
+    """Finds the report's language, and each factor level that is a language's code or name."""
     names = Locale("en").languages
     codes = {name.lower(): code for code, name in names.items()}
     levels = (level.id for levels in study.factors.values() for level in levels)

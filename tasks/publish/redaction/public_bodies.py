@@ -1,4 +1,4 @@
-"""The fields of a provider's response that a bundle may hold.
+"""Lists the fields of a provider's response that a bundle may hold.
 
 Providers also send account ids, quotas, host names and copies of the text as tokens, under names
 of their own choice. So the value of a field that is not listed here is replaced by a mark.
@@ -42,7 +42,7 @@ _CODE = re.compile(r"[A-Za-z_]{1,60}|[0-9]{1,5}")
 
 
 def listed_fields(attempt: Attempt, body: str, method: int, *, keep_tokens: bool) -> Redacted:
-    """A body of the attempt with only its listed fields. If it has no others, it is as sent."""
+    """Returns a body with only its listed fields, unchanged if it has no others."""
     try:
         parsed = load_json(body)
         is_reply = attempt["outcome"] == "reply"
@@ -102,7 +102,7 @@ class _Fields:
         return value if is_word or is_count else self._withheld(value)
 
     def _withheld(self, value: Any) -> Any:
-        """Null, true, false and empty values say nothing, and stay."""
+        """Withholds a value, unless it is null, a boolean or empty and so reveals nothing."""
         if not value or value is True:
             return value
         self.removed += 1

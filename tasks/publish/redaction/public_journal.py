@@ -1,4 +1,4 @@
-"""A run's journal as a bundle has it: the listed fields of each record, redacted."""
+"""Builds a bundle's journal from the listed fields of each record, redacted."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -86,7 +86,7 @@ class PublicJournal:
             self._change(attempt, attempt, part, body)
 
     def _public_body(self, attempt: Any, part: str) -> Redacted:
-        """The listed fields, redacted. Tokens stay only if the text has nothing to redact."""
+        """Returns the listed fields, redacted. Tokens stay only if nothing was redacted."""
         method = self._run.record.method_version
         for keep_tokens in (True, False):
             listed = listed_fields(attempt, attempt[part], method, keep_tokens=keep_tokens)

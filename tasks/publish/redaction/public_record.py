@@ -1,4 +1,4 @@
-"""The sources of a bundle: the public parts of the study, the run's record and its journal."""
+"""Writes a bundle's `record/`: the public parts of the study, the run and its journal."""
 
 import shutil
 from collections.abc import Iterator
@@ -80,7 +80,7 @@ def unpack_record(bundle: Path, plain: Path) -> None:
 
 
 def record_files(bundle: Path) -> set[str]:
-    """The paths that a run's record may have. Any other would be read by nothing."""
+    """Returns the paths that a run's record may have. Any other would be read by nothing."""
     paths = [bundle / RECORD / name for name in LINE_FILES]
     if is_packed(bundle):
         paths = [part for path in paths for part in parts_of(path)]

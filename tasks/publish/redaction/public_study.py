@@ -1,4 +1,4 @@
-"""A study as a bundle has it: its protocol, and the listed keys beside that."""
+"""Builds a bundle's copy of a study from its protocol and the listed public keys."""
 
 from typing import Any
 
@@ -64,7 +64,7 @@ def _entries(value: Any) -> list[dict[str, Any]]:
 def _drop_unlisted(
     stated: dict[str, Any], changed: dict[str, Any], frozen: dict[str, Any], listed: set[str]
 ) -> None:
-    """`changed` has the keys that are not at their defaults. The others say nothing."""
+    """Drops the unlisted keys. `changed` has those that are not at their defaults."""
     for key in changed.keys() - frozen.keys() - listed:
         stated.pop(key, None)
 

@@ -48,7 +48,7 @@ class Redacted(NamedTuple):
 
 class Redactor:
     def __init__(self, study: Study, *, of_errors: bool = False) -> None:
-        """In an error, a provider's host goes even alone. In a reply it may be just a word."""
+        """Builds the detectors. A provider's bare host name is redacted only in errors."""
         self._own = [*_own_detectors(study), *_addresses(study, bare_hosts=of_errors)]
         self._numbers = [*NUMBERS, Detector("phone", PhoneFinder(study).spans)]
         self._exempt = list(study.redact.exempt)
@@ -62,7 +62,7 @@ class Redactor:
         self._token = lru_cache(maxsize=512)(self._redact_token)
 
     def text(self, text: str, *, keep_protocol: bool = False) -> Redacted:
-        """The text may hold JSON, whose escapes hide nothing and stay whole."""
+        """Redacts a text. It looks through JSON escapes, and never splits one."""
         plain, places = _unescaped(text)
         findings = self._findings(plain, self._exempt + (self._protocol if keep_protocol else []))
         pieces, at = [], 0
@@ -79,7 +79,7 @@ class Redactor:
         return Redacted("".join(pieces) + text[at:], tuple(kind for *_, kind in findings))
 
     def body(self, body: str, *, keep_protocol: bool = False) -> Redacted:
-        """A request or a response. In JSON only string values change, so it reads as before."""
+        """Redacts a request or a response. JSON stays valid, as only its strings change."""
         try:
             json.loads(body)
         except (ValueError, RecursionError):
@@ -101,7 +101,7 @@ class Redactor:
         return Redacted(json.dumps(text, ensure_ascii=token.isascii()) if kinds else token, kinds)
 
     def _findings(self, text: str, kept: Sequence[str]) -> list[tuple[int, int, str]]:
-        """In order, with overlapping ones joined."""
+        """Returns the spans to redact in order, with overlapping ones joined."""
         detectors = [*self._own, *KEYS]
         detectors += [EMAIL] if "@" in text else []
         detectors += self._numbers if _THREE_DIGITS.search(text) else []
@@ -156,7 +156,7 @@ def _addresses(study: Study, *, bare_hosts: bool) -> Iterator[Detector]:
 
 
 def _unescaped(text: str) -> tuple[str, Sequence[int]]:
-    """The text as a reader of its JSON would see it, and where each character of that began."""
+    """Decodes JSON escapes, and returns the text with each character's original position."""
     places: Sequence[int] = range(len(text) + 1)
     for _ in range(_DEEPEST_QUOTING):
         pieces: list[str] = []

@@ -1,4 +1,4 @@
-"""What each release puts in a bundle.
+"""Records what each release puts in a bundle.
 
 A past release has a file here, which `tests/formats/make_archive.py` writes and nobody edits.
 """
@@ -39,7 +39,7 @@ class Release(Part):
         return tables
 
     def derives(self, path: str) -> bool:
-        """Whether it made such a file from the record. If it had copies for Excel, it had all."""
+        """Returns whether the release derived such a file. It has all Excel copies or none."""
         if path.startswith(f"{EXCEL}/"):
             return any(page == "*" or page.startswith(f"{EXCEL}/") for page in self.pages)
         return path.startswith(f"{DATA}/") or path == PROTOCOL or self.has_page(path)

@@ -1,4 +1,4 @@
-"""How much work a bundle may ask of `verify`. It grows with the size of the bundle's files."""
+"""Limits the work that a bundle may ask of `verify`, in proportion to its size."""
 
 import gzip
 from contextlib import suppress
@@ -44,7 +44,7 @@ def most_unpacked(size: int) -> int:
 
 
 def unpacked_size(folder: Path, enough: int) -> int:
-    """The size of the bundle's plain files with its gzip files unpacked. It stops past `enough`."""
+    """Returns the bundle's size with its gzip files unpacked. It stops above `enough`."""
     size = 0
     for path in (folder / name for name in files_in(folder)):
         if not is_plain_file(path):
@@ -60,7 +60,7 @@ def unpacked_size(folder: Path, enough: int) -> int:
 
 
 def refuse_unlisted_samples(folder: Path, planned: int, study_file: str) -> None:
-    """Every sample has a row in `data/samples`, so a small bundle cannot have a huge design."""
+    """Rejects a design with more samples than `data/samples` has room for."""
     needed = planned * limits.SHORTEST_SAMPLE_BYTES
     if planned > limits.PLANNED_SAMPLES or unpacked_size(folder, needed) < needed:
         raise CheckError.at(

@@ -19,7 +19,7 @@ _BROWSER_DATA = "browse/"
 
 
 def compare(folder: Path, manifest: Manifest, again: Path) -> list[str]:
-    """Raises CheckError, or returns the pages of a past release that this one makes otherwise."""
+    """Compares the files. Returns the pages of a past release that are now rendered otherwise."""
     release, is_past = known_releases()[manifest.release], manifest.release != RELEASE
     record = record_files(folder) if manifest.contents == "run" else {f"{RECORD}/{STUDY}"}
     published = manifest.files.keys() - record
@@ -44,7 +44,7 @@ def compare(folder: Path, manifest: Manifest, again: Path) -> list[str]:
         else:
             problems += found
     if problems:
-        raise CheckError(sorted(problems, key=lambda problem: _telling_first(problem.file)))
+        raise CheckError(sorted(problems, key=lambda problem: _most_specific_first(problem.file)))
     return unchecked
 
 
@@ -89,7 +89,7 @@ def _problem(path: str, found: Difference) -> Problem:
 
 
 def _changed_record(folder: Path) -> Iterator[Problem]:
-    """The data package holds the record's hashes a second time."""
+    """Compares the record with its hashes in the data package."""
     if not (folder / PACKAGE).is_file():
         return
     package = (folder / PACKAGE).read_bytes()
@@ -98,8 +98,8 @@ def _changed_record(folder: Path) -> Iterator[Problem]:
             yield Problem(path, "", f"was changed or added: its hash is not in {PACKAGE}")
 
 
-def _telling_first(path: str) -> tuple[bool, bool, bool, str]:
-    """One edited reply differs in many files, of which these name its sample."""
+def _most_specific_first(path: str) -> tuple[bool, bool, bool, str]:
+    """Sorts first the files that name a sample, as one edited reply changes many files."""
     first = (f"{DATA}/{name}.csv" for name in ("samples", "attempts", "grades", "adjudications"))
     return (
         not path.startswith(RECORD),

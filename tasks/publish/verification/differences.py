@@ -1,4 +1,4 @@
-"""Where a published page first differs from the one that its bundle's record gives."""
+"""Finds where a published page first differs from the one that its bundle's record gives."""
 
 import io
 from itertools import zip_longest
@@ -32,7 +32,7 @@ def _text(path: Path) -> BinaryIO:
 
 
 def around_difference(one: Any, other: Any) -> tuple[str, str]:
-    """Both values as short texts, around the first place where they differ."""
+    """Returns both values as short texts, around the first place where they differ."""
     first, second = repr(one), repr(other)
     same = next((at for at, (a, b) in enumerate(zip_longest(first, second)) if a != b), 0)
     start = max(0, same - _SHOWN // 2)

@@ -20,7 +20,7 @@ _OTHER_WAY = "Download the bundle yourself, and verify its folder"
 
 
 def download_bundle(address: str, folder: Path) -> None:
-    """Leaves out a file that the host lacks, so that the check of hashes names it."""
+    """Downloads a bundle. A missing file is skipped, so that the check of hashes names it."""
     base = _base_of(address)
     try:
         with httpx.Client(
@@ -29,7 +29,7 @@ def download_bundle(address: str, folder: Path) -> None:
         ) as client:
             site = _Site(client, base, folder)
             if site.copy(MANIFEST, limits.MANIFEST_BYTES) is None:
-                raise InputError.at(str(base), "", f"has no {MANIFEST}, so it is no bundle")
+                raise InputError.at(str(base), "", f"has no {MANIFEST}, so it is not a bundle")
             room = limits.BUNDLE_BYTES
             for path in _listed(folder):
                 room -= site.copy(path, room) or 0
@@ -41,7 +41,7 @@ def download_bundle(address: str, folder: Path) -> None:
 
 
 def _base_of(address: str) -> httpx.URL:
-    """The bundle's folder, given its address or that of one of its pages."""
+    """Returns the bundle's folder, given its address or that of one of its pages."""
     try:
         url = httpx.URL(address)
     except httpx.InvalidURL as error:
@@ -76,7 +76,7 @@ class _Site:
         self._received = self._written = 0
 
     def copy(self, path: str, room: int) -> int | None:
-        """Returns the file's size, or None if the host has no such file."""
+        """Downloads one file. Returns its size, or None if the host has no such file."""
         began = time.monotonic()
         with closing(self._open(path)) as response:
             place = str(response.url)

@@ -1,4 +1,4 @@
-"""Which release and method made a bundle.
+"""Checks which release and method made a bundle.
 
 These are read before anything else and with no schema, since a later release may add keys.
 """
@@ -20,7 +20,7 @@ _RELEASE_NAME = re.compile(r"[0-9]{1,9}(\.[0-9]{1,9})*")
 
 
 def manifest_problems(folder: Path) -> Iterator[Problem]:
-    """A manifest that is no JSON object has none here: its schema says what is wrong with it."""
+    """Checks the manifest's versions. One that is not a JSON object is left to its schema."""
     if (stated := _loosely(folder / MANIFEST)) is None:
         return
     if problem := _unknown(MANIFEST, stated):
@@ -37,7 +37,7 @@ def manifest_problems(folder: Path) -> Iterator[Problem]:
 
 
 def record_problems(folder: Path, manifest: Manifest) -> Iterator[Problem]:
-    """Where the record says otherwise than the manifest."""
+    """Yields the places where the record and the manifest disagree."""
     study, run = f"{RECORD}/{STUDY}", f"{RECORD}/{RUN}"
     known = known_releases()[manifest.release].study_keys
     if later := [key for key in _loosely(folder / study) or () if key not in known]:

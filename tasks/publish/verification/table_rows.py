@@ -45,7 +45,7 @@ class _DifferenceError(Exception):
 def table_difference(
     published: list[Path], derived: list[Path], table: Table
 ) -> tuple[Path, Difference] | None:
-    """The first published file that is wrong, and where. Each list is one file, or its parts."""
+    """Returns the first file that is wrong, and where. Each list is one file, or its parts."""
     if len(published) == len(derived) and all(
         filecmp.cmp(*pair, shallow=False) for pair in zip(published, derived, strict=True)
     ):
@@ -98,7 +98,7 @@ class _Unmatched:
         return False
 
     def first(self, rows: Iterator[_Row]) -> _Row | None:
-        """The first of the rows that is still unmatched."""
+        """Returns the first of the rows that is still unmatched."""
         places = {row[:2] for alike in self._rows.values() for row in alike}
         return next(row for row in rows if row[:2] in places) if places else None
 
@@ -124,7 +124,7 @@ def _rows(paths: list[Path], header: Cells) -> Iterator[_Row]:
 
 
 def _lines(path: Path) -> Iterator[Cells]:
-    """The header, and then each row."""
+    """Yields the header, and then each row."""
     if path.suffix == ".parquet":
         with pq.ParquetFile(path) as file:
             yield [(field.name, str(field.type)) for field in file.schema_arrow]
@@ -170,7 +170,7 @@ def _close(one: Any, other: Any) -> bool:
 
 
 def _place(row: _Row) -> str:
-    """The row's number and ids. Ids after its `status` are results, such as the option chosen."""
+    """Returns the row's number and ids. Ids after `status` are results, and are left out."""
     named = [
         f"{name.removesuffix('_id')} {value!s:.60}"
         for name, value in takewhile(lambda cell: cell[0] != "status", row.cells[1:])

@@ -1,10 +1,10 @@
-"""What `verify` says of a bundle that passes."""
+"""Defines the result of `verify` for a bundle that passes."""
 
 from pydantic import BaseModel
 
 
 class Checked(BaseModel):
-    """Wrong hashes or figures raise an error, so only `pages` can be false."""
+    """What was checked. Wrong hashes or figures raise an error, so only `pages` can be false."""
 
     hashes: bool = True
     figures: bool = True

@@ -49,7 +49,7 @@ _BROKEN = (
 
 
 def check_bundle(folder: Path, derive: Derive, render: Path | None = None) -> Verified:
-    """Raises CheckError, naming each place that is wrong. `render` gets a bundle of fresh pages."""
+    """Verifies a bundle, or raises CheckError. `render` gets a bundle with fresh pages."""
     if render:
         _refuse_overlap(folder, render)
     _refuse(manifest_problems(folder))
@@ -91,7 +91,7 @@ def _about_unchecked(pages: list[str], release: str) -> str:
     named = ", ".join(pages[:_MOST_NAMED]) + (", ..." if len(pages) > _MOST_NAMED else "")
     return (
         f"These pages were not checked, only their hashes: {named}. The bundle names panelist "
-        f"{release}, and {RELEASE} renders them otherwise. For fresh pages from the checked "
+        f"{release}, and {RELEASE} renders them differently. For fresh pages from the checked "
         "record, use --render DIR."
     )
 
@@ -109,7 +109,7 @@ def _refuse_overlap(folder: Path, render: Path) -> None:
 
 
 def _wrong_hashes(folder: Path, manifest: Manifest) -> Iterator[Problem]:
-    """Opens only what it finds in the folder, whatever paths the manifest names."""
+    """Checks the hashes. It opens only files in the folder, whatever the manifest names."""
     present = files_in(folder)
     for path in sorted(manifest.files.keys() - set(present)):
         yield Problem(path, "", "was removed: the manifest lists it")
@@ -124,7 +124,7 @@ def _wrong_hashes(folder: Path, manifest: Manifest) -> Iterator[Problem]:
 
 
 def _is_copy_under_a_query(folder: Path, path: str, manifest: Manifest) -> bool:
-    """Whether wget saved a page a second time, as `index.html?utm_source=x`. Windows has `@`."""
+    """Returns whether wget saved a page again, as `index.html?x=y`, or with `@` on Windows."""
     listed = manifest.files.get(re.split("[?@]", path)[0])
     return bool(listed) and is_plain_file(folder / path) and sha256_of(folder / path) == listed
 
@@ -162,7 +162,7 @@ def _derive(
 
 
 def _wrong_requests(run: RunFolder) -> Iterator[Problem]:
-    """The bundle holds the collect gate's result too, but only as its author's word."""
+    """Checks the requests again, since the bundle's own gate results cannot be trusted."""
     check, design = RequestCheck(run), run.study.design
     for number, record in enumerate(run.journal("panel*"), 1):
         if record["kind"] == "attempt":
