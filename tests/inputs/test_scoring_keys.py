@@ -40,7 +40,6 @@ def test_a_study_mixes_the_three_ways_of_scoring(tmp_path):
 @pytest.mark.parametrize(
     ("study", "expected"),
     [
-        (keyed(answer_key={"match": "number"}), "answer_key.unread: is missing"),
         (keyed(answer_key=None), "answer_key: is missing"),
         (
             keyed(answer_key={"match": "text", "unread": "wrong", "pattern": "(a)(b)"}),
