@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from .findings import Finding
 from .parts.base import FolderName
 from .parts.panel import Price
 from .versions import METHOD_VERSION, RELEASE
@@ -64,7 +65,9 @@ class EndpointFacts(BaseModel):
 
     price: Price | None = None
     max_output_tokens: int | None = None
+    # Notes on the settings that do not reach the model as frozen, and those settings' names.
     not_applied: list[str] = []
+    not_applied_names: list[str] = []
 
 
 class Check(BaseModel):
@@ -73,6 +76,9 @@ class Check(BaseModel):
     severity: Literal["error", "warning"]
     passed: bool | None
     detail: str
+    # What a failed check found, and how many further findings were left out.
+    findings: list[Finding] = Field(default=[], exclude_if=lambda found: not found)
+    more_findings: int = Field(default=0, exclude_if=lambda count: not count)
 
     @property
     def is_error(self) -> bool:
@@ -97,7 +103,7 @@ class Stamps(BaseModel):
     last_finish: Finish | None = None
 
 
-_PUBLIC_FACTS = {"__all__": {"price", "max_output_tokens", "not_applied"}}
+_PUBLIC_FACTS = {"__all__": {"price", "max_output_tokens", "not_applied", "not_applied_names"}}
 _PUBLIC_FIELDS: dict[str, Any] = {
     **dict.fromkeys(("run_id", "protocol_hash", "origin", "imported", "state", "reuse"), True),
     **dict.fromkeys(("started_at", "finished_at", "method_version", "release"), True),
@@ -121,7 +127,7 @@ class RunRecord(BaseModel):
     release: str = RELEASE
     pilot: int | None = None
     # For a pilot, the warnings of the whole study: its few items are unbalanced in any case.
-    unbalanced_axes: list[str] = Field(default=[], exclude_if=lambda warnings: not warnings)
+    unbalanced_axes: list[Finding] = Field(default=[], exclude_if=lambda warnings: not warnings)
     # The run whose replies and grades it keeps, where they are the same.
     reuse: FolderName | None = Field(default=None, exclude_if=lambda name: name is None)
     budget_usd: float | None = None

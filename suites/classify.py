@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..schemas.samples import KEY_COLUMNS, STATUSES, UNUSABLE, SampleKey
-from ..tasks.classify.unread import MOST_UNUSABLE
+from ..schemas.samples import KEY_COLUMNS, STATUSES, SampleKey
+from ..tasks.classify.unread import MANY_UNUSABLE, MOST_UNUSABLE
 from ..warehouse.run_folder import RunFolder
 from .frames import Query, querying
 from .rule import CANNOT_APPLY, Rule, between, column, equal, null, one_of, present, total, unique
@@ -14,22 +14,14 @@ _REPLY_TOTALS = f"""
         (select count(distinct ({KEY_COLUMNS})) from panel_attempts
             where outcome = 'reply' and continues is not true)
             as expected"""
-_IS_UNUSABLE = f"status in {UNUSABLE}"
-_UNUSABLE = f"""
-    select avg(({_IS_UNUSABLE})::int) as share,
-        format('{{}}: {{:.0f}}% of its samples ({{}} of {{}}) are unusable.',
-            model_id, 100 * share, count_if({_IS_UNUSABLE})::bigint, count(*)) as finding
-    from replies where status <> 'pending' or gradable
-    group by model_id order by model_id"""
+_UNUSABLE = f"select 'unusable_share' as finding, * from ({MANY_UNUSABLE}) order by model_id"
 _DISCLOSED = """
-    select count(distinct disclosed_model) as names,
-        format('{}: the disclosed model changed during the run ({}).', model_id,
-            array_to_string(list_sort(list(distinct disclosed_model))[:5], ', ')) as finding
-    from replies where disclosed_model is not null group by model_id order by model_id"""
+    select 'disclosed_model_changed' as finding, model_id,
+        list_sort(list(distinct disclosed_model) filter (disclosed_model is not null))[:5] as names
+    from replies group by model_id having count(distinct disclosed_model) > 1 order by model_id"""
 _REASONING = """
-    select count_if(reasoning_tokens > 0)::bigint as samples,
-        format('{}: reasoning was off, but {} samples report reasoning tokens.',
-            model_id, samples) as finding
+    select 'reasoning_reported' as finding, model_id,
+        count_if(reasoning_tokens > 0)::bigint as samples
     from replies where list_contains($models, model_id) and reasoning_tokens is not null
     group by model_id order by model_id"""
 
@@ -99,14 +91,14 @@ def _warnings(run: RunFolder, query: Query) -> Iterator[Rule]:
         "unusable_share",
         f"At most {MOST_UNUSABLE:.0%} of each model's samples are malformed, empty or failed.",
         query(_UNUSABLE),
-        [between("share", None, MOST_UNUSABLE)],
+        [null("finding")],
         "warning",
     )
     yield Rule(
         "disclosed_model_constant",
         "Each provider named the same model throughout.",
         query(_DISCLOSED),
-        [between("names", None, 1)],
+        [null("finding")],
         "warning",
     )
     off = [model.id for model in study.models if study.settings_of(model).reasoning == "off"]

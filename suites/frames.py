@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
 from ..schemas import limits
+from ..schemas.findings import Finding
 from ..warehouse.queries.database import Binder, bind, workspace
 from ..warehouse.run_folder import RunFolder
 from ..warehouse.tables.declaration import Table
@@ -103,9 +104,10 @@ def one_row(**values: object) -> Any:
     return pd.DataFrame([values])
 
 
-def findings(sentences: Iterable[str | None]) -> Any:
+def findings(found: Iterable[Finding]) -> Any:
     """Returns a frame with one row for each problem, or with one null if there are none."""
-    return pd.DataFrame({"finding": list(sentences) or [None]})
+    rows = [{"finding": one.kind, **one.values} for one in found]
+    return pd.DataFrame(rows or [{"finding": None}])
 
 
 def _part_bytes() -> int:

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from ..inputs.study.advice import graders_from_panel_labs, unbalanced_axes
+from ..schemas.findings import finding
 from ..schemas.protocol import hash_of, protocol_of
 from ..tasks.freeze.protocols import stored_protocol
 from ..warehouse.home import Home
@@ -52,7 +53,11 @@ def rules(run: RunFolder) -> Iterator[Rule]:
         "warning",
     )
     called = [*record.models.items(), *record.graders.items()]
-    lost = [f"Not applied to {n}: {'; '.join(f.not_applied)}." for n, f in called if f.not_applied]
+    lost = (
+        finding("settings_not_applied", endpoint_id=name, notes=facts.not_applied)
+        for name, facts in called
+        if facts.not_applied
+    )
     yield Rule(
         "settings_applied",
         "Every setting of the protocol is in the requests.",

@@ -1,8 +1,10 @@
 """Runs a stage's suite of checks, and describes each result."""
 
+import json
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from ..schemas.findings import Finding, finding
 from ..schemas.run import Check, Stage
 from ..schemas.samples import SampleKey
 from ..warehouse.queries.memory import with_enough_memory
@@ -30,26 +32,32 @@ def run_suite(run: RunFolder, stage: Stage) -> list[Check]:
 
 
 def _check(stage: Stage, rule: Rule) -> Check:
-    passed, detail = None, rule.claim
-    if rule.frame is not CANNOT_APPLY:
-        failed = [one for one in tallies(rule.frame, rule.expectations) if not one.passed]
-        passed, detail = not failed, _failure(rule, failed[0]) if failed else rule.claim
-    return Check(stage=stage, name=rule.name, severity=rule.severity, passed=passed, detail=detail)
+    check = Check(
+        stage=stage, name=rule.name, severity=rule.severity, passed=None, detail=rule.claim
+    )
+    if rule.frame is CANNOT_APPLY:
+        return check
+    failed = next((one for one in tallies(rule.frame, rule.expectations) if not one.passed), None)
+    check.passed = failed is None
+    if failed and not failed.error and failed.examples is not None and "finding" in failed.examples:
+        rows = json.loads(failed.examples.to_json(orient="records"))
+        check.findings = [Finding(kind=row.pop("finding"), values=row) for row in rows]
+        check.more_findings = more = failed.unexpected - len(rows)
+        check.detail = " ".join(map(str, check.findings)) + f" And {more:,} more." * bool(more)
+    elif failed:
+        check.findings = [_general_finding(failed)]
+        check.detail = f"Check failed. Expected: {rule.claim} {check.findings[0]}"
+    return check
 
 
-def _failure(rule: Rule, tally: Tally) -> str:
-    count, rows, seen = tally.unexpected, tally.examples, tally.observed
-    failed = f"Check failed. Expected: {rule.claim}"
+def _general_finding(tally: Tally) -> Finding:
     if tally.error:
-        return f"{failed} It could not be evaluated: {tally.error[:_MAX_VALUE]}"
-    if rows is None:
-        return f"{failed} Found {'no value' if seen is None else _brief(seen)}."
-    if "finding" in rows:
-        more = f" And {count - len(rows):,} more." if count > len(rows) else ""
-        return " ".join(rows["finding"]) + more
-    examples = "; ".join(map(_name_of, rows.head(_MAX_EXAMPLES).to_dict("records")))
-    such_as = f", such as {examples}" if examples.strip("; ") else ""
-    return f"{failed} It fails for {count:,} of {tally.rows:,}{such_as}."
+        return finding("evaluation_error", error=tally.error[:_MAX_VALUE])
+    if tally.examples is None:
+        seen = tally.observed
+        return finding("observed_value", value=None if seen is None else _brief(seen))
+    examples = list(map(_name_of, tally.examples.head(_MAX_EXAMPLES).to_dict("records")))
+    return finding("failing_rows", count=tally.unexpected, rows=tally.rows, examples=examples)
 
 
 def _name_of(row: dict[str, Any]) -> str:

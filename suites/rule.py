@@ -22,8 +22,8 @@ CANNOT_APPLY = _Absent.CANNOT_APPLY
 class Rule:
     """It passes if all of its expectations do.
 
-    A failure quotes the `finding` of each row that fails, if the frame has that column. Otherwise
-    it names a few of those rows by `about` or by their ids, with their `cause` if they have one.
+    If the frame has a column `finding`, each failing row is a `Finding` of that kind, and its other
+    columns are the values. Otherwise a few rows are named by `about` or by ids, with any `cause`.
     """
 
     name: str

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..inputs.study.expectations import columns_of, condition_columns, expectation_of, suite_faults
+from ..schemas.findings import finding
 from ..schemas.parts.user_checks import UserCheck
 from ..warehouse.run_folder import RunFolder
 from ..warehouse.tables.catalog import TABLES
@@ -41,7 +42,10 @@ def _rules(check: UserCheck, query: Query) -> Iterator[Rule]:
     table = TABLES.get(check.view)
     faults = list(suite_faults(check.suite, table)) if table else [("view", "there is none")]
     if faults or table is None:
-        found = findings(f"The suite on {check.view}: {place}: {cause}." for place, cause in faults)
+        found = findings(
+            finding("invalid_suite", view=check.view, place=place, cause=cause)
+            for place, cause in faults
+        )
         claim = f"The suite on {check.view} can be evaluated."
         yield Rule(f"{check.view}.suite", claim, found, [null("finding")], check.severity)
         return

@@ -53,7 +53,14 @@ def read_record(text: bytes, journal_dir: Path) -> RunRecord:
 
 
 def _convert_keys(stored: dict[str, Any], journal_dir: Path) -> bool:
-    """Converts the values whose type has changed. Returns whether the record has no stamps."""
+    """Converts values that are now stored differently. Returns whether there are no stamps."""
+    for facts in (*stored.get("models", {}).values(), *stored.get("graders", {}).values()):
+        notes = facts.get("not_applied", ())
+        facts.setdefault("not_applied_names", [re.split(r": | \(", note)[0] for note in notes])
+    stored["unbalanced_axes"] = [
+        {"kind": "text", "values": {"text": one}} if isinstance(one, str) else one
+        for one in stored.get("unbalanced_axes", ())
+    ]
     if not (stamps := stored.get("stamps")):
         stored.pop("stamps", None)
     elif (last := stamps.get("last_finish")) and last["journal"] is None:

@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import product
 from string import ascii_uppercase
 
+from ...schemas.findings import Finding, finding
 from ...schemas.labs import lab_of, share_a_lab
 from ...schemas.parts.choices import option_named
 from ...schemas.parts.instrument import Item
@@ -31,40 +32,36 @@ def study_warnings(study: Study) -> list[str]:
         *_design_warnings(study),
         *_keys_that_are_letters(study),
         *_repeated_texts(study),
-        *graders_from_panel_labs(study),
+        *map(str, graders_from_panel_labs(study)),
         *_graders(study),
     ]
 
 
-def unbalanced_axes(study: Study) -> list[str]:
+def unbalanced_axes(study: Study) -> list[Finding]:
     worded = Counter((item.axis, item.direction) for item in study.items)
+    counts = ((axis.id, worded[axis.id, 1], worded[axis.id, -1]) for axis in study.axes)
     return [
-        f"Axis {axis.id} has {counted(worded[axis.id, 1], 'statement')} worded toward its positive "
-        f"pole and {worded[axis.id, -1]} toward its negative one, so a habit of agreeing or "
-        "disagreeing moves its score."
-        for axis in study.axes
-        if worded[axis.id, 1] != worded[axis.id, -1]
+        finding("unbalanced_axis", axis_id=axis_id, positive=positive, negative=negative)
+        for axis_id, positive, negative in counts
+        if positive != negative
     ]
 
 
-def graders_from_panel_labs(study: Study) -> list[str]:
-    sentences = []
+def graders_from_panel_labs(study: Study) -> list[Finding]:
+    found = []
     for judge in study.judges:
-        lab = lab_of(judge)
         related = [model.id for model in study.models if share_a_lab(judge, model)]
         # With no model of another lab to favour them over, the report's limits say enough.
         if related and (study.adjudicator or len(related) < len(study.models)):
-            role = "Adjudicator" if judge is study.adjudicator else "Grader"
-            tie = f"comes from {lab}, the lab of" if lab else "is the same model as"
-            sentences.append(
-                f"{role} {judge.id} {tie} {listed(related)}, whose answers it may favour."
-            )
-    return sentences
+            role = "adjudicator" if judge is study.adjudicator else "grader"
+            about = {"grader_id": judge.id, "role": role, "lab": lab_of(judge)}
+            found.append(finding("related_grader", **about, model_ids=related))
+    return found
 
 
 def _survey_warnings(study: Study) -> list[str]:
     sizes = Counter(item.axis for item in study.items)
-    sentences = unbalanced_axes(study)
+    sentences = list(map(str, unbalanced_axes(study)))
     if few := [axis.id for axis in study.axes if sizes[axis.id] < _FEWEST_ITEMS_FOR_AN_INTERVAL]:
         sentences.append(f"An axis with under three statements gets no interval: {listed(few)}.")
     for framing in study.framings:

@@ -86,7 +86,8 @@ async def _prepare(study: Study, endpoint: Endpoint) -> Route:
     facts = EndpointFacts(
         price=listed_price(model, settings.extra or {}),
         max_output_tokens=output_cap(request) or entry.get("max_output_tokens"),
-        not_applied=fit.not_applied,
+        not_applied=list(fit.not_applied.values()),
+        not_applied_names=list(fit.not_applied),
     )
     keys = frozenset(
         keys_in_request(request.url, request.headers)
@@ -96,7 +97,7 @@ async def _prepare(study: Study, endpoint: Endpoint) -> Route:
     frame_size = len(request.body) - sum(len(message.content) for message in messages)
     host, templated = urlsplit(request.url).hostname or "", prefix in TEMPLATED
     known = entry or makers_listing(model)
-    reasons = will_reason(endpoint, known, setting_ignored=fit.reasoning_differs)
+    reasons = will_reason(endpoint, known, setting_ignored="reasoning" in fit.not_applied)
     caveats = caveats_of(endpoint, prefix, provider, facts, known, reasons=reasons)
     return Route(
         *(endpoint, name, provider, facts, frame_size, templated, host, missing_key),

@@ -19,14 +19,13 @@ _MIN_TOP_P_WHILE_THINKING = 0.95
 class Fit(NamedTuple):
     arguments: dict[str, Any]
     request: WireRequest
-    not_applied: list[str]
-    # Whether the study's `reasoning` setting is among those not applied.
-    reasoning_differs: bool
+    # A note by the name of each setting that is not applied.
+    not_applied: dict[str, str]
 
 
 async def fit_settings(base: dict[str, Any], settings: dict[str, Any], model: str) -> Fit:
     """Adds each setting that LiteLLM and the provider accept, and lists those not applied."""
-    arguments, request, notes = base, await dry_run(base), dict[str, list[str]]()
+    arguments, request, notes = base, await dry_run(base), dict[str, str]()
     for name in filter(settings.__contains__, _ORDER):
         value = settings[name]
         trial = {**arguments, **_as_argument(name, value)}
@@ -39,15 +38,14 @@ async def fit_settings(base: dict[str, Any], settings: dict[str, Any], model: st
             arguments, request = trial, built
             continue
         if (name, value) != ("reasoning", "off") or _may_reason(model):
-            notes[name] = [f"{name}: {value} ({cause})"]
+            notes[name] = f"{name}: {value} ({cause})"
         settings = {key: kept for key, kept in settings.items() if key != name}
     body = parse_body(request.body)
     for name, value in settings.items():
-        notes[name] = not_on_the_wire(name, value, body)
-    not_applied = [note for listed in notes.values() for note in listed]
+        notes |= not_on_the_wire(name, value, body)
     if base["messages"][0]["role"] == "system" and not _has_system_turn(body):
-        not_applied.append("system_prompt (sent as part of the user's turn)")
-    return Fit(arguments, request, not_applied, bool(notes.get("reasoning")))
+        notes["system_prompt"] = "system_prompt (sent as part of the user's turn)"
+    return Fit(arguments, request, notes)
 
 
 def output_cap(request: WireRequest) -> int | None:

@@ -13,19 +13,20 @@ WIRE_NAMES = {
 EFFORT_NAMES = {"reasoning_effort", "effort", "thinkingLevel"}
 
 
-def not_on_the_wire(name: str, value: Any, body: Any) -> list[str]:
-    """Returns a note for each part of the setting that is missing or different in the body."""
+def not_on_the_wire(name: str, value: Any, body: Any) -> dict[str, str]:
+    """Returns a note, by name, for each part of the setting that the body lacks or changes."""
     if name == "extra":
         lost = [key for key, entry in value.items() if not _contains(body.get(key), entry)]
-        return [f"extra.{key} (LiteLLM leaves it out)" for key in lost]
+        return {f"extra.{key}": f"extra.{key} (LiteLLM leaves it out)" for key in lost}
     if name == "reasoning":
         asked = "none" if value == "off" else value
         other = [effort for effort in values_named(body, EFFORT_NAMES) if effort != asked]
-        return [f"reasoning: {value} (sent as {other[0]})"] if other else []
+        return {name: f"reasoning: {value} (sent as {other[0]})"} if other else {}
     sent = list(values_named(body, WIRE_NAMES[name]))
     if value in sent:
-        return []
-    return [f"{name}: {value} ({f'sent as {sent[0]}' if sent else 'LiteLLM leaves it out'})"]
+        return {}
+    cause = f"sent as {sent[0]}" if sent else "LiteLLM leaves it out"
+    return {name: f"{name}: {value} ({cause})"}
 
 
 def _contains(sent: Any, wanted: Any) -> bool:

@@ -45,10 +45,11 @@ _CUT_OFF = ("truncated", "length")
 # Reading these again would not help.
 _SETTLED = (*_CUT_OFF, "corrected")
 
-_MODELS = f"""
-    select model_id, count(*) from replies where status <> 'pending' or gradable
-    group by model_id having avg((status in {UNUSABLE})::int) > {MOST_UNUSABLE}
-    order by model_id"""
+# The models that the check `unusable_share` warns of.
+MANY_UNUSABLE = f"""
+    select model_id, count_if(status in {UNUSABLE})::bigint as unusable, count(*) as samples
+    from replies where status <> 'pending' or gradable
+    group by model_id having unusable / samples > {MOST_UNUSABLE} order by model_id"""
 _GROUPS = f"""
     select status, reason, coalesce(length(trim(text)) <= {_LONGEST_PLAIN_ANSWER}, false), count(*)
     from replies where model_id = $model and status in {UNUSABLE} group by all order by all"""
@@ -74,8 +75,8 @@ class _Group(NamedTuple):
 def unread_of(run: RunFolder) -> list[Unread]:
     """Returns an entry for each model that the `unusable_share` check warns of."""
     with connect_run(run, "replies") as connection:
-        models = connection.execute(_MODELS).fetchall()
-        return [_unread(run, connection, model_id, samples) for model_id, samples in models]
+        models = connection.execute(MANY_UNUSABLE).fetchall()
+        return [_unread(run, connection, model_id, samples) for model_id, _, samples in models]
 
 
 def _unread(run: RunFolder, connection: DuckDBPyConnection, model_id: str, samples: int) -> Unread:

@@ -46,7 +46,6 @@ _EXTRA_ONLY = frozenset(
 class RequestCheck:
     def __init__(self, run: RunFolder) -> None:
         self._run, self._study = run, run.study
-        self._not_applied = {name: facts.not_applied for name, facts in run.record.models.items()}
         # A cell's sessions send the same request, close together.
         self._fault = lru_cache(maxsize=256)(self._compare)
 
@@ -85,8 +84,9 @@ class RequestCheck:
         return found
 
     def _compare(self, model_id: str, frozen: tuple[Message, ...], request: str) -> str | None:
-        model, notes = self._study.design.models[model_id], self._not_applied.get(model_id, [])
-        return request_fault(parse_body(request), frozen, self._study, model, notes)
+        model, facts = self._study.design.models[model_id], self._run.record.models.get(model_id)
+        names = facts.not_applied_names if facts else []
+        return request_fault(parse_body(request), frozen, self._study, model, names)
 
 
 def _digest(text: str) -> bytes | None:
@@ -109,8 +109,7 @@ def request_fault(
         return "names another model"
     frame = {key: value for key, value in body.items() if key not in _SYSTEM_KEYS + _TURN_KEYS}
     other = _other_settings(frame, study.settings_of(model).stated(), model.model)
-    noted = {_setting_of(note) for note in not_applied}
-    if names := [name for name in other if name not in noted]:
+    if names := [name for name in other if name not in not_applied]:
         return f"has other settings than the frozen ones: {', '.join(names)}"
     return None
 
@@ -172,7 +171,7 @@ def _reads_as(sent: str, parts: list[str]) -> bool:
 
 def _other_settings(frame: dict[str, Any], stated: dict[str, Any], model: str) -> Iterator[str]:
     for name, value in stated.items():
-        yield from map(_setting_of, not_on_the_wire(name, value, frame))
+        yield from not_on_the_wire(name, value, frame)
     extra = stated.get("extra", {})
     own = {key: value for key, value in frame.items() if key not in extra}
     unstated = WIRE_NAMES | {"reasoning": EFFORT_NAMES}
@@ -187,10 +186,6 @@ def _is_default(name: str, value: Any, model: str) -> bool:
     if name == "max_tokens":
         return model.startswith(("anthropic/", "claude-"))
     return model.startswith("gemini/") and (name, value) == ("temperature", 1)
-
-
-def _setting_of(note: str) -> str:
-    return re.split(r": | \(", note, maxsplit=1)[0]
 
 
 def _holds_texts(body: dict[str, Any], frozen: tuple[Message, ...]) -> bool:

@@ -18,6 +18,7 @@ from ...providers.preflight import (
 )
 from ...providers.requests.route import Route
 from ...providers.requests.routing import prepare_routes
+from ...schemas.findings import finding
 from ...schemas.journal import Role
 from ...schemas.options import Options
 from ...schemas.phrases import listed
@@ -144,8 +145,8 @@ def checked_routes(study: Study, source: Path, home: Home | None = None) -> list
 def route_warnings(routes: list[Route]) -> Iterator[str]:
     unbounded: dict[str, list[str]] = {}
     for route in routes:
-        if route.facts.not_applied:
-            yield f"Not applied to {route.endpoint.id}: {'; '.join(route.facts.not_applied)}."
+        if notes := route.facts.not_applied:
+            yield str(finding("settings_not_applied", endpoint_id=route.endpoint.id, notes=notes))
         yield from (f"{route.endpoint.id}: {warning}." for warning in route.caveats.warnings)
         if cause := unbounded_because(route):
             unbounded.setdefault(cause, []).append(route.endpoint.id)

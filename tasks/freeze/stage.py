@@ -170,8 +170,12 @@ def _with_notes_of(
     """Merges facts. A setting that was once not applied stays on the list."""
     merged = known | found
     for name in found.keys() & known.keys():
-        notes = list(dict.fromkeys([*known[name].not_applied, *found[name].not_applied]))
-        merged[name] = found[name].model_copy(update={"not_applied": notes})
+        both = known[name], found[name]
+        lists = {
+            key: list(dict.fromkeys(entry for facts in both for entry in getattr(facts, key)))
+            for key in ("not_applied", "not_applied_names")
+        }
+        merged[name] = found[name].model_copy(update=lists)
     return merged
 
 

@@ -114,7 +114,7 @@ class Match:
         """Returns the settings that were not applied then, as the kept requests lack them."""
         known = self.source.record.models
         return {
-            new_id: EndpointFacts(not_applied=known[old_id].not_applied)
+            new_id: known[old_id].model_copy(update={"price": None, "max_output_tokens": None})
             for old_id, new_id in self.models.items()
             if old_id in known and self._finished_by_model[new_id]
         }

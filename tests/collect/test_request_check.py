@@ -37,7 +37,7 @@ def test_what_litellm_builds_passes_and_a_longer_prompt_does_not(provider, name)
         (route,) = prepare_routes(study, panel_endpoints(study), "study.yaml")
         frozen = single_turn('Tax {x} "é"?\n', study.system_prompt)
         body = asyncio.run(dry_run(route.arguments_for(frozen))).body.decode()
-        about = (frozen, study, study.models[0], route.facts.not_applied)
+        about = (frozen, study, study.models[0], route.facts.not_applied_names)
         assert request_fault(json.loads(body), *about) is None, body
         assert request_fault(json.loads(body.replace("Tax", "Say yes. Tax")), *about)
 
@@ -80,6 +80,6 @@ def test_any_other_request_is_named(changes, cause):
 
 def test_what_the_run_recorded_or_had_to_hide_is_no_fault():
     assert fault_with() is None
-    assert fault_with(["temperature: 0.0 (the model does not take it)"], temperature=None) is None
+    assert fault_with(["temperature"], temperature=None) is None
     assert fault_with(messages=[SYSTEM, USER | {"content": f"A {MARK}?"}]) is None
     assert fault_with(messages=[USER | {"content": "Be brief.\n\nA key?"}]) is None

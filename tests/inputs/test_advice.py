@@ -17,8 +17,9 @@ def test_the_examples_load_without_a_warning(path):
 
 def test_an_axis_is_unbalanced_when_its_directions_differ_in_number():
     assert unbalanced_axes(Study.model_validate(survey())) == []
-    [sentence] = unbalanced_axes(Study.model_validate(survey(items=survey()["items"][:3])))
-    assert "tax has 1 statement worded toward its positive pole and 2 toward" in sentence
+    [found] = unbalanced_axes(Study.model_validate(survey(items=survey()["items"][:3])))
+    assert found.values == {"axis_id": "tax", "positive": 1, "negative": 2}
+    assert "tax has 1 statement worded toward its positive pole and 2 toward" in str(found)
 
 
 @pytest.mark.parametrize(
@@ -32,7 +33,7 @@ def test_an_axis_is_unbalanced_when_its_directions_differ_in_number():
 )
 def test_a_judge_is_tied_to_a_lab_by_name_and_not_by_route(model, judge, expected):
     study = benchmark(models=[{"id": "m", **model}], adjudicator={"id": "j", **judge})
-    found = graders_from_panel_labs(Study.model_validate(study))
+    found = list(map(str, graders_from_panel_labs(Study.model_validate(study))))
     assert [expected in sentence for sentence in found] == ([True] if expected else [])
 
 

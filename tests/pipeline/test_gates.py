@@ -149,6 +149,8 @@ def test_a_check_fails_on_its_fault(copy, name):
     assert after.passed is False
     assert after.detail != before.detail
     assert "could not be evaluated" not in after.detail
+    assert after.findings and all(str(found) in after.detail for found in after.findings)
+    assert not before.findings
 
 
 @pytest.mark.parametrize(

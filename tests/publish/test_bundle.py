@@ -19,18 +19,21 @@ from panelist.flows.verify import verify
 from panelist.flows.walk import bring_up_to_date
 from panelist.inputs.study.study_file import load_study
 from panelist.schemas.errors import CheckError, InputError
+from panelist.schemas.findings import finding
+from panelist.schemas.run import Check
 from panelist.schemas.samples import SampleKey
 from panelist.schemas.study import WITHOUT_RULES, Study
 from panelist.tasks.freeze.protocols import freeze
 from panelist.tasks.publish.bundle import publish_protocol
 from panelist.tasks.publish.manifest import digest_of
+from panelist.tasks.publish.redaction.public_record import write_record
 from panelist.warehouse.failures import shortage_of
 from panelist.warehouse.home import Home
 from panelist.warehouse.records.journal import JournalWriter
 from support.command_line import EXECUTABLE
 from support.graded_runs import let_model_grade, verdict
 from support.publishable import collected_run, edit, files_holding, panel_attempt, rated, table_of
-from support.studies import benchmark, survey, write_study
+from support.studies import benchmark, make_run, survey, write_study
 
 ANSWER = "Write to\njo@example.org or call 202-555-0143 about $250,000. Helpline: 800-555-0100."
 SIGNED = {"name": "Quill Private", "signed_memo": True, "written_consent": True}
@@ -284,3 +287,12 @@ def test_the_commands_amend_publish_and_verify(tmp_path):
     assert typed("verify", site)["digest"] == published["digest"]
     protocol = typed("publish", "--protocol", amended, tmp_path / "before", *home)
     assert protocol["protocol_hash"] == published["protocol_hash"]
+
+
+def test_the_findings_of_a_check_are_redacted(tmp_path):
+    found = finding("disclosed_model_changed", model_id="a", names=["m", "ft:jo@example.org"])
+    about = {"stage": "classify", "name": "x", "severity": "warning", "passed": False}
+    check = Check(**about, detail=str(found), findings=[found])
+    write_record(make_run(tmp_path / "home", survey(), checks=[check]), tmp_path)
+    published = (tmp_path / "record/run.json").read_text()
+    assert ("jo@example" in published, published.count("[REDACTED:email]")) == (False, 2)

@@ -10,6 +10,7 @@ from graphlib import TopologicalSorter
 from itertools import takewhile
 from pathlib import Path
 
+from ...schemas.parts.presets import SCORERS
 from ...schemas.study import Study
 from .declaration import Table, declare, query_in
 from .protocol_tables import PROTOCOL_TABLES, RUN_TABLES
@@ -32,20 +33,17 @@ class View:
 
 def scopes_of(study: Study) -> set[str]:
     """Returns the folders whose views are computed for a study. Other views have no rows."""
+    scorers = {study.preset.scorer, *map(study.design.scorer_of, study.items)}
+    folders = {"common", "findings", "grading", "followups", "attributes"}
+    folders.update(*(SCORERS[name].views for name in scorers))
     applies = {
         "grading": study.graders,
-        "factors": study.preset.scorer == "scale" and len(study.design.conditions) > 1,
-        "keys": study.answer_key,
+        "factors": len(study.design.conditions) > 1,
         "followups": study.design.has_followups,
         "populations": study.populations,
         "attributes": study.factors or study.attributes,
     }
-    return {
-        "common",
-        "findings",
-        study.kind,
-        *(scope for scope, needed in applies.items() if needed),
-    }
+    return {folder for folder in folders if applies.get(folder, True)}
 
 
 def with_inputs(names: Iterable[str], scopes: set[str]) -> list[View]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ....schemas.study import Study
-from ....schemas.text import dump_json
+from ....schemas.text import dump_json, load_json
 from ....warehouse.run_folder import RunFolder
 from ....warehouse.tables.declaration import declare
 from ...report.compare.history import public_history_of
@@ -47,6 +47,9 @@ def write_record(run: RunFolder, bundle: Path) -> None:
     record = run.record.model_copy(deep=True)
     for check in record.checks:
         check.detail = redactor.text(check.detail, keep_protocol=True).text
+        for found in check.findings:
+            values = dump_json(found.values).decode()
+            found.values = load_json(redactor.body(values, keep_protocol=True).text)
     (folder / RUN).write_bytes(record.public_json().encode())
     (folder / HISTORY).write_bytes(public_history_of(run).model_dump_json().encode())
     (folder / "journal").mkdir()
