@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..warehouse.next_command import command
-from .options import HomeOption, JsonOption, RunArgument
+from .options import HomeOption, JsonOption, RunArgument, port_option
 from .output import say, show
 
 if TYPE_CHECKING:
@@ -16,16 +16,7 @@ GraderOption = Annotated[
     str, typer.Option("--grader", metavar="ID", help="The grader's or the adjudicator's id.")
 ]
 FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="A CSV or XLSX file.")]
-PortOption = Annotated[
-    int,
-    typer.Option(
-        "--port",
-        min=0,
-        max=65535,
-        help="Default: the same free one at each start.",
-        show_default=False,
-    ),
-]
+PortOption = Annotated[int, port_option("Default: the same free one at each start.")]
 HostOption = Annotated[
     str,
     typer.Option(

@@ -1,7 +1,7 @@
 """Defines the arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -54,3 +54,7 @@ def opened_home(path: Path | None) -> "Home":
 
     rebind_if_moved(home := Home(path))
     return home
+
+
+def port_option(help: str) -> Any:
+    return typer.Option("--port", min=0, max=65535, help=help, show_default=False)

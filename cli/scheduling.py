@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from .options import BudgetOption, HomeOption, StudyArgument
+from .options import BudgetOption, HomeOption, StudyArgument, port_option
 from .output import say, say_if_watched
 
 CronOption = Annotated[
@@ -14,19 +14,9 @@ TimezoneOption = Annotated[
     str, typer.Option("--timezone", metavar="NAME", help="The zone of the schedule.")
 ]
 PortOption = Annotated[
-    int,
-    typer.Option(
-        "--port",
-        min=0,
-        max=65535,
-        show_default=False,
-        help="The port of a Prefect server that it starts. Default: a free one.",
-    ),
+    int, port_option("The port of a Prefect server that it starts. Default: a free one.")
 ]
-UiPortOption = Annotated[
-    int,
-    typer.Option("--port", min=0, max=65535, show_default=False, help="Default: a free one."),
-]
+UiPortOption = Annotated[int, port_option("Default: a free one.")]
 
 
 def serve(

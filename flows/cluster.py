@@ -16,8 +16,14 @@ from ..providers.scheduling.progress import Progress
 from ..runtime.libraries import large_imports
 from ..schemas.errors import InputError, PanelistError
 from ..schemas.options import Options
-from ..tasks.collect.leases import grant_lease, revoke_lease
-from ..tasks.collect.workers import Assignment, WorkerJournals, collect_slice, rounds
+from ..tasks.collect.workers import (
+    Assignment,
+    WorkerJournals,
+    collect_slice,
+    grant_lease,
+    revoke_lease,
+    rounds,
+)
 from ..warehouse.run_folder import RunFolder
 
 with large_imports():

@@ -12,7 +12,6 @@ from ..schemas.errors import CheckError, Problem
 from ..schemas.options import Options
 from ..schemas.run import Check
 from ..schemas.run import Stage as StageName
-from ..tasks.adjudicate import adjudicate
 from ..tasks.aggregate.stage import aggregate
 from ..tasks.classify.reader_calls import ask_reader
 from ..tasks.classify.stage import classify
@@ -68,7 +67,7 @@ def _judge(run: RunFolder, request: Request, so_far: StageOutcome, to: Observer)
 def _adjudicate(
     run: RunFolder, request: Request, so_far: StageOutcome, to: Observer
 ) -> StageOutcome:
-    return adjudicate(run, so_far, to, request.options.batches)
+    return judge(run, "adjudicator", so_far, to, request.options.batches)
 
 
 STAGES = (

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..inputs.study.expectations import columns_of, condition_columns, expectation_of, suite_faults
 from ..schemas.findings import finding
-from ..schemas.parts.user_checks import UserCheck
+from ..schemas.parts.fields import UserCheck
 from ..warehouse.run_folder import RunFolder
 from ..warehouse.tables.catalog import TABLES
 from ..warehouse.tables.declaration import Table

@@ -1,1 +1,1 @@
-"""One module or package for each stage, as plain functions. flows/stages.py has their order."""
+"""One package for each stage, as plain functions. flows/stages.py has their order."""

@@ -24,7 +24,7 @@ from .named_files import (
 )
 from .schema_errors import faults_of
 from .table_source import FieldSource
-from .template_trials import framing_faults, judge_prompt_faults, reader_prompt_faults
+from .template_rules import framing_faults, judge_prompt_faults, reader_prompt_faults
 from .unused_columns import ITEM, unused_columns, without
 from .user_checks import read_suites
 from .yaml_file import Document, read_yaml

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import (
     AfterValidator,
     Field,
+    JsonValue,
 )
 
 from ..language import SOURCE_LANGUAGE, check_language
@@ -15,9 +16,15 @@ from .conditions import Attributes, Levels, count_conditions
 from .instrument import Area, Axis, Framing, Item, JudgePrompts, Rubric, Scale
 from .panel import Grader, Model, Provider, Reader, Settings
 from .presets import PRESETS, SCORERS, Kind, Preset, ScorerTraits
-from .user_checks import UserCheck
 from .variants import AnyWording, Variants
 from .window import Window
+
+
+class UserCheck(Part):
+    view: Text
+    # A study file names a JSON file. The stored study holds its content.
+    suite: dict[str, JsonValue]
+    severity: Literal["error", "warning"] = "error"
 
 
 class Compass(Part):

@@ -54,18 +54,12 @@ def _rows(run: RunFolder, parser: Parser) -> Iterator[Row]:
             continue
         seen.add((position, turn))
         prompt = [design.prompt(*key[1:]), *design.followups(*key[1:])][turn - 1]
-        row = {
-            **key._asdict(),
-            "turn": turn,
-            "continues": record.get("continues", False),
-            "prompt": prompt,
-        }
+        continues = record.get("continues", False)
+        row = {**key._asdict(), "turn": turn, "continues": continues, "prompt": prompt}
         if row["continues"]:
             parsed = parser.parse(record)
-            reading, text = (
-                parsed.reading,
-                parsed.completion.text or parsed.completion.refusal or "",
-            )
+            reading = parsed.reading
+            text = parsed.completion.text or parsed.completion.refusal or ""
             if reading.status in parsed.reply_format.graded_if:  # only a last reply gets a grade
                 text = parsed.text_to_grade or text
                 reading = reading._replace(status=reading.status.replace("pending", "answered"))

@@ -11,8 +11,8 @@ from ...warehouse.records.ledger import Ledger
 from ...warehouse.run_folder import RunFolder
 from ..freeze.window import closing_time
 from ..reuse.copying import reuse_replies
-from .leases import revoke_lease
 from .outstanding import PANEL_JOURNAL, endpoints_with_work, give_up_pending, panel_tallies
+from .workers import revoke_lease
 
 
 class Cluster(Protocol):

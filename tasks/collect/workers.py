@@ -1,8 +1,12 @@
-"""Collects one worker's slice of the panel's calls."""
+"""Shares the panel's calls among workers, which may call only while they have the lease."""
 
+import secrets
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
+
+from filelock import FileLock
 
 from ...providers.budget.costs import Tariffs, available_usd, excess_so_far, spent_in
 from ...providers.scheduling.limiter import WorkerSlice
@@ -10,10 +14,49 @@ from ...providers.scheduling.outcome import Observer, StageOutcome
 from ...schemas.errors import InputError
 from ...schemas.journal import Record
 from ...schemas.text import load_json
+from ...warehouse.files import write_durably
 from ...warehouse.records.ledger import Ledger
 from ...warehouse.run_folder import RunFolder
 from ..freeze.window import closing_time
-from .leases import lease_is_over, slice_lock
+
+_LOOK_SECONDS = 0.2
+
+
+def grant_lease(run: RunFolder) -> str:
+    write_durably(_lease_path(run), lease := secrets.token_hex(8))
+    return lease
+
+
+def revoke_lease(run: RunFolder) -> None:
+    """Tells all workers to stop, even a killed run's, and waits for their calls in flight."""
+    _lease_path(run).unlink(missing_ok=True)
+    for path in _lease_path(run).parent.glob("*.lock"):
+        with FileLock(path):
+            pass
+
+
+def slice_lock(run: RunFolder, number: int) -> FileLock:
+    return FileLock(_lease_path(run).with_name(f"{number}.lock"))
+
+
+def lease_is_over(run: RunFolder, lease: str) -> Callable[[], bool]:
+    looked_at, over = -_LOOK_SECONDS, False
+
+    def is_over() -> bool:
+        nonlocal looked_at, over
+        if not over and time.monotonic() - looked_at >= _LOOK_SECONDS:
+            looked_at = time.monotonic()
+            try:
+                over = _lease_path(run).read_text() != lease or not run.is_locked
+            except FileNotFoundError:
+                over = True
+        return over
+
+    return is_over
+
+
+def _lease_path(run: RunFolder) -> Path:
+    return run.path / "workers" / "lease"
 
 
 class Assignment(NamedTuple):

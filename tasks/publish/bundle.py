@@ -24,8 +24,14 @@ from ..freeze.protocols import freeze
 from .destination import drafting
 from .exports import has_too_long_a_table
 from .manifest import digest_of, files_in, write_manifest
-from .redaction.public_record import REDACTIONS, pack_record, write_record, write_study
-from .redaction.public_study import public_study, refuse_private_text
+from .redaction.public_record import (
+    REDACTIONS,
+    pack_record,
+    public_study,
+    refuse_private_text,
+    write_record,
+    write_study,
+)
 from .site import Derive, derived_run, write_protocol_site, write_run_site
 
 # What redaction must leave as it was, beside each table's sample key.

@@ -7,8 +7,7 @@ from ...providers.responses.json_paths import parse_body
 from ...schemas.journal import Attempt, Call, key_of
 from ...schemas.parts.panel import Grader
 from ...schemas.text import storable, strings_in
-from .addresses import is_same_server
-from .matching import Match, counterparts, digest_of
+from .matching import Match, counterparts, digest_of, is_same_server
 
 
 def earlier_id(match: Match, grader: Grader) -> str | None:

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from panelist.inputs.replies.logged_options import logged_order
+from panelist.inputs.replies.logged_replies import logged_order
 from panelist.inputs.replies.replies_file import read_replies
 from panelist.schemas.errors import InputError
 from panelist.schemas.study import Study

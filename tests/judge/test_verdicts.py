@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 from panelist.providers.responses.completion import Completion
 from panelist.schemas.marking import marking_of
 from panelist.schemas.study import Study
-from panelist.tasks.judge.names import level_named
-from panelist.tasks.judge.verdicts import VerdictRequest, read_verdict
+from panelist.tasks.judge.verdicts import VerdictRequest, level_named, read_verdict
 from support.graded_runs import verdict
 from support.studies import benchmark
 

@@ -17,8 +17,11 @@ import pytest
 from panelist.flows.verify import verify
 from panelist.providers.responses.completion import completion_of
 from panelist.schemas.journal import Record
-from panelist.tasks.publish.redaction.public_bodies import listed_fields
-from panelist.tasks.publish.redaction.public_journal import PUBLIC_FIELDS, PublicJournal
+from panelist.tasks.publish.redaction.public_journal import (
+    PUBLIC_FIELDS,
+    PublicJournal,
+    listed_fields,
+)
 from panelist.warehouse.records.journal import JournalWriter
 from support.aggregated import aggregated
 from support.command_line import panelist

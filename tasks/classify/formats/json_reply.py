@@ -5,8 +5,7 @@ import re
 from typing import Any
 
 from ....providers.responses.completion import Completion
-from ..json_objects import find_objects, same_value
-from ..loose_json import ascii_numeral
+from ..json_objects import ascii_numeral, find_objects, same_value
 from ..reading import Asked, Found, Reading
 from .choice import read_option
 from .common import captured, without_text

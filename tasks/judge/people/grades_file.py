@@ -12,7 +12,7 @@ from ....schemas.marking import CLAIM_PREFIX, MARKS
 from ....schemas.phrases import listed, quoted, suggestion
 from ....schemas.samples import SampleKey
 from ....schemas.text import spreadsheet_safe
-from ..names import level_named
+from ..verdicts import level_named
 from .grade_store import LONGEST_REASON, GradeStore, why_not_a_person
 
 _NEEDED = ["grader_id", "criterion_id", "level"]

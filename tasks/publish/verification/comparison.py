@@ -11,8 +11,7 @@ from ..packing import whole_name
 from ..redaction.public_record import RECORD, STUDY, record_files
 from ..releases import known_releases
 from ..site import PACKAGE
-from .differences import Difference, text_difference
-from .table_rows import table_difference
+from .differences import Difference, table_difference, text_difference
 
 # How the transcript browser's data is cut into files may differ between releases.
 _BROWSER_DATA = "browse/"

@@ -8,8 +8,7 @@ from panelist.flows.closing import _overspent
 from panelist.providers.budget.costs import available_usd
 from panelist.providers.budget.reservations import Ramp
 from panelist.providers.scheduling.outcome import Observer, StageOutcome
-from panelist.tasks.collect.leases import grant_lease
-from panelist.tasks.collect.workers import collect_slice, rounds
+from panelist.tasks.collect.workers import collect_slice, grant_lease, rounds
 from panelist.tasks.judge.stage import judge
 from panelist.warehouse.records.ledger import Ledger
 from support.calling import collected, survey_on
