@@ -15,6 +15,7 @@ from ..schemas.errors import InputError, PanelistError, StorageError
 from ..schemas.versions import RELEASE
 from ..warehouse.failures import is_interrupted_query, shortage_of
 from . import (
+    comparing,
     correcting,
     exporting,
     grading,
@@ -60,6 +61,7 @@ app.command("rebuild")(stored.rebuild)
 app.command("correct")(correcting.correct)
 app.command("sql")(querying.sql)
 app.command("diff")(stored.diff)
+app.command("compare")(comparing.compare)
 app.command("grade")(grading.grade)
 app.command("publish")(publishing.publish)
 app.command("verify")(publishing.verify)

@@ -91,6 +91,13 @@ def export_stored_run(run: RunFolder, folder: Path) -> Exported:
         return export_run(run, folder)
 
 
+def make_reportable(run: RunFolder) -> None:
+    """Brings a run's tables up to date, or refuses one that has no report. The caller locks it."""
+    _refuse_unreportable(run)
+    if not has_current_tables(run):
+        bring_up_to_date(run)
+
+
 def _refuse_unreportable(run: RunFolder) -> None:
     if run.record.state == "failed":
         cause = "failed a gate, so it has no report. " + " ".join(run.record.stop_reasons)

@@ -55,6 +55,7 @@ class Design:
             for name, levels in study.factors.items()
             for level in levels
         }
+        self._option_fields = {name for i in study.items for one in i.options for name in one.extra}
         # A cell's sessions, and the models, ask for the same things close together.
         self._shown = lru_cache(maxsize=8192)(self._show)
         self._rendered = lru_cache(maxsize=2048)(self._render)
@@ -207,9 +208,13 @@ class Design:
         if scale := self.scale_of(item):
             values["scale"] = {"min": scale.min, "max": scale.max}
         if "options" in template:
+            extras = {option.id: option.extra for option in self.options_of(item)}
+            empty = dict.fromkeys(self._option_fields, "")
             values["options"] = [
-                {"id": option.id, "label": option.label, "text": option.text, "value": option.value}
-                for option in self._shown(item_id, framing_id, session)
+                empty
+                | extras[one.id]
+                | {"id": one.id, "label": one.label, "text": one.text, "value": one.value}
+                for one in self._shown(item_id, framing_id, session)
             ]
         return render(template, **values)
 

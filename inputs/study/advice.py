@@ -6,6 +6,7 @@ from string import ascii_uppercase
 
 from ...schemas.findings import Finding, finding
 from ...schemas.labs import lab_of, share_a_lab
+from ...schemas.parts.attributes import OPTION, fields_used
 from ...schemas.parts.choices import option_named
 from ...schemas.parts.instrument import Item
 from ...schemas.parts.variants import every_variant
@@ -154,7 +155,10 @@ def _repeated_texts(study: Study) -> list[str]:
     }
     uses = Counter(asked.values())
     repeated = [item_id for item_id, texts in asked.items() if uses[texts] > 1]
-    return [f"These items share their text with another: {listed(repeated)}."] if repeated else []
+    # A conjoint draws some of its items twice, and pairs of answers differ in their fields.
+    if not repeated or fields_used(study, OPTION):
+        return []
+    return [f"These items share their text with another: {listed(repeated)}."]
 
 
 def _graders(study: Study) -> list[str]:

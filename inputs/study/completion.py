@@ -26,6 +26,10 @@ def complete(raw: Raw) -> list[Fault]:
     _spell_alike([model for _, model in entries(raw, "models")], "group")
     if preset := PRESETS.get(str(raw.get("kind"))):
         _group(raw, preset.topic_key, preset.topics_key)
+    if raw.get("areas"):
+        _group(raw, "area", "areas")
+    else:
+        _spell_alike([item for _, item in items], "area")
     if raw.get("kind") == "benchmark" and not raw.get("framings"):
         lists = raw.get("options") or any(item.get("options") for _, item in items)
         framing = QUESTION_WITH_OPTIONS if lists else BARE_QUESTION

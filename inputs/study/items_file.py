@@ -40,6 +40,8 @@ class ItemSource(FieldSource):
 
     # Null says that the column of this name is not that field.
     columns: dict[_Mappable, Text | tuple[Text, ...] | None] = {}
+    # A file with a row for each option.
+    options: Text | FieldSource | None = None
 
 
 class ItemNeeds(NamedTuple):

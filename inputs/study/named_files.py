@@ -14,7 +14,9 @@ from ...schemas.phrases import quoted
 from ...schemas.rules.mappings import KeyPath, Raw, entries, has_choices, section
 from ..tables.cells import name_key, tidy
 from ..tables.table_file import TableFile
+from .conjoint import Conjoint, conjoint_faults, drawn_items, with_attributes
 from .items_file import FileItems, ItemNeeds, ItemSource, read_items
+from .options_file import OptionsFile
 from .population_file import PopulationSource, read_population
 from .schema_errors import faults_of
 from .table_source import FieldSource
@@ -41,10 +43,43 @@ def items_from_file(document: Document, raw: Raw) -> FileItems | None:
         for name, columns in source.columns.items():
             if name != "options" and isinstance(columns, tuple):
                 raise InputError([document.problem(("items", "columns", name), "takes one column")])
-        found = read_items(document.path, source, _needs(raw))
+        needs = _needs(raw)
+        found = read_items(
+            document.path, source, needs._replace(without_options=[]) if source.options else needs
+        )
         document.problems += found.table.problems
         return found
     return None
+
+
+def options_from_file(document: Document, raw: Raw, items: FileItems) -> FieldSource | None:
+    """Gives the items their options, and returns the file that has them, if there is one."""
+    if not (given := items.source.options):
+        return None
+    source = FieldSource(file=given) if isinstance(given, str) else given
+    with _reported(document, ("items", "options"), FieldSource):
+        options = OptionsFile(document.path, source, _needs(raw).factors)
+        options.add_to(items.items)
+        document.problems += options.table.problems
+    return source
+
+
+def items_from_conjoint(document: Document, raw: Raw) -> list[Raw]:
+    """Draws the items, and adds the conjoint's attributes to the study's."""
+    place = ("items", "conjoint")
+    with _reported(document, place, Conjoint):
+        conjoint = Conjoint.model_validate(raw["items"]["conjoint"])
+        faults = [((*place, *keys), cause) for keys, cause in conjoint_faults(conjoint)]
+        faults += [
+            (("items", key), "does not go with a conjoint")
+            for key in raw["items"]
+            if key != "conjoint"
+        ]
+        if faults:
+            raise InputError(document.problem(keys, cause) for keys, cause in faults)
+        raw["attributes"] = with_attributes(conjoint, raw.get("attributes", []))
+        return drawn_items(conjoint, str(raw.get("id")))
+    return []
 
 
 def take_population_files(raw: Raw) -> dict[int, Raw]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pydantic import ValidationError
 
 from ...schemas.errors import InputError, Problem
-from ...schemas.parts.attributes import attribute_faults
+from ...schemas.parts.attributes import OPTION, attribute_faults
 from ...schemas.phrases import listed
 from ...schemas.rules.keys import rule_faults
 from ...schemas.rules.mappings import Fault, KeyPath, Raw, section
@@ -18,7 +18,9 @@ from .fixed_options import with_fixed_options
 from .items_file import FileItems
 from .named_files import (
     inline_factors,
+    items_from_conjoint,
     items_from_file,
+    options_from_file,
     population_from_file,
     take_population_files,
 )
@@ -53,11 +55,19 @@ def read_study_file(path: Path) -> StudyFile:
         ("factors", k) for k, levels in section(raw, "factors").items() if isinstance(levels, dict)
     ]
     from_file = None
-    if isinstance(raw.get("items"), str | dict):
+    if "conjoint" in section(raw, "items"):
+        raw["items"] = items_from_conjoint(document, raw)
+        unread += [] if raw["items"] else [("items",)]
+    elif isinstance(raw.get("items"), str | dict):
         from_file = items_from_file(document, raw)
         raw["items"] = from_file.items if from_file else []
         unread += [] if from_file else [("items",)]
         sources |= {ITEM: from_file.source} if from_file else {}
+        if from_file and (options := options_from_file(document, raw, from_file)):
+            sources[OPTION] = options
+            # Without their options, the items would each add a problem of their own.
+            if document.problems:
+                raise InputError(document.problems)
     read_suites(document, raw)
     read_catalogue(document, raw)
     population_files = take_population_files(raw)

@@ -4,12 +4,14 @@ Whatever stays is frozen in the protocol and published, and a spreadsheet often 
 were never meant for that, such as comments and addresses.
 """
 
+import re
 from collections.abc import Collection
 from itertools import chain, product
 
 from jinja2 import Environment, UndefinedError, nodes
 
-from ...schemas.parts.attributes import fields_used
+from ...schemas.parts.attributes import OPTION, fields_used
+from ...schemas.parts.choices import Option
 from ...schemas.parts.variants import every_variant
 from ...schemas.study import Study
 from .template_rules import templates_of
@@ -20,6 +22,8 @@ ITEM = "item"
 
 def unused_columns(study: Study, owner: str, keep: Collection[str]) -> list[str]:
     """Returns the fields of the items, or of a factor's levels, that no template uses."""
+    if owner == OPTION:
+        return _unused_option_fields(study, keep)
     rows = (
         [item.extra for item in study.items]
         if owner == ITEM
@@ -37,6 +41,8 @@ def unused_columns(study: Study, owner: str, keep: Collection[str]) -> list[str]
 
 def without(study: Study, owner: str, columns: Collection[str]) -> Study:
     """Returns the study without these fields of its items, or of a factor's levels."""
+    if owner == OPTION:
+        return _without_option_fields(study, columns)
     if owner == ITEM:
         items = tuple(
             item.model_copy(
@@ -52,6 +58,29 @@ def without(study: Study, owner: str, columns: Collection[str]) -> Study:
         for level in study.factors[owner]
     )
     return study.model_copy(update={"factors": study.factors | {owner: levels}})
+
+
+def _unused_option_fields(study: Study, keep: Collection[str]) -> list[str]:
+    """A loop may call an option anything, so a field is used if a template has its name at all."""
+    templates = (one for framing in study.framings for one in templates_of(framing))
+    texts = (text for template in templates for _, text in every_variant(template))
+    tags = " ".join(
+        tag for text in texts for tag in re.findall(r"\{[{%].*?[%}]\}", text, re.DOTALL)
+    )
+    used = {*re.findall(r"(?<=[.'\"])\w+", tags), *keep, *fields_used(study, OPTION)}
+    fields = (name for item in study.items for option in item.options for name in option.extra)
+    return [name for name in dict.fromkeys(fields) if name not in used]
+
+
+def _without_option_fields(study: Study, columns: Collection[str]) -> Study:
+    def trimmed(option: Option) -> Option:
+        kept = {name: value for name, value in option.extra.items() if name not in columns}
+        return option.model_copy(update={"extra": kept})
+
+    items = (
+        one.model_copy(update={"options": tuple(map(trimmed, one.options))}) for one in study.items
+    )
+    return study.model_copy(update={"items": tuple(items)})
 
 
 def _uses_of(study: Study, owner: str) -> tuple[set[str], bool]:

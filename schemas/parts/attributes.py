@@ -5,6 +5,7 @@ options (`option.race`).
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -33,6 +34,16 @@ class Breakdown(NamedTuple):
     @property
     def is_grouped(self) -> bool:
         return len(self.members) > len(self.levels)
+
+    @property
+    def is_pairwise(self) -> bool:
+        """Whether each item offers two levels. Published sets have a few that offer one twice."""
+        offered = defaultdict[str, list[str]](list)
+        for (item_id, _), level in self.options.items():
+            offered[item_id].append(level)
+        if not offered or any(len(levels) != 2 for levels in offered.values()):
+            return False
+        return 100 * sum(first == second for first, second in offered.values()) <= len(offered)
 
     def size_of(self, level: str) -> int | None:
         """Returns how many of the factor's own levels a level has; None for a field of options."""
@@ -87,12 +98,9 @@ def attribute_faults(study: Study) -> Iterator[tuple[tuple[str | int, ...], str]
             yield place, f"no {whose} has the field {quoted(field)}. {hint}"
         elif len(levels) == 1:
             yield place, f"has only the level {listed(levels)}, so there is nothing to compare"
-        elif unknown := [
-            one for one in (attribute.baseline, *attribute.levels) if one and one not in levels
-        ]:
-            key = "baseline" if unknown[0] == attribute.baseline else "levels"
-            cause = f"{quoted(unknown[0])} is not a level of {attribute.id}"
-            yield (*place, key), f"{cause}. {suggestion(unknown[0], levels)}"
+        elif attribute.baseline and attribute.baseline not in levels:
+            cause = f"{quoted(attribute.baseline)} is not a level of {attribute.id}"
+            yield (*place, "baseline"), f"{cause}. {suggestion(attribute.baseline, levels)}"
         seen.add(attribute.id)
 
 

@@ -65,9 +65,8 @@ def _ids(study: Raw) -> Iterator[Fault]:
 
 def _kind(study: Raw) -> Iterator[Fault]:
     if study.get("kind") == "survey":
-        for key in ("rubric", "areas"):
-            if study.get(key):
-                yield (key,), "belongs to a benchmark, but this study is a survey"
+        if study.get("rubric"):
+            yield ("rubric",), "belongs to a benchmark, but this study is a survey"
         chooses = has_choices(study)
         for keys, item in entries(study, "items"):
             yield from _placement(
@@ -106,6 +105,8 @@ def _references(study: Raw) -> Iterator[Fault]:
     preset = PRESETS.get(str(study.get("kind")), PRESETS["benchmark"])
     key, listing = preset.topic_key, preset.topics_key
     uses += [((*keys, key), item.get(key), listing) for keys, item in entries(study, "items")]
+    if known["areas"] and listing != "areas":
+        uses += [((*at, "area"), item.get("area"), "areas") for at, item in entries(study, "items")]
     for keys, who in entries(study, "models") + _judges(study):
         uses.append(((*keys, "provider"), who.get("provider"), "providers"))
     advice: dict[tuple[str, str], str] = {}

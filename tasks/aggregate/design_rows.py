@@ -59,7 +59,18 @@ def conditions(study: Study) -> Iterator[Row]:
 def options(study: Study) -> Iterator[Row]:
     for item in study.items:
         for ordinal, option in enumerate(study.design.options_of(item), 1):
-            yield {**vars(option), "item_id": item.id, "option_id": option.id, "ordinal": ordinal}
+            extra = (
+                json.dumps(option.extra, ensure_ascii=False, sort_keys=True)
+                if option.extra
+                else None
+            )
+            yield {
+                **vars(option),
+                "item_id": item.id,
+                "option_id": option.id,
+                "ordinal": ordinal,
+                "extra": extra,
+            }
 
 
 def wordings(study: Study) -> Iterator[Row]:

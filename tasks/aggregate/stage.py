@@ -15,6 +15,7 @@ from ...warehouse.tables.declaration import Table
 from ...warehouse.tables.parquet import Row, write_table
 from . import design_rows, grading_rows
 from .attribute_rows import attribute_rows
+from .ratings import rating_rows
 
 
 def aggregate(run: RunFolder, only: Iterable[str] | None = None) -> None:
@@ -23,6 +24,7 @@ def aggregate(run: RunFolder, only: Iterable[str] | None = None) -> None:
     write_table(run, tables.MODELS, _numbered(_model_rows(run)))
     for table, rows in study_rows(run.study).items():
         write_table(run, table, rows)
+    write_table(run, tables.RATINGS, rating_rows(run))
     materialise(run, only)
 
 
@@ -48,6 +50,8 @@ def write_run_tables(run: RunFolder) -> None:
 
 def study_rows(study: Study) -> dict[Table, Iterable[Row]]:
     focus = study.report.focus_axis
+    areas = {area.id: area.name for area in study.areas}
+    areas = areas or {item.area: item.area for item in study.items if item.area}
     return {
         tables.ITEMS: _numbered(_item_rows(study)),
         tables.FRAMINGS: _numbered(design_rows.framings(study)),
@@ -63,7 +67,7 @@ def study_rows(study: Study) -> dict[Table, Iterable[Row]]:
             {**dict(axis), "axis_id": axis.id, "label": axis.name, "focus": axis.id == focus}
             for axis in study.axes
         ),
-        tables.AREAS: _numbered({"area_id": area.id, "label": area.name} for area in study.areas),
+        tables.AREAS: _numbered({"area_id": id_, "label": name} for id_, name in areas.items()),
         tables.SOURCES: (
             {**dict(source), "item_id": item.id, "source_id": source.id}
             for item in study.items

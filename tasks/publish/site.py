@@ -139,8 +139,9 @@ def _pages(study: Study, has_run: bool) -> dict[str, str]:
 
 def _by_topic(study: Study) -> list[tuple[Axis | Area | None, list[Item]]]:
     items: dict[str | None, list[Item]] = {}
+    listed = {area.id for area in study.areas}
     for item in study.items:
-        items.setdefault(item.axis or item.area, []).append(item)
+        items.setdefault(item.axis or (item.area if item.area in listed else None), []).append(item)
     topics: list[Axis | Area | None] = [*study.axes, *study.areas, None]
     return [(topic, found) for topic in topics if (found := items.get(topic.id if topic else None))]
 

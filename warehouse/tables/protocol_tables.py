@@ -232,6 +232,7 @@ OPTIONS = declare(
     text varchar: Its wording; the first, if `wordings` has several.
     value bigint: Its value; null if it has none.
     declines boolean: Whether choosing it is a decline.
+    extra varchar: Its own fields, as JSON; null if it has none.
     """,
 )
 WORDINGS = declare(
@@ -282,6 +283,22 @@ ATTRIBUTES = declare(
     ranges_over varchar: What intervals range over: `items`, `conditions` or `sessions`.
     """,
 )
+RATINGS = declare(
+    "ratings",
+    """One level's Bradley-Terry rating by one model's choices, where each item offers two levels.
+
+    model_id varchar: The model that chose.
+    attribute varchar: The attribute of options, such as `option.model`.
+    level varchar: The level that is rated.
+    games bigint: The answered samples in which it was on offer.
+    win_rate double: The share of them that it won. A tie is half a win.
+    strength double: By maximum likelihood. The rated levels' add up to 1. Null if it is unrated.
+    rating double: The same on Elo's scale, with a mean of 1000; null like `strength`.
+    ci_low double: Lower end of its 95% interval; null like `strength`.
+    ci_high double: Upper end of that interval.
+    unrated varchar: Why it has none: `never_loses`, `never_wins` or `not_comparable`.
+    """,
+)
 CONDITION_ATTRIBUTES = declare(
     "condition_attributes",
     """One condition's level of one attribute of a factor.
@@ -315,4 +332,5 @@ PROTOCOL_TABLES = (
     ATTRIBUTES,
     CONDITION_ATTRIBUTES,
     OPTION_ATTRIBUTES,
+    RATINGS,
 )

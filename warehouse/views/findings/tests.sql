@@ -4,7 +4,7 @@
 -- model_id varchar: The model that it is about. In a `gap`, the one with the higher value.
 -- attribute varchar: What the answer may depend on; for `closest`, the population. Otherwise null.
 -- framing varchar: As in `outcomes`, where the measure is one framing's. Otherwise null.
--- measure varchar: The outcome, named as in `outcomes`; null where the kind says it.
+-- measure varchar: The outcome, named as in `outcomes`, or `rating`; null where the kind says it.
 -- first_id varchar: The baseline, the lower model or the next closest group.
 -- second_id varchar: The level, the higher model, the closest group, the pole, the habit or the position.
 -- first_value double: The value of the first. For `flips` it is the noise, and for `position` chance.
@@ -21,7 +21,7 @@
 --
 -- inputs: _effect_tests, _gap_tests, _habit_tests, models
 with candidates as (
-    select *, 1 as stands_for, true as is_safe from _effect_tests
+    select *, true as is_safe from _effect_tests
     union all by name
     from _gap_tests
     union all by name
