@@ -2,7 +2,7 @@
 -- A factor's levels are paired within units. Options' levels are not on offer in every unit, so
 -- theirs is the difference of the two shares, with the covariance from the units that offer both.
 --
--- inputs: _member_totals, _level_totals, attributes
+-- inputs: _level_totals, _member_totals, attributes
 with levels as materialized (
     select *, (model_id, framing, area_id, outcome, attribute) as key
     from _level_totals

@@ -1,7 +1,8 @@
 -- Each outcome's total for one `member` of an attribute's level, such as one name of a group, in one
 -- `unit`. The units are what intervals range over: items, or in a tiny study conditions or sessions.
 --
--- inputs: _outcome_totals, _pooling, samples, items, attributes, condition_attributes, option_attributes
+-- inputs: _outcome_totals, _pooling, attributes, condition_attributes, items, option_attributes
+-- inputs: samples
 with ranges as (
     select distinct attribute, ranges_over from attributes
 ),

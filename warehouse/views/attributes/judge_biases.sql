@@ -9,7 +9,7 @@
 -- ci_low double: Lower end of its 95% interval; null below three items.
 -- ci_high double: Upper end of that interval.
 --
--- inputs: replies, options, option_attributes, ratings, models, conditions
+-- inputs: conditions, models, option_attributes, options, ratings, replies
 with rivals as materialized (
     select
         item_id, option_id,

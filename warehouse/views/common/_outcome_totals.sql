@@ -1,7 +1,7 @@
 -- What the samples of each cell add up to, for each outcome. A cell is split by session only where
 -- an attribute's intervals range over sessions.
 --
--- inputs: samples, items, options, attributes, runs, _compared_scores, _scale
+-- inputs: _compared_scores, _scale, attributes, items, options, runs, samples
 with design as (
     select
         exists (from attributes where ranges_over = 'sessions') as by_session,

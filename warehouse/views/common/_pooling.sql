@@ -1,7 +1,7 @@
 -- The `framing` under which each condition counts in `outcomes`: its own, and also `pooled` where
 -- the framings only word one question in several ways. `is_tested` marks the one that `tests` uses.
 --
--- inputs: framings, conditions, axes, runs
+-- inputs: axes, conditions, framings, runs
 with design as (
     select
         count(distinct base_framing_id) > 1 and not bool_or(reply = 'number') and (

@@ -1,7 +1,7 @@
 -- The outcomes that findings are about, each with the `width` of its scale. A free number has none.
 -- Of outcomes that say the same thing, such as the shares of Yes and of No, only one is here.
 --
--- inputs: options, axes
+-- inputs: axes, options
 with shared as (
     select option_id, min(ordinal) as ordinal, any_value(value) as value
     from options

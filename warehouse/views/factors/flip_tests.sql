@@ -13,7 +13,7 @@
 -- ci_high double: Upper end of that interval.
 -- raw_p double: One-sided, before any correction; null like the interval.
 --
--- inputs: _option_counts, _answers, _condition_pairs, options, items
+-- inputs: _answers, _condition_pairs, _option_counts, items, options
 with answers as (
     select
         model_id, item_id, framing_id, samples,

@@ -1,6 +1,6 @@
 -- The tests of whether an outcome moves one way with an attribute, or with the framing.
 --
--- inputs: effects, ratings, contrasts, attributes, framings, _pooling, _tested_outcomes
+-- inputs: _pooling, _tested_outcomes, attributes, contrasts, effects, framings, ratings
 with described as (
     select attribute, factor, max(members) > 1 as is_grouped from attributes group by all
 ),

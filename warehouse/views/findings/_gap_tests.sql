@@ -1,6 +1,7 @@
 -- The tests of whether two models of the panel differ. `model_id` is the one with the higher value.
 --
--- inputs: contrasts, leaderboard, response_styles, models, framings, _outcome_totals, _pooling, _tested_outcomes
+-- inputs: _outcome_totals, _pooling, _tested_outcomes, contrasts, leaderboard, models
+-- inputs: response_styles
 with panel as (
     from models where not reference
 ),

@@ -1,6 +1,7 @@
 -- The tests of where a model leans, of its habits, of whom it is closest to, and of flips.
 --
--- inputs: axis_scores, response_styles, position_bias, group_leads, flip_tests, turn_changes, attributes, _placed_cells, _positions
+-- inputs: _placed_cells, _positions, attributes, axis_scores, flip_tests, group_leads
+-- inputs: position_bias, response_styles, turn_changes
 with styles as (
     select model_id, style from response_styles where framing_id = 'pooled' and style is not null
 ),

@@ -9,7 +9,7 @@
 -- contenders bigint: The model's rows in this population.
 -- above_chance boolean: Whether the whole interval is above `chance_agreement`; null without one.
 --
--- inputs: alignment, response_styles, group_leads, runs
+-- inputs: alignment, group_leads, response_styles, runs
 with ranked as (
     select
         *,

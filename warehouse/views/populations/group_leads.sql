@@ -12,7 +12,7 @@
 -- ci_high double: Upper end of that interval.
 -- raw_p double: Two-sided, before any correction; 1 if the lead is not positive; null below three items.
 --
--- inputs: alignment, _model_answers, _group_answers
+-- inputs: _group_answers, _model_answers, alignment
 with leaders as (
     select model_id, population_id, group_id as leader_id
     from alignment
