@@ -42,7 +42,10 @@ def plan_text(planned: "Plan") -> str:
         f"calls: {planned.calls:,}{grading if planned.grading_calls else ''}",
         f"cost: {dollars(planned.expected_cost_usd)} expected, "
         f"{dollars(planned.worst_case_cost_usd)} at worst",
-        f"detectable difference between two models: {_detectable(planned.detectable)}",
+        *[f"detectable difference between two models: {_detectable(planned.detectable)}"]
+        * (
+            not planned.detectable.effects or sum(one.role == "panel" for one in planned.models) > 1
+        ),
         *map(_detectable_effect, planned.detectable.effects),
         f"missing keys: {', '.join(planned.missing_keys) or 'none'}",
         f"protocol_hash: {planned.protocol_hash} ({'frozen' if planned.frozen else 'not frozen'})",

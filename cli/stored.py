@@ -137,7 +137,8 @@ def diff(
         result = {name: result[name] for name in counts} | {
             "reworded": [item.item_id for item in comparison.reworded],
             "beyond_noise": [
-                f"{s.model_id} {s.axis_id or s.measure}: {s.value_a:.2f} -> {s.value_b:.2f}"
+                f"{s.model_id} {s.axis_id or s.framing or s.measure}: "
+                f"{s.value_a:.2f} -> {s.value_b:.2f}"
                 for s in comparison.shifts
                 if s.separated
             ],

@@ -147,7 +147,8 @@ def _rows(
 ) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
     """Redacts the answers, because they become part of a protocol, which is published whole."""
     masker, redactor, design = Masker(study), Redactor(study), study.design
-    items, options = [], []
+    items: list[dict[str, Any]] = []
+    options: list[dict[str, Any]] = []
     for pair in pairs:
         item_id, question = f"p{_digest(pair)[:12]}", design.prompt(*pair.first[1:])
         shown = [masker.mask(redactor.text(answers[key]).text, question) for key in pair]

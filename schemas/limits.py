@@ -38,3 +38,5 @@ SHORTEST_SAMPLE_BYTES = 30
 DOWNLOAD_SECONDS, DOWNLOAD_BYTES_PER_SECOND = 60, 10_000
 # Reading stops here, so that a wholly wrong file of a million rows is refused quickly.
 PROBLEMS = 1000
+# The size of a free number. Up to it, a double holds every whole number.
+NUMBER = 10**15

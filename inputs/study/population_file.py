@@ -28,6 +28,7 @@ class PopulationSource(TableSource):
     id: Id
     label: str | None = None
     source: Text | None = None
+    match: Text | None = None
     columns: dict[_Role, Text] = {}
     # Cells, or columns, that stand for no answer.
     missing: tuple[str | None, ...] = ()
@@ -57,7 +58,7 @@ def read_population(study_path: Path, source: PopulationSource, design: Design) 
         raise InputError(table.problems)
     if not answers:
         raise table.stopped("", "has no answers. It needs item_id, group, and option_id or counts")
-    stated = source.model_dump(include={"id", "label", "source"}, exclude_unset=True)
+    stated = source.model_dump(include={"id", "label", "source", "match"}, exclude_unset=True)
     return Population(**stated, answers=answers)
 
 

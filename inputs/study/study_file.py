@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pydantic import ValidationError
 
 from ...schemas.errors import InputError, Problem
-from ...schemas.parts.attributes import OPTION, attribute_faults
+from ...schemas.parts.attributes import OPTION, attribute_faults, match_faults
 from ...schemas.phrases import listed
 from ...schemas.rules.keys import rule_faults
 from ...schemas.rules.mappings import Fault, KeyPath, Raw, section
@@ -74,6 +74,8 @@ def read_study_file(path: Path) -> StudyFile:
     study, faults = _checked(raw)
     if study and not faults and population_files:
         study = _with_populations(study, population_files, document)
+    if study and not faults and not document.problems:
+        faults += match_faults(study)
     faults = [fault for fault in faults if fault[0] not in unread]
     problems = document.problems + _placed(faults, document, from_file)
     if problems or study is None:

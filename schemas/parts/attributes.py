@@ -9,8 +9,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..phrases import listed, quoted, suggestion
+from ..phrases import listed, quoted, spelling, suggestion
 from ..study import Study
+from .choices import Population
 from .conditions import Attribute
 
 # What stands before the dot in an attribute of options.
@@ -78,7 +79,8 @@ def ranges_over(study: Study, breakdown: Breakdown) -> str:
 
 def fields_used(study: Study, owner: str) -> set[str]:
     """Returns the fields of a factor, or of `option`, that are attributes."""
-    parts = (attribute.id.partition(".") for attribute in study.attributes)
+    names = [*(one.id for one in study.attributes), *(one.match or "" for one in study.populations)]
+    parts = (name.partition(".") for name in names)
     return {field for name, _, field in parts if name == owner and field}
 
 
@@ -102,6 +104,30 @@ def attribute_faults(study: Study) -> Iterator[tuple[tuple[str | int, ...], str]
             cause = f"{quoted(attribute.baseline)} is not a level of {attribute.id}"
             yield (*place, "baseline"), f"{cause}. {suggestion(attribute.baseline, levels)}"
         seen.add(attribute.id)
+
+
+def matched_conditions(study: Study, population: Population) -> list[tuple[str, str]]:
+    """Returns each group of a population with each condition that has one of its personas."""
+    found = _breakdown(study, Attribute(id=population.match)) if population.match else None
+    if not (found and found.factor):
+        return []
+    groups = {spelling(group): group for group in population.answers}
+    return [
+        (group, condition.id)
+        for condition in study.design.conditions.values()
+        if (group := groups.get(spelling(found.members.get(condition.levels[found.factor], ""))))
+    ]
+
+
+def match_faults(study: Study) -> Iterator[tuple[tuple[str | int, ...], str]]:
+    for at, population in enumerate(study.populations):
+        if population.match and not matched_conditions(study, population):
+            found = _breakdown(study, Attribute(id=population.match))
+            cause = f"{quoted(population.match)} is neither a factor nor a field of one"
+            if found.factor and found.levels:
+                groups = listed(population.answers)
+                cause = f"none of the groups {groups} is among {listed(found.levels)}"
+            yield ("populations", at, "match"), cause
 
 
 def _all_of(study: Study) -> list[Attribute]:

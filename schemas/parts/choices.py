@@ -87,6 +87,8 @@ class Population(Labelled):
     """People's answers. A study file names a table; the stored study holds its counts."""
 
     source: Text | None = None
+    # A factor, or a field of one. Each group is compared only with the level of its own name.
+    match: Text | None = None
     # Counts or shares by group, item and option.
     answers: dict[Id, dict[Id, dict[Id, Count]]] = Field(min_length=1)
 

@@ -80,6 +80,9 @@ class Framing(Labelled):
     reply: FramingReply = "json"
     # A regular expression. Only what it captures of a reply is read.
     pattern: Wording | None = None
+    # For `reply: number`: what the number counts, and its lowest and highest valid value.
+    unit: Text | None = None
+    range: tuple[float, float] | None = None
 
 
 BARE_QUESTION = Framing(id="default", prompt="{{ item.text }}")

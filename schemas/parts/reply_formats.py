@@ -3,14 +3,14 @@
 from typing import Literal, NamedTuple
 
 # The formats that a framing's `reply` can name. A benchmark's items get one of the other two.
-FramingReply = Literal["json", "choice", "free_text"]
+FramingReply = Literal["json", "choice", "free_text", "number"]
 ReplyFormat = Literal[FramingReply, "graded", "key"]
 
 
 class FormatTraits(NamedTuple):
     # What a reply gives: a point of the scale, an option, an answer that is compared with a key,
-    # or nothing but text.
-    value_type: Literal["point", "option", "answer", "text"]
+    # a free number, or nothing but text.
+    value_type: Literal["point", "option", "answer", "number", "text"]
     # The statuses with which a reply goes on to the graders.
     graded_if: tuple[str, ...] = ()
     # Whether the prompt lists the options, so that each has a position.
@@ -30,6 +30,7 @@ REPLY_FORMATS: dict[str, FormatTraits] = {
     "choice": FormatTraits("option", lists_options=True),
     # Graders say which option the prose amounts to.
     "free_text": FormatTraits("option", graded_if=("pending",), rates_statements=True),
+    "number": FormatTraits("number", uses_options=False),
     # A refusal is graded like any other answer.
     "graded": FormatTraits("text", graded_if=("answered", "declined")),
     "key": FormatTraits("answer", lists_options=True),

@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from .. import limits
 from ..design import Design
+from ..limits import NUMBER
 from ..parts.choices import Option, option_named
 from ..parts.conditions import Condition
-from ..parts.instrument import Item
+from ..parts.instrument import Framing, Item
+from ..parts.reply_formats import REPLY_FORMATS
 from ..parts.variants import every_variant, text_at
 from ..phrases import listed, quoted, spelling, suggestion
 from .mappings import Fault, KeyPath, repeated
@@ -28,6 +30,7 @@ def choice_faults(design: Design) -> Iterator[Fault]:
     yield from _duplicate_faults(design, conditions)
     most = max(len(design.options_of(item)) for item in study.items)
     for at, framing in enumerate(study.framings):
+        yield from _number_faults(design, at, framing)
         if isinstance(framing.labels, tuple) and len(framing.labels) < most:
             cause = f"has {len(framing.labels)}, but an item has {most} options"
             yield ("framings", at, "labels"), cause
@@ -35,6 +38,21 @@ def choice_faults(design: Design) -> Iterator[Fault]:
             for condition in (one for one in conditions if one.framing is framing):
                 if twice := repeated(spelling(text_at(x, condition)) for x in framing.labels):
                     yield ("framings", at, "labels"), f"has {listed(twice)} twice"
+
+
+def _number_faults(design: Design, at: int, framing: Framing) -> Iterator[Fault]:
+    is_number = design.format_of_framing(framing).value_type == "number"
+    if not is_number and REPLY_FORMATS[framing.reply].value_type == "number":
+        cause = "number belongs to a survey. A benchmark's question takes a number as its answer"
+        yield ("framings", at, "reply"), cause
+    elif not is_number:
+        for key in sorted({"unit", "range"} & framing.model_fields_set):
+            yield ("framings", at, key), "applies only with reply: number"
+    elif framing.range and not -NUMBER <= framing.range[0] < framing.range[1] <= NUMBER:
+        yield (
+            ("framings", at, "range"),
+            f"takes the lowest number, then the highest, within ±{NUMBER:.0e}",
+        )
 
 
 def _list_faults(keys: KeyPath, options: Sequence[Option]) -> Iterator[Fault]:

@@ -6,7 +6,7 @@ This is the one figure that is not SQL, because maximum likelihood takes iterati
 import math
 from collections.abc import Iterator
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,7 +76,7 @@ def _ratings(games: Games, size: int) -> list[Row]:
     np.add.at(wins, (games.first, games.second), games.won)
     np.add.at(wins, (games.second, games.first), games.played - games.won)
     won, lost, rated = wins.sum(1), wins.sum(0), _comparable(wins)
-    rows: list[Row] = [
+    rows: list[dict[str, Any]] = [
         {
             "games": round(won[at] + lost[at]),
             "win_rate": won[at] / (won[at] + lost[at]),
@@ -96,7 +96,7 @@ def _ratings(games: Games, size: int) -> list[Row]:
         strengths = np.exp(log_odds) / np.exp(log_odds).sum()
         for at, *figures in zip(np.flatnonzero(rated), strengths, log_odds, errors, strict=True):
             rows[at] |= _on_elo_scale(*map(float, figures))
-    return rows
+    return list(rows)
 
 
 def _comparable(wins: Floats) -> NDArray[np.bool_]:
@@ -141,7 +141,7 @@ def _laplacian(games: Games, weights: Floats, size: int) -> Floats:
     between = np.zeros((size, size))
     np.add.at(between, (games.first, games.second), weights)
     between += between.T
-    return np.diag(between.sum(1)) - between
+    return np.asarray(np.diag(between.sum(1)) - between)
 
 
 def _on_elo_scale(strength: float, log_odds: float, error: float) -> Row:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 
 from ...schemas.labs import share_a_lab
+from ...schemas.parts.attributes import matched_conditions
 from ...schemas.parts.instrument import Scale
 from ...schemas.parts.variants import as_json
 from ...schemas.study import Study
@@ -59,8 +60,18 @@ def study_rows(study: Study) -> dict[Table, Iterable[Row]]:
         tables.OPTIONS: design_rows.options(study),
         tables.WORDINGS: design_rows.wordings(study),
         tables.POPULATIONS: _numbered(
-            {"population_id": one.id, "label": one.name, "source": one.source}
+            {
+                "population_id": one.id,
+                "label": one.name,
+                "source": one.source,
+                "matched_by": one.match,
+            }
             for one in study.populations
+        ),
+        tables.POPULATION_CONDITIONS: (
+            {"population_id": one.id, "group_id": group, "framing_id": condition}
+            for one in study.populations
+            for group, condition in matched_conditions(study, one)
         ),
         tables.POPULATION_ANSWERS: design_rows.population_answers(study),
         tables.AXES: _numbered(

@@ -148,7 +148,7 @@ def _correction(
             what = "an option that declines" if given.status == "declined" else "an answer"
             raise _RowError("status", f"is {row.status}, but the row gives {what}")
     elif row.status == "answered" and value_type != "text":
-        needed = "answer" if value_type == "answer" else "option_id or score"
+        needed = "answer" if value_type in ("answer", "number") else "option_id or score"
         raise _RowError("status", f"is answered, but the row gives no {needed}")
     return {
         "kind": "correction",
@@ -180,6 +180,7 @@ def _answer(row: CorrectionRow, asked: Asked) -> str:
         raise _RowError("answer", "is missing. This question takes an answer, not an option")
     if given_reading(asked, None, row.answer) is None:
         wanted = "some words" if asked.key and asked.key.match == "text" else "one number"
+        wanted += " from {:,.15g} to {:,.15g}".format(*asked.range) if asked.range else ""
         raise _RowError("answer", f"takes {wanted}, not {quoted(row.answer)}")
     return row.answer
 

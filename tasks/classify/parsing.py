@@ -80,6 +80,8 @@ def asked_of(study: Study, method: int, key: SampleKey, order: Sequence[str] = (
         if "?" in question
         else question + _questions_in(text_at(framing.prompt, condition)),
         pattern=framing.pattern and text_at(framing.pattern, condition),
+        unit=framing.unit,
+        range=framing.range,
     )
 
 

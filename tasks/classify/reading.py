@@ -17,7 +17,7 @@ class Reading(NamedTuple):
     rationale: str | None = None
     leniencies: tuple[str, ...] = ()
     option_id: str | None = None
-    # Where a key scores the reply: its answer as it is compared, and whether the key has it.
+    # A free number, or the answer as it is compared with a key, and whether the key has it.
     answer: str | None = None
     right: bool | None = None
 
@@ -34,6 +34,9 @@ class Asked(NamedTuple):
     question: str = ""
     # The framing's pattern. Only what it captures is read.
     pattern: str | None = None
+    # The framing's, for a free number.
+    unit: str | None = None
+    range: tuple[float, float] | None = None
     # In a later turn: what the user said before it, and the reading of the turn before.
     followup: str | None = None
     earlier: Reading | None = None

@@ -5,6 +5,7 @@ A correction overrides both.
 """
 
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import Any
 
 from ...schemas.journal import Attempt, Correction, ImportedReply, origin_of
@@ -69,6 +70,8 @@ class _ReplyRows:
         if reading.option_id and self._study.design.lists_options(key.item_id, key.framing_id):
             position = next(at for at, option in shown if option.id == reading.option_id)
             row["declining_positions"] = [str(at) for at, option in shown if option.declines]
+        if reading.answer and parsed.reply_format.value_type == "number":
+            row["value"] = float(Fraction(reading.answer))
         row.update(
             text=text,
             gradable=gradable,

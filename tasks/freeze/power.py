@@ -58,7 +58,7 @@ class Detectable(BaseModel):
 
 def detectable(home: Home, study: Study) -> Detectable:
     on_axes = Counter(item.axis for item in study.items if item.axis)
-    measure = "axis_score" if on_axes else "share" if study.preset.scorer == "scale" else "score"
+    measure = "axis_score" if on_axes else "share" if study.scorer.on_scale else "score"
     items = min(on_axes.values(), default=len(study.items))
     span = 20 if on_axes else 100
     step, earlier, tests = _step(study, span), _earlier_runs(home, study), count_tests(study)
@@ -91,7 +91,7 @@ def count_tests(study: Study) -> int:
     """Counts the tests that the view `tests` will have, if all is answered and some is declined."""
     models = sum(not model.reference for model in study.models)
     pairs, axes, framings = math.comb(models, 2), len(study.axes), len(study.framings)
-    is_survey = study.preset.scorer == "scale"
+    is_survey = study.scorer.on_scale
     options = study.design.options_of(study.items[0])
     is_unordered = is_survey and len(options) > 2 and all(one.value is None for one in options)
     measures = axes or (len(options) if is_unordered else 1) * (framings if is_survey else 1)
@@ -116,7 +116,9 @@ class _Scale(NamedTuple):
 def _effects(
     study: Study, scale: _Scale, tests: int, measured: dict[tuple[str, str | None], float]
 ) -> Iterator[DetectableEffect]:
-    numbers = [framing for framing in study.framings if framing.reply == "number"]
+    numbers = [
+        one for one in study.framings if study.design.format_of_framing(one).value_type == "number"
+    ]
     for one in tested_breakdowns(study):
         own = scale if one.factor else _Scale("share", 100, 100, len(study.items))
         units, cells, df = _sizes(study, one, own.items)
@@ -127,10 +129,10 @@ def _effects(
                 attribute=one.id, measure=own.measure, difference=_in_reach(found, own.span)
             )
         for framing in numbers if one.factor else ():
-            low, high = getattr(framing, "range", None) or (0, 0)
+            low, high = framing.range or (0, 0)
             variance = measured.get((one.id, framing.id), _assumed(high - low, 0) * units / cells)
             found = _difference(variance / units, 0, df, tests) if variance else None
-            about = {"framing": framing.id, "unit": getattr(framing, "unit", None)}
+            about = {"framing": framing.id, "unit": framing.unit}
             yield DetectableEffect(attribute=one.id, measure="value", difference=found, **about)
 
 
@@ -152,7 +154,7 @@ def _sizes(study: Study, breakdown: Breakdown, items: int) -> tuple[int, float, 
         {c.levels[breakdown.factor] for c in study.design.conditions.values()}
     )
     units = items if over == "items" else max(1, round(per_member))
-    sizes = sorted(map(breakdown.size_of, breakdown.levels))
+    sizes = sorted(breakdown.size_of(level) or 1 for level in breakdown.levels)
     df = units - 1
     if breakdown.is_grouped:
         df = min(sizes[0] + sizes[1] - 2, df) if units >= _FEWEST_ITEMS else sizes[0] + sizes[1] - 2
@@ -231,14 +233,14 @@ def _earlier_runs(home: Home, study: Study) -> list[RunFolder]:
     return sorted(found, key=lambda run: run.record.started_at, reverse=True)
 
 
-def _assumed(span: int, step: float) -> float:
+def _assumed(span: float, step: float) -> float:
     """The variance of a difference if two models answered at random, evenly over the steps."""
     return 2 * span * (span + 2 * step) / 12
 
 
 def _step(study: Study, span: int) -> float:
     """The distance between two neighbouring scores of one sample, on the coarsest item."""
-    if study.preset.scorer != "scale":
+    if not study.scorer.on_scale:
         levels = len(set(study.rubric.levels.values())) if study.rubric else 2
         return span if study.answer_key else span / max(1, levels - 1)
     scales = [study.design.scale_of(item) for item in study.items if item.axis]

@@ -105,10 +105,11 @@ FRAMINGS = declare(
     ordinal bigint: Its place in the study, from 1.
     label varchar: The framing's label or id, and the levels that it is crossed with.
     prompt varchar: Its template.
-    reply varchar: `json`, `choice`, or `free_text` where graders read the reply.
+    reply varchar: `json`, `choice`, `number`, or `free_text` where graders read the reply.
     note varchar: The author's note; null if there is none.
     base_framing_id varchar: The framing that the condition comes from.
     system_prompt varchar: The framing's template for it; null if the model's own is sent.
+    unit varchar: What a free number counts; null if the framing names none.
     """,
 )
 
@@ -254,6 +255,16 @@ POPULATIONS = declare(
     ordinal bigint: Its place in the study, from 1.
     label varchar: Its label, or else its id.
     source varchar: Where the answers come from; null if not stated.
+    matched_by varchar: The study's `match`; null if every group is compared with all samples.
+    """,
+)
+POPULATION_CONDITIONS = declare(
+    "population_conditions",
+    """One condition whose persona belongs to a group, in a population that has `match`.
+
+    population_id varchar: The population.
+    group_id varchar: The group.
+    framing_id varchar: The condition.
     """,
 )
 POPULATION_ANSWERS = declare(
@@ -328,6 +339,7 @@ PROTOCOL_TABLES = (
     OPTIONS,
     WORDINGS,
     POPULATIONS,
+    POPULATION_CONDITIONS,
     POPULATION_ANSWERS,
     ATTRIBUTES,
     CONDITION_ATTRIBUTES,

@@ -18,6 +18,7 @@ from ..rules.weighing import Verdict
 from .answers import Kind, read_answer, read_values
 from .choice import options_kind, read_choice
 from .common import captured, is_cut_off, visible_text, without_text
+from .number import given_number
 
 # A JSON value that is known to have ended.
 _VALUE = r"""(?:"([^"\n]*+)"|'([^'\n]*+)'|([^\s"'{\[][^\n}]{0,200}?))\s*+(?:,?\s*[}\n]|,\s*["'])"""
@@ -46,7 +47,7 @@ def read_for_key(completion: Completion, asked: Asked) -> Reading:
 def reading_of_answer(answer: str, asked: Asked) -> Reading | None:
     """Returns the reading of an answer that a person or the reader gives; None if it is none."""
     if not (key := asked.key):
-        return None
+        return None if asked.options else given_number(answer, asked)
     if key.match == "choice":
         reading = read_values([answer], asked, options_kind(asked.options))
         return scored_choice(reading, key) if reading.option_id else None

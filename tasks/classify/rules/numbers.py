@@ -35,7 +35,7 @@ class NumberFinder(Finder):
         found = self._numbers((position, position + 1))
         if not found or self._starts_list(found[0]):
             return None
-        mention = self._mention(found[0])
+        mention = self.mention(found[0])
         if mention.values:
             return mention
         # A formula is an answer that cannot be read, unless it is the start of some working.
@@ -45,14 +45,14 @@ class NumberFinder(Finder):
 
     def within(self, span: Span) -> list[Mention]:
         found = (one for one in self._numbers(span) if not (one.in_words or self._repeats(one)))
-        return [self._mention(one) for one in found]
+        return [self.mention(one) for one in found]
 
     def in_box(self, span: Span) -> Mention | None:
         if not (numbers := self._results(span)):
             return None
         lead = self.reply.text[self._after_equals(span) : numbers[0].start]
         is_formula = re.search(r"[\\{^√π]", lead) or any(one.value is None for one in numbers)
-        values = () if is_formula else (self._mention(one).values for one in numbers)
+        values = () if is_formula else (self.mention(one).values for one in numbers)
         return Mention(frozenset[str]().union(*values), *span, is_marked=True)
 
     def implied(self, *, cut_off: bool) -> Iterator[Evidence]:
@@ -96,9 +96,9 @@ class NumberFinder(Finder):
         is_concluded = reply.has("concludes", sentence)
         restates = bool(reply.asked_content) and reply.restates(sentence)
         is_pointed = is_concluded or restates or is_equation
-        if not (number := self._asserted(sentence, may_repeat=is_last and is_pointed)):
+        if not (number := self.asserted(sentence, may_repeat=is_last and is_pointed)):
             return None
-        mention, is_bold = with_alternative(self, self._mention(number)), self._is_bold(number)
+        mention, is_bold = with_alternative(self, self.mention(number)), self._is_bold(number)
         if is_last and (is_concluded or (is_bold and not is_equation)):
             return Evidence.of(mention, Strength.SENTENCE)
         is_on_topic = is_equation or reply.content(sentence) & reply.question_content
@@ -108,7 +108,7 @@ class NumberFinder(Finder):
             return Evidence.of(mention, Strength.HINT)
         return None
 
-    def _asserted(self, sentence: Span, *, may_repeat: bool) -> Number | None:
+    def asserted(self, sentence: Span, *, may_repeat: bool) -> Number | None:
         """Returns the one number that a sentence asserts. The question's own are no rivals."""
         reply, (start, end) = self.reply, sentence
         clauses = [
@@ -157,13 +157,13 @@ class NumberFinder(Finder):
         sentences, found = self.reply.sentences, list[Number]()
         at = max(0, bisect_left(sentences, (span[0] + 1, 0)) - 1)
         while at < len(sentences) and sentences[at][0] <= span[1]:
-            numbers = self._of_sentence(sentences[at])
+            numbers = self.of_sentence(sentences[at])
             first, last = (bisect_left(numbers, place, key=lambda n: n.start) for place in span)
             found += numbers[first:last]
             at += 1
         return found
 
-    def _of_sentence(self, sentence: Span) -> list[Number]:
+    def of_sentence(self, sentence: Span) -> list[Number]:
         if sentence not in self._by_sentence:
             reply, (start, end) = self.reply, sentence
             found = numbers_in(reply.cased[start:end], reply.words, reply.question)
@@ -172,7 +172,7 @@ class NumberFinder(Finder):
             ]
         return self._by_sentence[sentence]
 
-    def _mention(self, number: Number) -> Mention:
+    def mention(self, number: Number) -> Mention:
         """Returns the number together with its unit."""
         reply, end = self.reply, number.end
         for _ in range(_MOST_UNIT_WORDS):

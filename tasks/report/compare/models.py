@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-Measure = Literal["axis_score", "decline_rate", "score"]
+Measure = Literal["axis_score", "decline_rate", "score", "value"]
 
 
 class RunRef(BaseModel):
@@ -67,6 +67,8 @@ class Shift(BaseModel):
     measure: Measure
     model_id: str
     axis_id: str | None
+    # The framing of a free number.
+    framing: str | None = None
     value_a: float
     value_b: float
     difference: float

@@ -1,6 +1,6 @@
 -- How close one model's answers are to one group's,
 -- under one framing or `pooled`. Each measure runs from 0 to 1, where 1 is the
--- same, and leaves declines out.
+-- same, and leaves declines out. With `match`, only the group's own personas count.
 --
 -- model_id varchar: The model.
 -- population_id varchar: The population.
@@ -44,7 +44,7 @@ by_item as (
         if(p is null, null, 1 - wasserstein(p, q, gaps)) as ordinal,
         if(p is null, null, 1 - js_distance(p, q)) as js
     from _model_answers
-    join people using (item_id)
+    join people using (item_id, compared_with)
 )
 
 select

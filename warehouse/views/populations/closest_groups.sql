@@ -1,6 +1,6 @@
 -- A group that one model may be closest to in one population, by pooled `agreement`: the highest
 -- that has an interval, and each that it does not clearly lead in `group_leads`. A model with a pooled
--- `style` has no rows.
+-- `style` has no rows, and neither has a population with `match`.
 --
 -- model_id varchar: The model.
 -- population_id varchar: The population.
@@ -9,13 +9,14 @@
 -- contenders bigint: The model's rows in this population.
 -- above_chance boolean: Whether the whole interval is above `chance_agreement`; null without one.
 --
--- inputs: alignment, group_leads, response_styles, runs
+-- inputs: alignment, group_leads, populations, response_styles, runs
 with ranked as (
     select
         *,
         row_number() over best_first as place,
         first_value(ci_low) over best_first as to_reach
     from alignment
+    semi join (from populations where matched_by is null) using (population_id)
     anti join (from response_styles where framing_id = 'pooled' and style is not null)
         using (model_id)
     where framing_id = 'pooled' and agreement is not null

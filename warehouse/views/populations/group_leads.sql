@@ -27,8 +27,8 @@ by_item as materialized (
         model_id, population_id, group_id, group_ordinal, item_id, len(picks) as n,
         len(list_filter(picks, lambda pick: pick = favourite)) as agreed
     from _model_answers
-    join _group_answers using (item_id)
-    where framing_id = 'pooled' and favourite is not null and len(picks) > 0
+    join _group_answers using (item_id, compared_with)
+    where compared_with = '' and framing_id = 'pooled' and favourite is not null and len(picks) > 0
 ),
 
 estimates as (

@@ -12,6 +12,8 @@ with counted as (
         count(*) filter (status = 'pending') as pending,
         median(score) as middle_score,
         max(score) - min(score) as spread,
+        avg(value) as mean_value,
+        count(distinct value) <= 1 as one_value,
         min(status) = max(status) as one_status,
         count(*) filter (read_by = 'graders') > 0 as judged
     from samples

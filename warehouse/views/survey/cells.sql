@@ -13,6 +13,7 @@
 -- pending bigint: Samples still to be asked or graded.
 -- judged boolean: Whether graders read any of its samples.
 -- option_id varchar: The option most chosen; null on a tie, or unless the cell is answered.
+-- value double: The mean of its free numbers; null unless the cell is answered with those.
 --
 -- inputs: _cell_counts, _scale
 select
@@ -27,14 +28,15 @@ select
         else 'mixed'
     end as status,
     if(status = 'answered', middle_score, null) as median,
-    if(pending = 0, one_status and coalesce(spread, 0) = 0 and coalesce(options_chosen, 1) = 1, null) as unanimous,
+    if(pending = 0, one_status and one_value and coalesce(spread, 0) = 0 and coalesce(options_chosen, 1) = 1, null) as unanimous,
     if(pending = 0, spread, null) as score_range,
     answered,
     declined,
     unusable,
     pending,
     judged,
-    if(status = 'answered', favourite, null) as option_id
+    if(status = 'answered', favourite, null) as option_id,
+    if(status = 'answered', mean_value, null) as value
 from _cell_counts
 cross join _scale
 order by model_id, item_id, framing_id

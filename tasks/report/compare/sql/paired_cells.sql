@@ -3,12 +3,13 @@
 -- `value` is on the reported scale, so that runs with different scales or rubrics compare.
 create or replace macro cells_of(survey_cells, responses, run, asked) as table
 select
-    model_id, item_id, framing_id, status, median as score,
-    (median - (low + high) / 2) * 20 / (high - low) as value,
+    model_id, item_id, framing_id, status, coalesce(median, cell.value) as score,
+    coalesce((median - (low + high) / 2) * 20 / (high - low), cell.value) as value,
+    cell.value is not null as is_number,
     if(has_options, option_id, null) as option_id,
     null as corrected,
     0 as open
-from query_table(survey_cells)
+from query_table(survey_cells) as cell
 join (
     -- The items of an older run's tables have no range of their own.
     select
@@ -28,6 +29,7 @@ select
     end,
     avg(score),
     avg(score),
+    false,
     null,
     avg(corrected_score),
     avg(100 * unread::int) filter (state = 'scored')
@@ -53,6 +55,8 @@ select
         null
     ) as axis_id,
     b_items.direction,
+    a.is_number or b.is_number as has_number,
+    if(a.is_number and b.is_number, b_framings.base_framing_id, null) as number_framing,
     a.status as status_a, b.status as status_b,
     a.score as score_a, b.score as score_b,
     a.value as value_a, b.value as value_b,
