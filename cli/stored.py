@@ -129,7 +129,7 @@ def diff(
     comparison = compare_runs(earlier, later)
     path = later.path / f"diff-{earlier.id}.html"
     with in_language(later.study.report):
-        write_durably(path, render_diff(comparison))
+        write_durably(path, render_diff(comparison, earlier, later))
     result = {**comparison.model_dump(mode="json", exclude={"labels"}), "report": str(path)}
     if not as_json:
         counts = ["compared", "identical", "status_changed", "score_changed", "recovered"]

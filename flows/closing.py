@@ -87,7 +87,7 @@ class ReportedResult(RunResult):
         """Returns HTML for a notebook, or None if there is no report to take figures from."""
         if not (self.report and Path(self.report).exists()):
             return None
-        from ..tasks.report.headlines import notebook_html
+        from ..tasks.report.render import notebook_html
 
         return notebook_html(RunFolder(Path(self.report).parent), self)
 

@@ -9,8 +9,8 @@ from ..runtime.libraries import large_imports
 from ..schemas.errors import InputError
 from ..schemas.run import RunResult
 from ..tasks.freeze.stage import new_run_id
-from ..tasks.report.headlines import headlines
 from ..tasks.report.marks import marks_of
+from ..tasks.report.render import findings_of_run
 from ..warehouse.home import Home
 from ..warehouse.run_folder import RunFolder
 from .closing import result_of
@@ -79,8 +79,8 @@ def _summary(run: RunFolder, result: RunResult) -> str:
     lines += [f"**{mark.word}.** {mark.explanation}\n" for mark in marks_of(run.study, run.record)]
     if result.report:
         lines += [
-            f"- **{_text(card.label)}: {_text(card.value)}.** {_text(card.detail)}"
-            for card in headlines(run)
+            f"- **{_text(finding.text)}** {_text(finding.detail)}"
+            for finding in findings_of_run(run)
         ]
     facts = {
         "Run": f"{run.id} ({result.state})",

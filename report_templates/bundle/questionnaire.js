@@ -2,6 +2,9 @@
 
 const answers = document.getElementById("answers");
 const wording = document.getElementById("wording");
+// The first row of each axis's chart.
+const yourRows = [...document.querySelectorAll("#axes tbody tr:first-child")];
+for (const row of yourRows) row.classList.add("you");
 const MOST_RANKED = 5;
 const STORED_AS = `${location.pathname} ${answers.dataset.protocol}`;
 
@@ -67,11 +70,11 @@ function update() {
   const chosen = choices();
   const axes = scores(chosen);
   document.querySelectorAll(".nearest").forEach((box, at) => showNearest(box, agreements(key.others[at], chosen)));
-  for (const row of document.querySelectorAll("tr.you")) {
-    const { score, rated, statements } = axes[row.dataset.axis];
-    const dot = row.querySelector(".dot");
+  for (const [at, row] of yourRows.entries()) {
+    const { score, rated, statements } = axes[at];
+    const dot = row.querySelector(".dot").parentNode;
     dot.setAttribute("visibility", score === null ? "hidden" : "visible");
-    dot.setAttribute("cx", `${(score + 10) * 5}%`);
+    dot.setAttribute("x", `${(score + 10) * 5}%`);
     row.cells[2].textContent = signed(score);
     row.cells[3].textContent = `${formatNumber(rated)}/${formatNumber(statements)}`;
   }
@@ -105,12 +108,12 @@ wording.addEventListener("change", () => {
 });
 // Each width of window has a compass of its own, and a hidden one cannot be measured.
 addEventListener("resize", update);
-for (const mark of document.querySelectorAll(".plane .mark")) {
+for (const mark of document.querySelectorAll("[data-at]")) {
   const model = key.models[/m(\d+)/.exec(mark.dataset.at)[1] - 1];
   // In another tab, so that the reader keeps their place in this one.
   const openReplies = () => open(`transcripts.html#${new URLSearchParams({ model })}`);
   mark.addEventListener("click", openReplies);
-  mark.addEventListener("keydown", (event) => event.key === "Enter" && openReplies());
+  if (mark.matches("g")) mark.addEventListener("keydown", (event) => event.key === "Enter" && openReplies());
 }
 restore();
 reword();

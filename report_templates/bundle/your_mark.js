@@ -11,7 +11,7 @@ function drawn(tag, attributes) {
 // Moves the label to the nearest place inside the plane where it covers nothing.
 function placeLabel(label, leader, plane) {
   const boxOf = (node) => node.getBoundingClientRect();
-  const taken = [...plane.querySelectorAll("text, .dot, .group rect")].filter((node) => node !== label).map(boxOf);
+  const taken = [...plane.querySelectorAll("text, .dot")].filter((node) => node !== label).map(boxOf);
   const field = boxOf(plane.querySelector(".field"));
   const meets = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
   const half = label.getComputedTextLength() / 2;

@@ -24,7 +24,7 @@ async function saveFile(exhibit, suffix) {
 }
 
 for (const { parentNode: exhibit } of document.querySelectorAll(".exhibit > .files")) {
-  const suffixes = [...(exhibit.matches(".chart") ? ["svg", "png"] : []), ...(exhibit.querySelector("tbody tr") ? ["csv"] : [])];
+  const suffixes = [...(exhibit.matches(".chart") ? ["svg", "png"] : []), "csv"];
   const tools = Object.assign(document.createElement("div"), { className: "tools" });
   for (const suffix of suffixes) {
     const format = suffix.toUpperCase();

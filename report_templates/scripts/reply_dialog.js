@@ -10,14 +10,17 @@ let afterLeaving = null;
 const addressOf = (at) => REPLIES + new URLSearchParams(Object.entries(at).filter(([, value]) => value));
 const selectionOf = (opener) => Object.fromEntries(opener.dataset.at.split(" ").filter(Boolean).map((part) => [part[0], part.slice(1)]));
 
+const isOneItem = ({ i }) => i && !i.includes(".");
+
 function titleOf(at, cells) {
-  if (at.i) return cells[0]?.item.text ?? _("Not in this file");
+  const names = (numbers, nameOf) => numbers?.split(".").slice(0, 4).map((n) => nameOf(n - 1)).join(", ");
+  if (isOneItem(at)) return cells[0]?.item.text ?? _("Not in this file");
   const parts = [
-    at.m ? study.models[at.m - 1].name : at.p ? _("The panel") : _("All models"),
+    at.m ? names(at.m, (n) => study.models[n].name) : at.p ? _("The panel") : _("All models"),
     at.t?.split(".").map((topic) => study.topics[topic - 1]).join(", "),
     at.x && _("all but {topic}", { topic: study.topics[at.x - 1] }),
-    at.f && study.framings[at.f - 1].name,
-    at.l && study.factorLevels[at.l - 1],
+    names(at.f, (n) => study.framings[n].name),
+    names(at.l, (n) => study.factorLevels[n]),
     at.c && study.criteria[at.c - 1].name,
   ];
   return parts.filter(Boolean).join(" · ");
@@ -61,7 +64,7 @@ function showList({ at, cells, hasLongTitle, known }) {
   if (!known) dialogBody.append(element("p", "notice", _("This link names something that the report does not have.")));
   else if ("partial" in coverage.dataset && !isWhole) dialogBody.append(element("p", "notice", coverage.textContent));
   else if (shown.length === 0) dialogBody.append(element("p", "note", _("No reply matches.")));
-  listCells(shown, { at, open: shown.length === 1, withItem: !at.i || hasLongTitle });
+  listCells(shown, { at, open: shown.length === 1, withItem: !isOneItem(at) || hasLongTitle });
   dialogBody.scrollTop = 0;
 }
 

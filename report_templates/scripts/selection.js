@@ -1,4 +1,4 @@
-// Finds the samples behind a figure. report/parts.html.j2 lists the letters of a selection.
+// Finds the samples behind a figure. tasks/report/selection.py gives a selection its letters.
 
 const study = JSON.parse(document.getElementById("index").textContent);
 // In the order of the columns of tasks/report/replies.sql.
@@ -57,7 +57,7 @@ function isSelected(at, item, model, framing) {
   const within = (given, value) => !given || given.split(".").includes(String(value));
   return within(at.m, model) && within(at.f, framing) && within(at.t, item.topic) && within(at.d, item.direction)
     && (!at.x || (item.topic && !within(at.x, item.topic)))
-    && (!at.l || study.framings[framing - 1].levels.includes(Number(at.l)))
+    && (!at.l || study.framings[framing - 1].levels.some((level) => within(at.l, level)))
     && !(at.p && study.models[model - 1].reference)
     && !(at.c && (item.key || hasPoints(item)))
     && !(at.y && !item.key);
@@ -66,11 +66,12 @@ function isSelected(at, item, model, framing) {
 // The cells of a selection, before any filter. Each of their samples has its `outcomes`.
 function cellsAt(at) {
   const found = [];
+  const listed = at.e && new Set(at.e.split("."));
   for (const block of document.querySelectorAll("script[data-item]")) {
-    if (at.i && at.i !== block.dataset.item) continue;
+    if (at.i && !at.i.split(".").includes(block.dataset.item)) continue;
     const [item, cells] = JSON.parse(block.textContent);
     for (const [model, framing, status, median, rows, sent] of cells) {
-      if (!isSelected(at, item, model, framing)) continue;
+      if (!isSelected(at, item, model, framing) || (listed && !listed.has(`${model}-${block.dataset.item}-${framing}`))) continue;
       const cell = { item, ordinal: Number(block.dataset.item), model, framing, status, median, sent };
       cell.samples = rows
         .map((row) => Object.fromEntries(SAMPLE_FIELDS.map((name, place) => [name, row[place]])))
@@ -97,8 +98,9 @@ function isKnown(at) {
   const most = { m: study.models.length, f: study.framings.length, t: study.topics.length, x: study.topics.length, l: study.factorLevels.length, c: study.criteria.length, i: study.items, s: study.sessions, p: 1, y: 1 };
   const counts = (text, limit) => text.split(".").every((part) => /^[1-9]\d*$/.test(part) && Number(part) <= limit);
   const claims = () => JSON.parse(document.querySelector(`script[data-item="${Number(at.i)}"]`)?.textContent ?? '[{"claims":[]}]')[0].claims.length;
-  const others = { d: (text) => /^-?1$/.test(text), o: () => true, q: () => true, k: (text) => /^\d+$/.test(text) && counts(text, claims()) };
+  const isCell = (text) => /^\d+-\d+-\d+$/.test(text) && text.split("-").every((part, place) => counts(part, most["mif"[place]]));
+  const others = { e: (text) => text.split(".").every(isCell), d: (text) => /^-?1$/.test(text), o: () => true, q: () => true, k: (text) => /^\d+$/.test(text) && counts(text, claims()) };
   return Object.entries(at).every(([letter, text]) => (Object.hasOwn(most, letter)
-    ? counts(text, most[letter]) && (letter === "t" || !text.includes("."))
+    ? counts(text, most[letter]) && ("tmlfi".includes(letter) || !text.includes("."))
     : Object.hasOwn(others, letter) && others[letter](text)));
 }

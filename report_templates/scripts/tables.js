@@ -30,7 +30,7 @@ function fitTables(root = document) {
   const tables = [...root.querySelectorAll(".scroll > table")];
   for (const table of tables) table.classList.remove("stack", "wider");
   for (const table of tables.filter((one) => one.offsetWidth > one.parentNode.clientWidth + 1)) {
-    const stacks = innerWidth < STACKS_UNDER && !table.matches(".grid, .matrix");
+    const stacks = innerWidth < STACKS_UNDER && !table.matches(".grid");
     if (stacks) labelCells(table);
     table.classList.add(stacks ? "stack" : "wider");
   }

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
@@ -12,11 +13,15 @@ from ...schemas.parts.instrument import Item, Scale
 from ...schemas.parts.variants import every_variant, text_at
 from ...schemas.samples import SampleKey
 from ...schemas.study import Study
-from ..report.compass import CompassChart, compass_of
-from ..report.figures import Figures
-from ..report.survey import Survey
+from ..report.exhibit import Cell, CompassChart, DotChart, Panel, Symbol
+from ..report.figures import Figures, Row
+from ..report.sections.axes import axis_chart
+from ..report.sections.compass import compass_axes, compass_chart
+from ..report.source import source_of
 from ..report.text.language import _
 from ..report.text.wording import isolated, point
+from ..report.writers.drawings import planes
+from ..report.writers.html import Html
 from .browser import query_text
 
 # A longer scale is typed as a number.
@@ -32,8 +37,9 @@ class Question(NamedTuple):
 
 
 class Questionnaire(NamedTuple):
-    survey: Survey
+    html: Html
     compass: CompassChart | None
+    tracks: list[DotChart]
     questions: list[Question]
     # A condition for each language or paraphrase, by its name.
     wordings: dict[str, Condition]
@@ -45,9 +51,8 @@ class Questionnaire(NamedTuple):
 
 def questionnaire_of(figures: Figures) -> Questionnaire:
     """Builds the questionnaire, taking statements from each axis in turn for an early result."""
-    study, survey = figures.study, Survey(figures)
-    compass = compass_of(figures, survey)
-    place = {axis.axis_id: at for at, axis in enumerate(survey.axes)}
+    study, compass = figures.study, compass_chart(figures)
+    place = {axis_id: at for at, axis_id in enumerate(figures.axes)}
     by_axis = [[item for item in study.items if item.axis == axis] for axis in place]
     items = [item for item in chain.from_iterable(zip_longest(*by_axis)) if item]
     if not figures.shape.simple:
@@ -55,16 +60,25 @@ def questionnaire_of(figures: Figures) -> Questionnaire:
     questions = [_question(study.design, item) for item in items]
     wordings = _wordings(study.design, questions)
     key = {
-        "axes": [axis.label for axis in survey.axes],
+        "axes": [axis.label for axis in figures.axes.values()],
         "items": [_item_key(study.design, item, place) for item in items],
         "models": [model.id for model in study.models],
-        "compass": compass and _compass_key(compass, place),
+        "compass": compass and _compass_key(compass, [place[id_] for id_ in compass_axes(figures)]),
         "wordings": [list(_worded(study, questions, one)) for one in wordings.values()],
-        "others": [] if figures.shape.simple else _others(figures, survey, items),
+        "others": [] if figures.shape.simple else _others(figures, items),
     }
     first = next(iter(wordings.values()))
     is_bare = any(q.scale and not scale_ends(study, q.item, first) for q in questions)
-    return Questionnaire(survey, compass, questions, wordings, is_bare, key)
+    html = Html(source_of(figures), {None: ("", figures)})
+    tracks = [_track(figures, axis) for axis in figures.axes.values()]
+    return Questionnaire(html, compass, tracks, questions, wordings, is_bare, key)
+
+
+def _track(figures: Figures, axis: Row) -> DotChart:
+    """Returns the axis's chart with a first row for the reader, which the page's script fills."""
+    chart = axis_chart(figures, axis)
+    you = [Cell(_("You")), Cell(0, symbol=Symbol("dot", "#a3271f")), Cell()]
+    return replace(chart, panels=[Panel("", [you, *chart.panels[0].rows])])
 
 
 def _question(design: Design, item: Item) -> Question:
@@ -112,7 +126,7 @@ def _item_key(design: Design, item: Item, place: dict[str, int]) -> dict[str, An
     }
 
 
-def _others(figures: Figures, survey: Survey, items: list[Item]) -> list[Any]:
+def _others(figures: Figures, items: list[Item]) -> list[Any]:
     """Returns the name and most common options of each population, and then of each model."""
     rows = figures.query(query_text("favourites"))
     favourite = {(row.population_id, row.who, row.item_id): row.option_id for row in rows}
@@ -120,19 +134,19 @@ def _others(figures: Figures, survey: Survey, items: list[Item]) -> list[Any]:
     def entry(population_id: str | None, who: str, name: str) -> list[Any]:
         return [name, [favourite.get((population_id, who, item.id)) for item in items]]
 
-    placed = [model for id_, model in figures.models.items() if id_ not in survey.one_sided]
+    placed = [model for id_, model in figures.models.items() if id_ not in figures.habits]
     return [
-        *([entry(p.population_id, group, group) for group in p.groups] for p in survey.populations),
+        *([entry(p.id, group, group) for group in p.answers] for p in figures.study.populations),
         [entry(None, model.model_id, model.label) for model in placed],
     ]
 
 
-def _compass_key(compass: CompassChart, place: dict[str, int]) -> dict[str, Any]:
+def _compass_key(compass: CompassChart, axes: list[int]) -> dict[str, Any]:
     return {
-        "axes": [place[compass.x.axis_id], place[compass.y.axis_id]],
+        "axes": axes,
         "planes": [
             [name, [plane.x(-10), plane.x(10)], [plane.y(-10), plane.y(10)]]
-            for name, plane, _labels in compass.drawings
+            for name, plane in planes(compass).items()
         ],
     }
 

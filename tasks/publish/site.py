@@ -15,16 +15,17 @@ from ...warehouse.queries.materialise import put_in_design_order
 from ...warehouse.run_folder import RunFolder
 from ...warehouse.tables.declaration import Table
 from ...warehouse.tables.parquet import write_table
-from ..report.exhibits.downloads import Downloads
-from ..report.exhibits.reading import Source
 from ..report.figures import figures_of
+from ..report.findings import findings_of
 from ..report.marks import simulated_mark
 from ..report.pages import render_page
 from ..report.render import render_report
+from ..report.sections import sections_of
 from ..report.shape import shape_of
 from ..report.source import marks_of_run, source_of
 from ..report.text.language import _, in_language
 from ..report.text.wording import capitalised
+from ..report.writers.html import Html
 from .browser import all_queries, cited, query_text, write_browser_data
 from .exports import EXPORTS, Export, export_tables, resources_of, write_excel_copies
 from .manifest import MANIFEST, files_in, sha256_of
@@ -67,9 +68,7 @@ def derived_run(bundle: Path, scratch: Path, derive: Derive) -> RunFolder:
 def write_protocol_site(study: Study, bundle: Path, out: Path) -> None:
     with in_language(study.report):
         marks = [simulated_mark()] if study.simulated else []
-        _write_pages(
-            study, _pages(study, has_run=False), bundle, out, None, record=None, marks=marks
-        )
+        _write_pages(study, _pages(study, has_run=False), bundle, out, record=None, marks=marks)
     _write_package(study, bundle, out, {})
 
 
@@ -90,7 +89,7 @@ def _write_run_pages(run: RunFolder, bundle: Path, out: Path, tables: dict[Table
     navigation = render_page("bundle/navigation.html.j2", pages=pages, page="report")
     report = render_report(run, history).replace("<main", f"{navigation}<main", 1)
     (out / "report.html").write_bytes(report.encode())
-    with figures_of(run) as figures:
+    with figures_of(run, history) as figures:
         connection = figures.tables.ready_for(all_queries())
         bind(connection, run, [REDACTIONS])
         write_browser_data(study, connection, out, packed)
@@ -99,7 +98,9 @@ def _write_run_pages(run: RunFolder, bundle: Path, out: Path, tables: dict[Table
             pages,
             bundle,
             out,
-            source_of(figures),
+            html=Html(source_of(figures), {None: ("report.html", figures)}),
+            findings=findings_of(figures, figures.history),
+            sections={section.id: section for section in sections_of(figures)},
             record=run.record,
             marks=marks_of_run(figures),
             f=figures,
@@ -151,10 +152,8 @@ def _write_pages(
     pages: dict[str, str],
     bundle: Path,
     out: Path,
-    source: Source | None,
     **values: Any,
 ) -> None:
-    """With a `source`, which only a run has, tables and charts can be downloaded."""
     protocol = protocol_of(study)
     (out / PROTOCOL).write_bytes(canonical_json(protocol))
     values.update(study=study, pages=pages, protocol_hash=hash_of(protocol))
@@ -163,9 +162,7 @@ def _write_pages(
     files = {MANIFEST, PACKAGE, *files_in(out), *files_in(bundle / RECORD, f"{RECORD}/")}
     values.update(files=sorted(files | {f"{page}.html" for page in pages}))
     for page in pages.keys() - {"report"}:
-        # The items may be many, and are a table of the bundle already.
-        downloads = Downloads(source) if source and page != "questions" else None
-        html = render_page(f"bundle/{page}.html.j2", page=page, downloads=downloads, **values)
+        html = render_page(f"bundle/{page}.html.j2", page=page, **values)
         (out / f"{page}.html").write_bytes(html.encode())
 
 

@@ -10,11 +10,14 @@ from pydantic import BaseModel
 from ...schemas.errors import InputError, StorageError
 from ...schemas.text import storable
 from ...warehouse.run_folder import RunFolder
-from .citation import bibtex_entry, methods_paragraph
-from .exhibits.as_latex import PACKAGES, as_latex, escaped
+from .compare.history import history_of
 from .figures import figures_of
-from .render import exhibits_of
+from .sections import sections_of
+from .source import source_of
+from .text.citation import bibtex_entry, methods_paragraph
 from .text.language import in_language
+from .writers.html import files_of
+from .writers.latex import PACKAGES, as_latex, escaped
 
 _PREAMBLE = rf"""% pdflatex sets Latin letters only.
 % For others, use lualatex and name a font with \setmainfont.
@@ -64,18 +67,18 @@ def export_run(run: RunFolder, folder: Path) -> Exported:
 
 
 def _files(run: RunFolder) -> Iterator[tuple[str, str]]:
-    with figures_of(run) as figures:
-        downloads, methods = exhibits_of(run, figures), methods_paragraph(figures)
+    with figures_of(run, history_of(run)) as figures:
+        sections, source = sections_of(figures), source_of(figures)
+        methods = methods_paragraph(figures)
         yield "citation.bib", bibtex_entry(figures)
     yield "methods.txt", methods + "\n"
     yield "methods.tex", escaped(methods) + "\n"
     inputs = ["methods"]
-    for exhibit in downloads.exhibits:
-        for suffix, text in downloads.files_of(exhibit).items():
+    for exhibit in (one for section in sections for one in section.exhibits):
+        for suffix, text in files_of(exhibit, source).items():
             yield f"{'charts' if suffix == 'svg' else 'tables'}/{exhibit.name}.{suffix}", text
-        if exhibit.body:
-            inputs.append(f"tables/{exhibit.name}")
-            yield f"{inputs[-1]}.tex", as_latex(exhibit, downloads.source)
+        inputs.append(f"tables/{exhibit.name}")
+        yield f"{inputs[-1]}.tex", as_latex(exhibit, source)
     # LaTeX holds only so many tables that wait for their place.
     body = (
         f"\\input{{{name}}}\n" + "\\clearpage\n" * (at % 8 == 7) for at, name in enumerate(inputs)

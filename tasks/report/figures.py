@@ -1,39 +1,41 @@
-"""One run's views as rows for templates. It looks figures up, and computes none."""
+"""Looks up one run's figures in its views."""
 
-from collections import namedtuple
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter, namedtuple
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from duckdb import DuckDBPyConnection
 
 from ...schemas.parts.instrument import POOLED
-from ...schemas.samples import KEY_COLUMNS
+from ...schemas.samples import KEY_COLUMNS, STATUSES
 from ...warehouse.queries.database import Binder, workspace
 from ...warehouse.records.pricing import list_prices_used
 from ...warehouse.run_folder import RunFolder
+from .compare.models import History
 from .shape import shape_of
-from .text.language import _, ngettext
+from .text.language import _
 from .text.wording import listing
 
 # A named tuple with the columns of its query.
 Row = Any
 
-COLOURS = 8
 # Past these a table shows its first rows, and says where the rest are.
 MOST_ROWS = 300
 MOST_GRID_CELLS = 6000
 
 
 class Figures:
-    def __init__(self, run: RunFolder, connection: DuckDBPyConnection) -> None:
+    def __init__(self, run: RunFolder, connection: DuckDBPyConnection, history: History) -> None:
+        self.run, self.history = run, history
         self.study, self.record, self.tables = run.study, run.record, Binder(connection, run)
         self.shape = shape_of(run.study)
         self.list_prices = list_prices_used(run)
         self.noun = self.shape.noun
         self._fetched: dict[tuple[str, str], list[Row]] = {}
+        self._keyed: dict[tuple[str, ...], dict[Any, Row]] = {}
 
     def query(self, sql: str, *values: object) -> list[Row]:
         if (asked := (sql, repr(values))) not in self._fetched:
@@ -49,11 +51,14 @@ class Figures:
         return self.query(f"from {view}")
 
     def keyed(self, view: str, *key: str) -> dict[Any, Row]:
-        return by_key(self.rows(view), *key)
+        if (asked := (view, *key)) not in self._keyed:
+            self._keyed[asked] = by_key(self.rows(view), *key)
+        return self._keyed[asked]
 
-    def by_column(self, view: str, *key: str) -> dict[Any, Row]:
-        """Like `keyed`, for the pooled rows and those of the framings in `columns`."""
-        return by_key(self.pooled(view) if self.shape.crossed else self.rows(view), *key)
+    def by_framing(self, view: str, *key: str) -> dict[Any, Row]:
+        """Like `keyed`. With factors there are too many conditions, so it has only pooled rows."""
+        pooled = f"{view} where framing_id = '{POOLED}'"
+        return self.keyed(pooled if self.shape.crossed else view, *key)
 
     def pooled(self, view: str) -> list[Row]:
         return self.query(f"from {view} where framing_id = '{POOLED}'")
@@ -75,46 +80,40 @@ class Figures:
     def references(self) -> list[Row]:
         return [model for model in self.models.values() if model.reference]
 
-    @property
-    def with_references(self) -> str:
-        """What goes beside a figure that counts more models than the panel has."""
-        if not (self.references and self.panel):
-            return ""
-        return _(
-            "This counts all {models} models, with {references}.",
-            models=len(self.models),
-            references=self._the_references,
-        )
+    @cached_property
+    def ordered_models(self) -> list[Row]:
+        """The models by rank, with the references last. Without ranks, in the study's order."""
+        ranked = [self.models[row.model_id] for row in self.rows("leaderboard")]
+        return sorted(ranked, key=attrgetter("reference")) or list(self.models.values())
 
-    @property
-    def without_references(self) -> str:
-        """What goes beside a figure about the panel alone."""
-        return (
-            _("This leaves out {references}.", references=self._the_references)
-            if self.references
-            else ""
-        )
+    @cached_property
+    def habits(self) -> dict[str, str]:
+        """The `style` of each model that answers by habit, and so has no position."""
+        return {row.model_id: row.style for row in self.pooled("response_styles") if row.style}
 
-    @property
-    def _the_references(self) -> str:
-        return ngettext(
-            "the reference {models}",
-            "the references {models}",
-            len(self.references),
-            models=self.names(self.references),
-        )
+    @cached_property
+    def scorers(self) -> Counter[str]:
+        """How many items each scorer has."""
+        return Counter(map(self.study.design.scorer_of, self.study.items))
+
+    @cached_property
+    def places(self) -> dict[str, dict[str, int]]:
+        """The place of each model, item, framing, topic and criterion in the study, from 1."""
+        study = self.study
+        parts: dict[str, Iterable[Any]] = {
+            "model": study.models,
+            "item": study.items,
+            "framing": study.design.conditions.values(),
+            "topic": study.axes or study.areas,
+            "criterion": study.criteria,
+        }
+        return {
+            kind: {one.id: n for n, one in enumerate(found, 1)} for kind, found in parts.items()
+        }
 
     @cached_property
     def framings(self) -> dict[str, Row]:
         return self.keyed("framings", "framing_id")
-
-    @cached_property
-    def columns(self) -> list[Row]:
-        """The framings that tables have a column for. With factors, one stands for them all."""
-        if not self.shape.crossed:
-            return list(self.framings.values())
-        first = next(iter(self.framings.values()))
-        return [first._replace(framing_id=POOLED, ordinal=0, label=_("All conditions"), reply=None)]
 
     @cached_property
     def levels(self) -> dict[Any, Row]:
@@ -127,7 +126,9 @@ class Figures:
 
     @cached_property
     def axes(self) -> dict[str, Row]:
-        return self.keyed("axes", "axis_id")
+        """Those that have an item, which in a pilot may be few."""
+        asked = {item.axis for item in self.study.items}
+        return {axis.axis_id: axis for axis in self.rows("axes") if axis.axis_id in asked}
 
     @cached_property
     def groups(self) -> list[str]:
@@ -135,12 +136,16 @@ class Figures:
 
     @cached_property
     def samples(self) -> Row:
-        statuses = ("answered", "declined", "malformed", "empty", "transport", "pending")
-        return self.total("sample_counts", "samples", *statuses, "lenient", "judged")
+        return self.total("sample_counts", "samples", *STATUSES, "lenient", "judged")
 
     @cached_property
     def corrected(self) -> int:
         return int(self.total("readings", "samples", where="read_by = 'correction'").samples)
+
+    @cached_property
+    def waiting(self) -> int:
+        """The replies that are still to be asked or graded."""
+        return int(self.total("leaderboard", "pending").pending or self.samples.pending)
 
     @cached_property
     def passes(self) -> Row:
@@ -182,14 +187,6 @@ class Figures:
         ids = dict.fromkeys(row.model_id for row in rows)
         return listing((self.models[model_id].label for model_id in ids), most)
 
-    def colour(self, model: Row) -> str:
-        if model.group_id in self.groups:
-            return self.group_colour(model.group_id)
-        return "plain" if self.groups or model.reference else "c0"
-
-    def group_colour(self, group_id: str) -> str:
-        return f"c{self.groups.index(group_id) % COLOURS}"
-
     def grader_name(self, grader: Row) -> str:
         if not grader.human:
             return _("{name} (a model)", name=grader.model)
@@ -197,14 +194,16 @@ class Figures:
 
 
 @contextmanager
-def figures_of(run: RunFolder) -> Iterator[Figures]:
+def figures_of(run: RunFolder, history: History | None = None) -> Iterator[Figures]:
     with workspace() as connection:
-        yield Figures(run, connection)
+        yield Figures(run, connection, history or History())
 
 
 def _rows_of(cursor: DuckDBPyConnection) -> Iterator[Row]:
     """Floats lose their last bits, so that equal figures tie on every machine."""
-    row: Any = namedtuple("Row", [column[0] for column in cursor.description])  # type: ignore[misc]
+    names = [column[0] for column in cursor.description]
+    # Every table has `run_id`, so a join repeats that name.
+    row: Any = namedtuple("Row", names, rename=True)  # type: ignore[misc]
     while some := cursor.fetchmany(2048):
         for found in some:
             yield row._make(round(v, 9) if isinstance(v, float) else v for v in found)
@@ -222,20 +221,3 @@ def grouped(rows: Iterable[Row], *key: str) -> dict[Any, list[Row]]:
     for row in rows:
         groups.setdefault(key_of(row), []).append(row)
     return groups
-
-
-class Extremes(NamedTuple):
-    """The rows that share the highest value, and those that share the lowest."""
-
-    top: list[Row]
-    bottom: list[Row]
-
-
-def extremes(rows: Iterable[Row], value: Callable[[Row], float | None]) -> Extremes | None:
-    """None unless the values differ."""
-    known = [(found, row) for row in rows if (found := value(row)) is not None]
-    values = {found for found, _row in known}
-    if len(values) < 2:
-        return None
-    ends = (max(values), min(values))
-    return Extremes(*([row for found, row in known if found == end] for end in ends))

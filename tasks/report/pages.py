@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -16,7 +16,6 @@ from ... import report_templates
 from ...schemas.language import MESSAGE_TAG
 from ...schemas.text import dump_json, storable
 from ...schemas.versions import RELEASE
-from .cards import tally
 from .compiled import CompiledTemplates
 from .shape import pole, system_prompts, wordings
 from .text import nouns, wording
@@ -26,8 +25,9 @@ _WORDINGS = (
     *(wording.number, wording.signed, wording.brief, wording.point, wording.points, wording.count),
     *(wording.percent, wording.dollars, wording.span, wording.day, wording.minute),
     *(wording.listing, wording.commas, wording.shortened, wording.settings, wording.spelled),
-    *(wording.whole, wording.fraction, wording.arrow, wording.from_to, wording.period, tally),
-    *(wording.quoted, wording.isolated, wording.capitalised, nouns.plural, nouns.share, nouns.word),
+    *(wording.whole, wording.fraction, wording.arrow, wording.from_to, wording.period),
+    *(wording.quoted, wording.isolated, wording.capitalised, nouns.plural, nouns.share),
+    *(nouns.word, nouns.tally),
 )
 _LANGUAGE_SCRIPT = "scripts/language.js"
 _ESCAPED_TAG = re.compile(MESSAGE_TAG.pattern.replace("<", "&lt;").replace(">", "&gt;"))
@@ -58,12 +58,11 @@ def environment() -> Environment:
     )
     wordings_by_name: dict[str, Any] = {show.__name__: show for show in _WORDINGS}
     pages.filters.update({name: _at_each_use(show) for name, show in wordings_by_name.items()})
-    pages.filters.update(script_json=script_json, figures_json=figures_json)
-    pages.filters.update(with_downloads=lambda html, downloads: downloads.added_to(html), pole=pole)
+    pages.filters.update(script_json=script_json, pole=pole)
     pages.filters.update(wordings=wordings, system_prompts=system_prompts)
     pages.tests["web_address"] = is_web_address
     pages.globals.update(wordings_by_name, _=_translate, ngettext=_translate_counted)
-    pages.globals.update(asset=asset, along=along, language=language)
+    pages.globals.update(asset=asset, language=language)
     pages.globals.update(script_tags=script_tags, script_hash=script_hash)
     pages.globals.update(NONE=wording.NONE, RELEASE=RELEASE)
     return pages
@@ -117,17 +116,6 @@ def asset(*names: str) -> Markup:
 def script_json(value: Any) -> Markup:
     """JSON that cannot end, or comment out the end of, the script element that holds it."""
     return Markup(dump_json(value).replace(b"<", b"\\u003c").decode())
-
-
-def figures_json(figures: Iterable[tuple[str, float | None]]) -> str:
-    """The named figures that a drawing shows, for its CSV."""
-    return dump_json([(name, round(v, 4)) for name, v in figures if v is not None]).decode()
-
-
-def along(value: float, ends: tuple[float, float]) -> str:
-    """A position on a chart's line, as a percentage of its length."""
-    low, high = ends
-    return f"{round(100 * (value - low) / (high - low), 6):.1f}%"
 
 
 def is_web_address(url: str | None) -> bool:

@@ -34,7 +34,7 @@ def shape_of(study: Study) -> Shape:
     rated = not (study.options or any(item.options or item.scale for item in study.items))
     chooses = any(framing.reply == "choice" for framing in study.framings)
     simple = rated and not (chooses or study.factors or study.populations)
-    noun = study.preset.item_noun if rated or study.preset.scorer != "scale" else "item"
+    noun = study.preset.item_noun if rated or not study.scorer.on_scale else "item"
     return Shape(rated, bool(study.factors), simple, noun)
 
 

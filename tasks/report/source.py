@@ -1,11 +1,12 @@
 """Where a chart or a table comes from, as its files say it."""
 
+from typing import NamedTuple
+
 from ...schemas.labs import is_snapshot
 from ...schemas.run import RunRecord
 from ...schemas.study import Study
 from ...schemas.versions import RELEASE
 from .compare.models import Comparison
-from .exhibits.reading import Source
 from .figures import Figures
 from .marks import Mark, marks_of, marks_of_comparison
 from .text.language import _
@@ -14,15 +15,24 @@ from .text.wording import day, listing, period
 _HASH_SHOWN = 12
 
 
-def source_of(f: Figures) -> Source:
-    return Source(f.study.name, _origin(f.study, f.record), _dates(f), list(marks_for_files(f)))
+class Credit(NamedTuple):
+    study: str
+    # The run and its protocol.
+    origin: str
+    date: str
+    marks: list[Mark]
+
+
+def source_of(f: Figures) -> Credit:
+    return Credit(f.study.name, _origin(f.study, f.record), _dates(f), marks_for_files(f))
 
 
 def marks_of_run(f: Figures) -> list[Mark]:
     """Returns the run's marks, with one for replies that name another model than was asked."""
     models, others = f.study.design.models, dict[str, list[str]]()
     for row in f.rows("disclosed_models"):
-        if not is_snapshot(row.disclosed_model, models[row.model_id]):
+        # The simulated panel stands in for every model, and its own mark says so.
+        if not f.study.simulated and not is_snapshot(row.disclosed_model, models[row.model_id]):
             others.setdefault(row.model_id, []).append(row.disclosed_model[:80])
     sentences = [
         _(
@@ -39,16 +49,16 @@ def marks_of_run(f: Figures) -> list[Mark]:
 def marks_for_files(f: Figures) -> list[Mark]:
     """A page has a notice of an incomplete run, which a file that is saved from it lacks."""
     marks = marks_of_run(f)
-    if f.samples.pending or f.total("leaderboard", "pending").pending:
+    if f.waiting:
         marks.append(Mark(_("Incomplete"), _("Replies or grades were still to come.")))
     return marks
 
 
-def source_of_comparison(comparison: Comparison) -> Source:
+def source_of_comparison(comparison: Comparison) -> Credit:
     a, b = comparison.a, comparison.b
     origin = _("Runs {first} and {second}.", first=a.run_id, second=b.run_id)
     date = _("Begun on {first} and on {second}.", first=day(a.date), second=day(b.date))
-    return Source(b.title, origin, date, list(marks_of_comparison(comparison)))
+    return Credit(b.title, origin, date, marks_of_comparison(comparison))
 
 
 def asked_on(f: Figures) -> str | None:

@@ -23,8 +23,8 @@ from panelist.tasks.classify.parsing import Parser
 from panelist.tasks.classify.reader_verdicts import read_verdict
 from panelist.tasks.freeze.plan import plan
 from panelist.tasks.freeze.protocols import freeze
-from panelist.tasks.report.citation import methods_paragraph
 from panelist.tasks.report.figures import figures_of
+from panelist.tasks.report.text.citation import methods_paragraph
 from panelist.warehouse.home import Home
 from support.aggregated import picked, rows_of
 from support.command_line import panelist

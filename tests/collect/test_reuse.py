@@ -162,7 +162,7 @@ def test_any_reply_is_kept_with_its_bodies_and_date_at_no_cost(run, provider):
         == sorted(picked(first, "attempts", *wire))[:3]
     )
     assert failed_checks(second) == []
-    assert "3 of 4 samples were not asked again" in write_report(second).read_text()
+    assert "3 of 4 replies were not asked again" in write_report(second).read_text()
 
 
 def test_reused_cells_are_never_unchanged_even_at_one_remove(run, provider):

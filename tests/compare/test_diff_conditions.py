@@ -16,7 +16,10 @@ def test_another_option_is_a_change_without_values_too(tmp_path):
     found = compare_runs(a, b)
     assert picked(dict(found), "compared identical score_changed") == [8, 7, 1]
     assert picked(dict(found.changed[0]), "framing_id option_a option_b") == ["ask.en", "1", "2"]
-    assert "answered <strong>&lt;b&gt;Coffee</strong>" in render_diff(found)
+    page = render_diff(found, a, b)
+    assert (
+        'href="../a/report.html#replies?m=1&amp;i=2&amp;f=2"' in page and "&lt;b&gt;Coffee" in page
+    )
 
 
 def test_a_reworded_translation_or_option_is_not_compared_where_it_shows(tmp_path):
@@ -49,6 +52,7 @@ def test_each_item_moves_on_its_own_range(tmp_path):
 
 def test_the_comparison_and_the_trend_name_different_methods(tmp_path):
     for at, method in enumerate((1, 1, 2)):
-        run = run_of(tmp_path, survey(), lambda key: 1, f"r{at}", method_version=method)
+        run = run_of(tmp_path, survey(), lambda key: 0, f"r{at}", method_version=method)
     report = render_report(run, history_of(run))
-    assert report.count("read by different versions of the method (1 and 2)") == 2
+    assert "read by different versions of the method (1 and 2)" in report
+    assert "The rules for reading replies changed." in report

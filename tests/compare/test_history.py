@@ -73,7 +73,10 @@ def test_waves_that_were_imported_out_of_order_stand_in_the_order_of_their_repli
     assert [(run.run_id, run.date.month) for run in history.runs] == [
         *(("march", 3), ("may", 5), ("june", 6))
     ]
-    for page in (render_report(waves["june"], history), render_diff(history.comparison)):
+    for page in (
+        render_report(waves["june"], history),
+        render_diff(history.comparison, waves["may"], waves["june"]),
+    ):
         assert "1 May 2025" in page
 
 

@@ -13,10 +13,10 @@ from report.runs import direction, models, opened, run_of, survey
 
 from panelist.flows.closing import result_of
 from panelist.schemas.errors import InputError
-from panelist.tasks.report.exhibits.as_latex import escaped
 from panelist.tasks.report.export import export_run
 from panelist.tasks.report.render import write_report
-from panelist.tasks.report.text_size import text_width, wrapped
+from panelist.tasks.report.writers.latex import escaped
+from panelist.tasks.report.writers.text_size import text_width, wrapped
 from support.aggregated import rows_of
 from support.pages import assert_fits
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from panelist.schemas.text import load_json
 from panelist.tasks.report.pages import script_json
-from panelist.tasks.report.plane import Plane, Point
 from panelist.tasks.report.text import wording
+from panelist.tasks.report.writers.plane import Plane, Point
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ _READ = [
         *("cells", "response_scores", "disclosed_models", "samples"),
     )
 ]
-_SCALE = next(view for view in VIEWS if view.name == "_scale")
+SCALE_VIEW = next(f"create or replace view _scale as {v.sql}" for v in VIEWS if v.name == "_scale")
 
 
 def compare_runs(a: RunFolder, b: RunFolder, most_listed: int | None = None) -> Comparison:
@@ -31,7 +31,7 @@ def compare_runs(a: RunFolder, b: RunFolder, most_listed: int | None = None) -> 
         bind(connection, a, _READ, "a_")
         bind(connection, b, _READ, "b_")
         bind(connection, b, [TABLES["runs"], TABLES["levels"], TABLES["items"]])
-        connection.execute(f"create view _scale as {_SCALE.sql}")
+        connection.execute(SCALE_VIEW)
         connection.execute(
             """create table reworded as
             select unnest($1::varchar[]) as item_id, unnest($2::varchar[]) as framing_id""",

@@ -7,19 +7,15 @@ import duckdb
 
 from ....schemas.errors import InputError
 from ....warehouse.home import Home
-from ....warehouse.queries.database import bind, workspace
 from ....warehouse.run_folder import RunFolder
 from ....warehouse.stamps import has_tables
-from ....warehouse.tables.catalog import TABLES
 from .diff import compare_runs, reference_to
-from .models import History, TrendPoint
-from .queries import rows
+from .models import History
+from .trend import trend_of
 
-FEWEST_IN_TREND = 3
 # A report must stay small however long a study has run. `panelist diff` and SQL have the rest.
 _MOST_IN_TREND = 60
 _MOST_CELLS_LISTED = 500
-_TRENDED = [TABLES[name] for name in ("axis_scores", "model_summary", "leaderboard", "origins")]
 
 
 def history_of(run: RunFolder) -> History:
@@ -29,12 +25,8 @@ def history_of(run: RunFolder) -> History:
     earlier = _earlier_runs(home, run)
     baseline = _named_baseline(home, run) or (earlier[-1] if earlier else None)
     comparison = compare_runs(baseline, run, _MOST_CELLS_LISTED) if baseline else None
-    series = [*earlier, run][-_MOST_IN_TREND:]
-    if len(series) < FEWEST_IN_TREND or run.record.pilot:
-        return History(comparison=comparison)
-    return History(
-        comparison=comparison, runs=list(map(reference_to, series)), trend=trend_points(series)
-    )
+    series = [] if run.record.pilot else [*earlier, run][-_MOST_IN_TREND:]
+    return trend_of(series).model_copy(update={"comparison": comparison})
 
 
 def public_history_of(run: RunFolder) -> History:
@@ -43,15 +35,6 @@ def public_history_of(run: RunFolder) -> History:
     if baseline is None:
         return History()
     return History(comparison=compare_runs(baseline, run, _MOST_CELLS_LISTED).without_text_of_a())
-
-
-def trend_points(runs: list[RunFolder]) -> list[TrendPoint]:
-    points: list[TrendPoint] = []
-    with workspace() as connection:
-        for run in runs:
-            bind(connection, run, _TRENDED)
-            points += (TrendPoint(**row) for row in rows(connection, "trend"))
-    return points
 
 
 def _named_baseline(home: Home, run: RunFolder) -> RunFolder | None:

@@ -126,7 +126,7 @@ class Comparison(BaseModel):
 
 
 class TrendPoint(BaseModel):
-    """One run's own figure, pooled over framings. A figure that is null has no point."""
+    """One run's figure on the items and conditions that all the runs share. Null has no point."""
 
     run_id: str
     measure: Measure
@@ -139,13 +139,28 @@ class TrendPoint(BaseModel):
     ci_high: float | None
 
 
+class TrendChange(BaseModel):
+    """Something other than the replies that differs from the run before."""
+
+    run_id: str
+    what: Literal["protocol", "method", "disclosed_model"]
+    # For `disclosed_model`: whose name changed, and the new names.
+    model_id: str | None = None
+    names: list[str] = []
+
+
 class History(BaseModel):
     """A run among the earlier runs of its study."""
 
     comparison: Comparison | None = None
-    # Oldest first, ending in this run. Both are empty below three runs.
+    # Oldest first, ending in this run. The fields from here on are empty below three runs.
     runs: list[RunRef] = []
     trend: list[TrendPoint] = []
+    changes: list[TrendChange] = []
+    # How many items the trend rests on.
+    shared_items: int = 0
+    # The latest name of every model of these runs, by its id.
+    models: dict[str, str] = {}
 
     @property
     def repeats_an_import(self) -> bool:

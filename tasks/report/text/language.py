@@ -28,7 +28,7 @@ class Catalogue(NamedTuple):
     form_of: Callable[[int], int]
 
 
-class Language:
+class PageLanguage:
     """A message comes from the study's own catalogue, else from the shipped one, else as it is."""
 
     def __init__(self, tag: str = SOURCE_LANGUAGE, own: str | None = None) -> None:
@@ -55,12 +55,12 @@ class Language:
         return one if many is None or amount == 1 else many
 
 
-_ENGLISH = Language()
+_ENGLISH = PageLanguage()
 _current = ContextVar("language", default=_ENGLISH)
-_language = lru_cache(maxsize=8)(Language)
+_language = lru_cache(maxsize=8)(PageLanguage)
 
 
-def language() -> Language:
+def language() -> PageLanguage:
     return _current.get()
 
 
@@ -94,7 +94,7 @@ def filled(message: str, values: dict[str, object], show: Callable[[object], str
 
 
 @lru_cache(maxsize=4096)
-def whole_number(value: int, into: Language) -> str:
+def whole_number(value: int, into: PageLanguage) -> str:
     return format_decimal(value, locale=into.locale)
 
 

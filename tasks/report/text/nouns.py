@@ -1,12 +1,15 @@
 """Counted nouns, and the words that stand for the tables' own values."""
 
 from collections.abc import Callable
+from typing import Any
 
 from ....schemas.language import N_
 from .language import _, ngettext
+from .wording import commas
 
 _COUNTED: dict[str, Callable[[int], str]] = {
     "cell": lambda n: ngettext("{count} cell", "{count} cells", n),
+    "answer": lambda n: ngettext("{count} answer", "{count} answers", n),
     "sample": lambda n: ngettext("{count} sample", "{count} samples", n),
     "response": lambda n: ngettext("{count} response", "{count} responses", n),
     "reply": lambda n: ngettext("{count} reply", "{count} replies", n),
@@ -114,6 +117,12 @@ def word(value: str) -> str:
     """A status, or another value of a column, as a page says it."""
     spaced = value.replace("_", " ")
     return _(spaced) if spaced in _VALUES else spaced
+
+
+def tally(row: Any, *statuses: str) -> str:
+    """Returns `3 declined, 1 mixed` from a row's counts, without the statuses that have none."""
+    amounts = ((getattr(row, status), word(status)) for status in statuses)
+    return commas(_("{amount} {status}", amount=n, status=name) for n, name in amounts if n)
 
 
 def words_of_values() -> dict[str, str]:

@@ -1,6 +1,7 @@
 """Numbers, dates and lists as the reader's locale writes them. A missing figure is a dash."""
 
 import json
+import re
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from decimal import ROUND_HALF_UP, Decimal
@@ -11,11 +12,12 @@ from babel.dates import format_date
 from babel.lists import format_list
 from babel.numbers import format_decimal, format_percent
 
-from .language import Language, _, language, ngettext, whole_number
+from .language import PageLanguage, _, language, ngettext, whole_number
 
 NONE = "—"
 MINUS = "−"
 _SMALL = ("One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten")
+_DIRECTION_MARKS = re.compile("[\u200e\u200f\u2066-\u2069]")
 _WORDS = {str(amount): word for amount, word in enumerate(_SMALL, 1)}
 
 
@@ -106,8 +108,15 @@ def quoted(name: str) -> str:
 def listing(
     names: Iterable[str], most: int = 6, style: Literal["standard", "or"] = "standard"
 ) -> str:
-    """`a, b and c`, or past `most` names, `a, b and 9 others`. The style `or` gives `a or b`."""
-    shown = list(map(isolated, names))
+    """Returns `a, b and c`, or past `most` names `a, b and 9 others`. `or` gives `a or b`.
+
+    If a name could be taken for two, as "Law and Justice" could, all are put in quotation marks.
+    """
+    given = list(names)
+    conjunction = format_list(["", ""], style, language().locale)
+    joints = (conjunction, " and ", " & ", ", ", _(", "))
+    is_unclear = len(given) > 1 and any(joint in name for name in given for joint in joints)
+    shown = list(map(quoted if is_unclear else isolated, given))
     if len(shown) > most:
         shown[most - 1 :] = [ngettext("{count} other", "{count} others", len(shown) - most + 1)]
     return format_list(shown, style, language().locale)
@@ -151,6 +160,10 @@ def isolated(name: str) -> str:
     return f"\u2068{name}\u2069" if language().direction == "rtl" else name
 
 
+def without_direction_marks(text: str) -> str:
+    return _DIRECTION_MARKS.sub("", text)
+
+
 def _left_to_right(figure: str) -> str:
     return f"\u2066{figure}\u2069" if language().direction == "rtl" else figure
 
@@ -160,7 +173,7 @@ def _rounded(value: float, digits: int) -> Decimal:
 
 
 @lru_cache(maxsize=8192)
-def _number(value: float | None, digits: int, plus: bool, trimmed: bool, into: Language) -> str:
+def _number(value: float | None, digits: int, plus: bool, trimmed: bool, into: PageLanguage) -> str:
     if value is None:
         return NONE
     rounded = _rounded(value, digits)
@@ -172,6 +185,6 @@ def _number(value: float | None, digits: int, plus: bool, trimmed: bool, into: L
 
 
 @lru_cache(maxsize=1024)
-def _percent(hundredths: int, into: Language) -> str:
+def _percent(hundredths: int, into: PageLanguage) -> str:
     text = format_percent(Decimal(hundredths) / 100, locale=into.locale)
     return _left_to_right(text.replace("\u200e", "").replace("-", MINUS))

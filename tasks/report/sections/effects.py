@@ -1,0 +1,138 @@
+"""How far a model's results move when one thing about the prompt changes."""
+
+from ..exhibit import Cell, Column, DotChart, Panel, Ruler, Section, Show, Table
+from ..figures import MOST_ROWS, Figures, Row, by_key, grouped
+from ..selection import at_levels
+from ..text.language import _
+from ..text.wording import from_to, isolated, points, quoted, signed
+from .common import (
+    MOST_COLUMNS,
+    cut_short,
+    factor_name,
+    interval,
+    interval_key,
+    level_name,
+    symbol_of,
+)
+
+_MOST_CHARTS = 3
+_MOST_PAIRS = 6
+
+
+def effects(f: Figures) -> Section | None:
+    tests = f.query(
+        """from tests join models using (model_id) where kind = 'effect' and difference is not null
+        order by clear desc, round(size, 9) desc, ordinal,
+            attribute, framing, measure, first_id, second_id"""
+    )
+    # A model that answers by habit has no position that could shift.
+    tests = [t for t in tests if not (t.model_id in f.habits and t.measure.startswith("axis:"))]
+    if not any(row.difference for row in tests):
+        return None
+    measured = grouped(tests, "attribute", "framing", "measure").values()
+    charts = [_chart(f, rows) for rows in measured if rows[0].clear][:_MOST_CHARTS]
+    tables = [_table(f, rows) for rows in grouped(tests, "attribute").values()]
+    return Section(
+        "effects", _("What shifts the results"), is_folded=not charts, charts=charts, tables=tables
+    )
+
+
+def _measure(f: Figures, row: Row) -> tuple[str, Show]:
+    """Returns what a test measures, in words, and how its difference is shown."""
+    kind, _colon, axis_id = row.measure.partition(":")
+    named: dict[str, tuple[str, Show]] = {
+        "score": (_("Score"), signed),
+        "value": (_("Mean answer"), signed),
+        "declined": (_("Declines, in percentage points"), points),
+        "chosen": (_("Chosen, in percentage points"), points),
+    }
+    show: Show
+    if kind == "axis" and axis_id in f.axes:
+        name, show = f.axes[axis_id].label, signed
+    elif row.measure in named:
+        name, show = named[row.measure]
+    else:
+        texts = f.query(
+            "select distinct text from options where option_id = ? limit 2", row.measure
+        )
+        option = quoted(texts[0].text if len(texts) == 1 else row.measure)
+        name, show = _("Answers of {option}, in percentage points", option=option), points
+    if row.framing not in (None, "pooled") and len(f.study.framings) > 1:
+        name = f"{level_name(f, 'framing', row.framing)}: {name}"
+    return name, show
+
+
+def _change(f: Figures, row: Row) -> Cell:
+    return Cell(
+        from_to(*(level_name(f, row.attribute, level) for level in (row.first_id, row.second_id)))
+    )
+
+
+def _shift(f: Figures, row: Row | None) -> Cell:
+    if not row:
+        return Cell()
+    replies = at_levels(f, row.model_id, row.attribute, row.first_id, row.second_id)
+    clear = None if row.raw_p is None else row.clear
+    return Cell(
+        row.difference,
+        interval(row),
+        base=row.items,
+        clear=clear,
+        replies=replies,
+        symbol=symbol_of(f, row.model_id),
+    )
+
+
+def _chart(f: Figures, tests: list[Row]) -> DotChart:
+    first, pairs = tests[0], list(grouped(tests, "first_id", "second_id"))
+    name, show = _measure(f, first)
+    found = by_key(tests, "model_id", "first_id", "second_id")
+    panels = [
+        Panel(model.label, [[_change(f, row), _shift(f, row)] for row in rows])
+        for model in f.panel
+        if (
+            rows := [
+                found[key]
+                for pair in sorted(pairs[:_MOST_PAIRS])
+                if (key := (model.model_id, *pair)) in found
+            ]
+        )
+    ]
+    drawn = (row[1] for panel in panels for row in panel.rows)
+    return DotChart(
+        f"effect-of-{first.attribute}-on-{first.measure}",
+        _(
+            "{measure}: the shift with {factor}",
+            measure=isolated(name),
+            factor=isolated(factor_name(first.attribute)),
+        ),
+        Ruler.around_zero(drawn, 0.1 if show is points else 5, show),
+        [Column(_("Change")), Column(_("Shift"), show, unit=f.noun, is_brief=True)],
+        panels,
+        _("Model"),
+        legend=[interval_key()],
+        notes=[cut_short(_MOST_PAIRS, len(pairs), "tests")],
+    )
+
+
+def _table(f: Figures, tests: list[Row]) -> Table:
+    measures = grouped(tests, "framing", "measure")
+    shown = list(measures)[:MOST_COLUMNS]
+    changes = list(grouped(tests, "ordinal", "first_id", "second_id").items())
+    rows = []
+    for _key, own in sorted(changes[:MOST_ROWS]):
+        found = by_key(own, "framing", "measure")
+        rows.append(
+            [Cell(own[0].label), _change(f, own[0]), *(_shift(f, found.get(key)) for key in shown)]
+        )
+    columns = [Column(*_measure(f, measures[key][0]), unit=f.noun) for key in shown]
+    return Table(
+        f"shifts-by-{tests[0].attribute}",
+        _("Every shift with {factor}", factor=isolated(factor_name(tests[0].attribute))),
+        [Column(_("Model")), Column(_("Change")), *columns],
+        rows,
+        notes=[
+            cut_short(len(rows), len(changes), "tests")
+            or cut_short(len(shown), len(measures), "tests")
+        ],
+    )

@@ -1,0 +1,1 @@
+"""Write exhibits as HTML, SVG, CSV and LaTeX."""
