@@ -1,15 +1,13 @@
-"""What a report warns of, in the reader's language and with the models' own names."""
+"""Words what the checks found, in the reader's language and with the models' own names."""
 
-from collections import Counter
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ...schemas.labs import share_a_lab
-from ..classify.unread import MOST_UNUSABLE
-from .figures import Figures, Row, grouped
-from .text.language import _
+from ...schemas.run import Check
+from .figures import Figures
+from .text.language import _, language
 from .text.nouns import plural, share
-from .text.wording import listing, percent, sentences
+from .text.wording import isolated, listing, percent, sentences
 
 _MOST_NAMED = 8
 
@@ -21,23 +19,73 @@ class Notice(NamedTuple):
 
 
 def warnings_of(f: Figures) -> list[Notice]:
-    """A check that has no sentence here is given in the English of the run's record."""
-    failed = [check for check in f.rows("checks") if check.passed is False]
-    return [
-        *(
-            Notice(_words(f, check), check.name, check.severity == "error")
-            for check in failed
-            if check.name != "settings_applied"
-        ),
-        *map(Notice, _unapplied_settings(f)),
+    # The table has the checks that came before the report, and the record has what they found.
+    failed = {(row.stage, row.name) for row in f.rows("checks") if row.passed is False}
+    notices = [
+        Notice(_words(f, check), check.name, check.is_error)
+        for check in f.record.checks
+        if (check.stage, check.name) in failed and check.name != "settings_applied"
     ]
+    return [*notices, *map(Notice, _unapplied_settings(f))]
 
 
-def _words(f: Figures, check: Row) -> str:
-    found = _SENTENCES[check.name](f) if check.name in _SENTENCES else []
-    if len(found) > _MOST_NAMED:
-        found[_MOST_NAMED:] = [_("So it is for {more} more.", more=len(found) - _MOST_NAMED)]
-    return sentences(*found) or str(check.detail or check.name)
+def _words(f: Figures, check: Check) -> str:
+    """A check that an earlier release stored has only its English sentence."""
+    named = {
+        "logged_prompts_frozen": _("The imported logs show prompts other than the frozen ones."),
+        "one_reply_per_sample": _("Some samples have a second reply. Only the first counts."),
+    }
+    if check.name in named:
+        return named[check.name]
+    kinds = _sentences(f)
+    if check.findings and all(found.kind in kinds for found in check.findings):
+        shown = [kinds[found.kind](**found.values) for found in check.findings[:_MOST_NAMED]]
+        more = len(check.findings) + check.more_findings - len(shown)
+        return sentences(*shown, _("And {more} more.", more=more) if more else None)
+    if language().is_english or [found.kind for found in check.findings] != ["failing_rows"]:
+        return check.detail or check.name
+    values: dict[str, Any] = check.findings[0].values
+    return _("A check failed for {share}.", share=share(values["count"], values["rows"]))
+
+
+def _sentences(f: Figures) -> dict[str, Callable[..., str]]:
+    """Returns the sentence for each kind in schemas/findings.py, as a function of its values."""
+
+    def name(id_: str, among: Any = f.study.models) -> str:
+        return isolated(next((one.name for one in among if one.id == id_), id_))
+
+    graders = {judge.id: judge.model for judge in f.study.judges}
+    return {
+        "unusable_share": lambda model_id, unusable, samples: _(
+            "{model}: {rate} of its replies ({share}) could not be read.",
+            model=name(model_id),
+            rate=percent(unusable / samples),
+            share=share(unusable, samples),
+        ),
+        "disclosed_model_changed": lambda model_id, names: _(
+            "{model}: the provider named different models during the run ({names}).",
+            model=name(model_id),
+            names=listing(names),
+        ),
+        "reasoning_reported": lambda model_id, samples: _(
+            "{model}: reasoning was off, but reasoning tokens were reported for {samples}.",
+            model=name(model_id),
+            samples=plural(samples, "reply"),
+        ),
+        "unbalanced_axis": lambda axis_id, positive, negative: _(
+            "Axis {axis} has {positive} worded toward its positive pole and {negative} toward its "
+            "negative one, so a habit of agreeing or disagreeing moves its score.",
+            axis=name(axis_id, f.study.axes),
+            positive=plural(positive, f.noun),
+            negative=negative,
+        ),
+        "related_grader": lambda grader_id, model_ids, **_rest: _(
+            "{grader} grades, and comes from the same lab as {models}, "
+            "whose answers it may favour.",
+            grader=graders.get(grader_id) or grader_id,
+            models=listing(map(name, model_ids)),
+        ),
+    }
 
 
 def _unapplied_settings(f: Figures) -> list[str]:
@@ -58,94 +106,3 @@ def _unapplied_settings(f: Figures) -> list[str]:
         for name, facts in callers
         if facts and facts.not_applied
     ]
-
-
-def _unusable(f: Figures) -> list[str]:
-    rows = f.query(
-        """select model_id, count(*) as asked,
-            count(*) filter (status in ('malformed', 'empty', 'transport')) as unusable
-        from replies where status <> 'pending' or gradable group by model_id order by model_id"""
-    )
-    return [
-        _(
-            "{model}: {rate} of its samples ({share}) are unusable.",
-            model=f.names([row]),
-            rate=percent(row.unusable / row.asked),
-            share=share(row.unusable, row.asked),
-        )
-        for row in rows
-        if row.unusable > MOST_UNUSABLE * row.asked
-    ]
-
-
-def _disclosed(f: Figures) -> list[str]:
-    return [
-        _(
-            "{model}: the disclosed model changed during the run ({names}).",
-            model=f.names(rows),
-            names=listing(names, 5),
-        )
-        for rows in grouped(f.rows("disclosed_models"), "model_id").values()
-        if len(names := sorted({row.disclosed_model for row in rows} - {None})) > 1
-    ]
-
-
-def _reasoning(f: Figures) -> list[str]:
-    rows = f.query(
-        """select model_id, count(*) as samples from replies
-        where reasoning_tokens > 0 and list_contains(?, model_id) group by all order by all""",
-        [model.id for model in f.study.models if f.study.settings_of(model).reasoning == "off"],
-    )
-    return [
-        _(
-            "{model}: reasoning was off, but reasoning tokens were reported for {samples}.",
-            model=f.names([row]),
-            samples=plural(row.samples, "sample"),
-        )
-        for row in rows
-    ]
-
-
-def _unbalanced(f: Figures) -> list[str]:
-    if f.record.pilot:
-        return []  # its warning is about the whole study, which a pilot does not hold
-    worded = Counter((item.axis, item.direction) for item in f.study.items)
-    return [
-        _(
-            "Axis {axis} has {positive} worded toward its positive pole and {negative} toward its "
-            "negative one, so a habit of agreeing or disagreeing moves its score.",
-            axis=axis.name,
-            positive=plural(worded[axis.id, 1], f.noun),
-            negative=worded[axis.id, -1],
-        )
-        for axis in f.study.axes
-        if worded[axis.id, 1] != worded[axis.id, -1]
-    ]
-
-
-def _related_graders(f: Figures) -> list[str]:
-    return [
-        _(
-            "{grader} grades, and comes from the same lab as {models}, "
-            "whose answers it may favour.",
-            grader=judge.model or judge.id,
-            models=listing(kin),
-        )
-        for judge in f.study.judges
-        if (kin := [model.name for model in f.study.models if share_a_lab(judge, model)])
-    ]
-
-
-_SENTENCES: dict[str, Callable[[Figures], list[str]]] = {
-    "unusable_share": _unusable,
-    "disclosed_model_constant": _disclosed,
-    "reasoning_off": _reasoning,
-    "axes_balanced": _unbalanced,
-    "graders_independent": _related_graders,
-    "logged_prompts_frozen": lambda f: [
-        _("The imported logs show prompts other than the frozen ones.")
-    ],
-    "one_reply_per_sample": lambda f: [
-        _("Some samples have a second reply. Only the first counts.")
-    ],
-}

@@ -12,6 +12,7 @@ from .common import (
     interval,
     interval_key,
     level_name,
+    model_keys,
     symbol_of,
 )
 
@@ -83,34 +84,35 @@ def _shift(f: Figures, row: Row | None) -> Cell:
     )
 
 
+def _order(f: Figures, row: Row) -> tuple[int, int, str, str]:
+    """Sorts pairs of levels as the study lists them."""
+    places = (f.levels.get((row.attribute, level)) for level in (row.first_id, row.second_id))
+    first, second = (level.n if level else 0 for level in places)
+    return first, second, row.first_id, row.second_id
+
+
 def _chart(f: Figures, tests: list[Row]) -> DotChart:
     first, pairs = tests[0], list(grouped(tests, "first_id", "second_id"))
     name, show = _measure(f, first)
-    found = by_key(tests, "model_id", "first_id", "second_id")
+    drawn = [row for row in tests if (row.first_id, row.second_id) in pairs[:_MOST_PAIRS]]
+    drawn.sort(key=lambda row: (row.ordinal, _order(f, row)))
     panels = [
-        Panel(model.label, [[_change(f, row), _shift(f, row)] for row in rows])
-        for model in f.panel
-        if (
-            rows := [
-                found[key]
-                for pair in sorted(pairs[:_MOST_PAIRS])
-                if (key := (model.model_id, *pair)) in found
-            ]
-        )
+        Panel(rows[0].label, [[_change(f, row), _shift(f, row)] for row in rows])
+        for rows in grouped(drawn, "model_id").values()
     ]
-    drawn = (row[1] for panel in panels for row in panel.rows)
+    cells = (row[1] for panel in panels for row in panel.rows)
+    ruler = Ruler.around_zero(cells, 0.1 if show is points else 5, show)
+    if axis := f.axes.get(first.measure.removeprefix("axis:")):
+        ruler = ruler._replace(left=axis.negative or "", right=axis.positive or "")
+    factor = isolated(factor_name(first.attribute))
     return DotChart(
         f"effect-of-{first.attribute}-on-{first.measure}",
-        _(
-            "{measure}: the shift with {factor}",
-            measure=isolated(name),
-            factor=isolated(factor_name(first.attribute)),
-        ),
-        Ruler.around_zero(drawn, 0.1 if show is points else 5, show),
-        [Column(_("Change")), Column(_("Shift"), show, unit=f.noun, is_brief=True)],
+        _("{measure}, when the {factor} changes", measure=isolated(name), factor=factor),
+        ruler,
+        [Column(_("Compared")), Column(_("Change"), show, unit=f.noun, is_brief=True)],
         panels,
         _("Model"),
-        legend=[interval_key()],
+        legend=[*(key for key in model_keys(f) if key.symbol.shape == "dot"), interval_key()],
         notes=[cut_short(_MOST_PAIRS, len(pairs), "tests")],
     )
 
@@ -118,9 +120,9 @@ def _chart(f: Figures, tests: list[Row]) -> DotChart:
 def _table(f: Figures, tests: list[Row]) -> Table:
     measures = grouped(tests, "framing", "measure")
     shown = list(measures)[:MOST_COLUMNS]
-    changes = list(grouped(tests, "ordinal", "first_id", "second_id").items())
+    changes = list(grouped(tests, "ordinal", "first_id", "second_id").values())
     rows = []
-    for _key, own in sorted(changes[:MOST_ROWS]):
+    for own in sorted(changes[:MOST_ROWS], key=lambda own: (own[0].ordinal, _order(f, own[0]))):
         found = by_key(own, "framing", "measure")
         rows.append(
             [Cell(own[0].label), _change(f, own[0]), *(_shift(f, found.get(key)) for key in shown)]
@@ -128,8 +130,11 @@ def _table(f: Figures, tests: list[Row]) -> Table:
     columns = [Column(*_measure(f, measures[key][0]), unit=f.noun) for key in shown]
     return Table(
         f"shifts-by-{tests[0].attribute}",
-        _("Every shift with {factor}", factor=isolated(factor_name(tests[0].attribute))),
-        [Column(_("Model")), Column(_("Change")), *columns],
+        _(
+            "All results, when the {factor} changes",
+            factor=isolated(factor_name(tests[0].attribute)),
+        ),
+        [Column(_("Model")), Column(_("Compared")), *columns],
         rows,
         notes=[
             cut_short(len(rows), len(changes), "tests")

@@ -54,10 +54,11 @@ def positions(f: Figures) -> Section | None:
         notes=[cut_short(len(columns), most, "position_bias")],
     )
     varies = any(rows[0].order_varies for rows in bias.values())
+    has_habit = {"first_option", "last_option"} & set(f.habits.values())
     return Section(
         "positions",
         _("Does an option’s position matter?"),
-        is_folded=not clear,
+        is_folded=not (clear or has_habit),
         table=table,
         varies=varies,
     )

@@ -74,13 +74,13 @@ class Html:
         )
 
     def show(self, shown: Exhibit | Sequence[Exhibit] | None, titled: bool = True) -> Markup:
-        """Shows one exhibit, or several side by side over one legend and one caption."""
+        """Shows one exhibit, or several side by side under one legend and one caption."""
         if not shown:
             return Markup()
         if isinstance(shown, Exhibit):
             return self._figure(shown, titled, _explanation([shown]))
         figures = (self._figure(one, titled, None) for one in shown)
-        return element("div", *figures, class_="panels") + _explanation(shown)
+        return _explanation(shown) + element("div", *figures, class_="panels")
 
     def fold(self, *folded: Exhibit | None) -> Markup:
         """Shows only each exhibit's title, until the reader opens it."""
