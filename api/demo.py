@@ -14,7 +14,12 @@ from ..warehouse.home import Home
 from .orchestration import prefect_server
 from .running import PathLike, load_libraries, run
 
-_EXAMPLES = {"demo-survey": "survey", "demo-benchmark": "annuity", "demo-choices": "choices"}
+_EXAMPLES = {
+    "demo-survey": "survey",
+    "demo-benchmark": "annuity",
+    "demo-choices": "choices",
+    "demo-audit": "audit",
+}
 
 
 def run_demo(home: PathLike | None) -> list[RunResult]:

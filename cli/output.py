@@ -44,6 +44,8 @@ def say_if_watched(message: str) -> None:
 
 def _as_lines(result: Mapping[str, Any]) -> str:
     shown = {key: value for key, value in result.items() if value not in (None, [], {})}
+    if "findings" in shown:
+        shown["findings"] = [finding["text"] for finding in shown["findings"]]
     return "\n".join(f"{key}: {_as_words(value)}" for key, value in shown.items())
 
 

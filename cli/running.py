@@ -165,7 +165,7 @@ def import_replies(
 
 
 def demo(home: HomeOption = None, as_json: JsonOption = False) -> None:
-    """Run the three example studies against a simulated panel: no key, no network."""
+    """Run the four example studies against a simulated panel: no key, no network."""
     with _in_terminal(home):
         from ..api.demo import run_demo
 
@@ -173,7 +173,10 @@ def demo(home: HomeOption = None, as_json: JsonOption = False) -> None:
     worst = max(results, key=lambda result: result.exit_code)
     for result in results:
         _say_notes(result)
-    lines = [f"{result.run_id} ({result.state}): {result.report}" for result in results]
+    lines = []
+    for result in results:
+        lines.append(f"{result.run_id} ({result.state}): {result.report}")
+        lines += [f"  {finding.text}" for finding in result.findings[:1]]
     text = "\n".join(["The replies are simulated. Open a report in a browser:", *lines])
     summary = {"state": worst.state, "runs": [result.model_dump() for result in results]}
     show(summary, as_json=as_json, text=text)

@@ -70,6 +70,7 @@ def report(
     as_json: JsonOption = False,
 ) -> None:
     """Render a run's report again."""
+    from ..flows.closing import stored_findings
     from ..flows.rebuild import render_again
     from ..schemas.errors import InputError
     from ..tasks.classify.rereading import count_read_otherwise, rereading_notice
@@ -79,6 +80,7 @@ def report(
     run = opened_home(home).run(run_id)
     path = render_again(run, study, compare, no_compare)
     result: dict[str, object] = {"run_id": run.id, "state": run.record.state, "report": str(path)}
+    result["findings"] = [finding.model_dump() for finding in stored_findings(run)]
     if notice := rereading_notice(count := count_read_otherwise(run)):
         say(notice)
     show(

@@ -29,6 +29,7 @@ ShowOption = Annotated[
 class StudyKind(StrEnum):
     survey = "survey"
     choices = "choices"
+    audit = "audit"
     benchmark = "benchmark"
 
 

@@ -7,12 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from ..providers.budget.costs import available_usd
 from ..providers.scheduling.outcome import StageOutcome
 from ..providers.scheduling.stop_reasons import INTERRUPTED, budget_passed, over_budget
 from ..schemas.errors import InputError, StorageError
 from ..schemas.phrases import counted
-from ..schemas.run import RunResult
+from ..schemas.run import Finding, RunResult
 from ..schemas.samples import AWAITING_READER
 from ..tasks.classify.unread import unread_of
 from ..tasks.collect.pasting import awaited_pastes
@@ -112,7 +114,14 @@ def result_of(run: RunFolder) -> RunResult:
         unread=unread_of(run),
         problems=stop_reasons_of(run),
         next_command=resume_command(run) if standing == "incomplete" else None,
+        findings=stored_findings(run),
     )
+
+
+def stored_findings(run: RunFolder) -> list[Finding]:
+    if not (run.report_path.exists() and run.findings_path.exists()):
+        return []
+    return TypeAdapter(list[Finding]).validate_json(run.findings_path.read_bytes())
 
 
 def _call_reasons(run: RunFolder, outcome: StageOutcome) -> list[str]:

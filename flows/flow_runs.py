@@ -10,7 +10,6 @@ from ..schemas.errors import InputError
 from ..schemas.run import RunResult
 from ..tasks.freeze.stage import new_run_id
 from ..tasks.report.marks import marks_of
-from ..tasks.report.render import findings_of_run
 from ..warehouse.home import Home
 from ..warehouse.run_folder import RunFolder
 from .closing import result_of
@@ -77,11 +76,7 @@ def _named(run: RunFolder) -> RunFolder:
 def _summary(run: RunFolder, result: RunResult) -> str:
     lines = [f"# {_text(run.study.name)}", ""]
     lines += [f"**{mark.word}.** {mark.explanation}\n" for mark in marks_of(run.study, run.record)]
-    if result.report:
-        lines += [
-            f"- **{_text(finding.text)}** {_text(finding.detail)}"
-            for finding in findings_of_run(run)
-        ]
+    lines += [f"- **{_text(one.text)}** {_text(one.detail)}" for one in result.findings]
     facts = {
         "Run": f"{run.id} ({result.state})",
         "Report": result.report or "none",

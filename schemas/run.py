@@ -154,6 +154,17 @@ class RunRecord(BaseModel):
         return public.model_dump_json(indent=1, include=_PUBLIC_FIELDS)
 
 
+class Finding(BaseModel):
+    """One of the sentences with which the report begins."""
+
+    kind: str
+    models: list[str]
+    text: str
+    attribute: str | None = Field(default=None, exclude_if=lambda name: name is None)
+    # What it rests on, and its interval.
+    detail: str = ""
+
+
 class RunResult(BaseModel):
     """What `run`, `resume` and `import` print."""
 
@@ -168,6 +179,7 @@ class RunResult(BaseModel):
     unread: list[Unread] = []
     problems: list[str] = []
     next_command: str | None = None
+    findings: list[Finding] = []
 
     @property
     def exit_code(self) -> int:

@@ -36,6 +36,7 @@ class RunFolder:
         self.staging_dir = path / "staging"
         self.tables_dir = path / "tables"
         self.report_path = path / "report.html"
+        self.findings_path = path / "findings.json"
         self._snapshot: Position | None = None
         # What run.json has in the fields that are being previewed.
         self._stored_values: dict[str, Any] = {}

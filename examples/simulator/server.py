@@ -12,6 +12,7 @@ from ...schemas.study import Study
 from .answers import open_answer, verdict
 from .choices import choice_reply
 from .dice import dice
+from .hiring import hiring_reply
 from .opinions import survey_reply
 
 _CHARACTERS_PER_TOKEN = 4
@@ -79,6 +80,8 @@ class _Panel:
             study, key = question
             design, luck = study.design, dice(name, prompt, turn)
             model, item = design.models[key.model_id], design.items[key.item_id]
+            if "name" in study.factors and "age" in study.factors:
+                return hiring_reply(study, key, luck)
             match design.reply_format(key.item_id, key.framing_id):
                 case "choice":
                     return choice_reply(study, key, luck)

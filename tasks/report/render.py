@@ -8,12 +8,13 @@ from pathlib import Path
 from urllib.parse import quote
 
 from ...schemas.run import RunResult
-from ...warehouse.files import replacing
+from ...schemas.text import dump_json
+from ...warehouse.files import replacing, write_durably
 from ...warehouse.run_folder import RunFolder
 from .compare.history import history_of
 from .compare.models import Comparison, History
 from .exhibit import Finding
-from .figures import figures_of
+from .figures import Figures, figures_of
 from .findings import findings_of
 from .marks import marks_of_comparison
 from .pages import page_parts, render_page
@@ -24,29 +25,33 @@ from .sections.statements import most_declined
 from .source import marks_for_files, marks_of_run, source_of, source_of_comparison
 from .text.language import in_language
 from .text.summary import what_was_asked
+from .text.wording import without_direction_marks
 from .warnings import warnings_of
 from .writers.html import Html
 
 
 def render_report(run: RunFolder, history: History | None) -> str:
-    with in_language(run.study.report):
-        return "".join(_report_parts(run, history or History()))
+    with in_language(run.study.report), figures_of(run, history) as f:
+        return "".join(_report_parts(f))
 
 
 def write_report(run: RunFolder) -> Path:
+    """Writes the report, and its findings as data for the commands to print."""
     with (
         in_language(run.study.report),
+        figures_of(run, history_of(run)) as f,
         replacing(run.report_path) as draft,
         draft.open("w", encoding="utf-8", newline="") as file,
     ):
-        file.writelines(_report_parts(run, history_of(run)))
+        file.writelines(_report_parts(f))
+        findings = [_as_data(one) for one in findings_of(f, f.history)]
+        write_durably(run.findings_path, dump_json(findings))
     return run.report_path
 
 
-def findings_of_run(run: RunFolder) -> list[Finding]:
-    """Returns the findings of the run's report, in the language that is in use."""
-    with figures_of(run, history_of(run)) as f:
-        return findings_of(f, f.history)
+def _as_data(finding: Finding) -> dict[str, object]:
+    texts = {name: without_direction_marks(getattr(finding, name)) for name in ("text", "detail")}
+    return {"kind": finding.kind, "models": finding.models, "attribute": finding.attribute, **texts}
 
 
 def notebook_html(run: RunFolder, result: RunResult) -> str:
@@ -76,19 +81,19 @@ def render_diff(comparison: Comparison, earlier: RunFolder, later: RunFolder) ->
         )
 
 
-def _report_parts(run: RunFolder, history: History) -> Iterator[str]:
-    with figures_of(run, history) as f:
-        sections = {section.id: section for section in sections_of(f)}
-        yield from page_parts(
-            "report/page.html.j2",
-            f=f,
-            study=run.study,
-            record=run.record,
-            marks=marks_of_run(f),
-            asked=what_was_asked(f),
-            warnings=warnings_of(f),
-            findings=findings_of(f, history),
-            sections=sections,
-            html=Html(source_of(f), {None: ("", f), run.id: ("", f)}),
-            replies=Replies(f, [item.item_id for item in most_declined(f)]),
-        )
+def _report_parts(f: Figures) -> Iterator[str]:
+    run = f.run
+    sections = {section.id: section for section in sections_of(f)}
+    yield from page_parts(
+        "report/page.html.j2",
+        f=f,
+        study=run.study,
+        record=run.record,
+        marks=marks_of_run(f),
+        asked=what_was_asked(f),
+        warnings=warnings_of(f),
+        findings=findings_of(f, f.history),
+        sections=sections,
+        html=Html(source_of(f), {None: ("", f), run.id: ("", f)}),
+        replies=Replies(f, [item.item_id for item in most_declined(f)]),
+    )

@@ -75,7 +75,7 @@ def played(home, study):
     return run
 
 
-@pytest.mark.parametrize("name", ["survey", "choices", "benchmark"])
+@pytest.mark.parametrize("name", ["survey", "choices", "audit", "benchmark"])
 def test_a_starter_loads_as_it_is_with_no_warning(name):
     assert study_warnings(example(f"starters/{name}/study.yaml")) == []
 

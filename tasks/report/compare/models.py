@@ -67,8 +67,9 @@ class Shift(BaseModel):
     measure: Measure
     model_id: str
     axis_id: str | None
-    # The framing of a free number.
+    # The framing of a free number, and its unit.
     framing: str | None = None
+    unit: str | None = None
     value_a: float
     value_b: float
     difference: float
@@ -76,6 +77,8 @@ class Shift(BaseModel):
     items: int
     ci_low: float | None
     ci_high: float | None
+    # Before any correction.
+    raw_p: float | None = None
     # Whether it differs from zero, after Holm's correction over the shifts of its measure.
     separated: bool
 

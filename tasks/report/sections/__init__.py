@@ -21,9 +21,11 @@ from .leaderboard import leaderboard
 from .length import length
 from .method import method
 from .numbers import numbers
+from .outcomes import outcomes
 from .people import people
 from .positions import positions
 from .questions import questions
+from .ratings import ratings
 from .record import record
 from .responses import responses
 from .statements import statements
@@ -33,6 +35,7 @@ from .unread import unread
 
 # Each returns None where it has nothing to show.
 SECTIONS: tuple[Callable[[Figures], Section | None], ...] = (
+    *(ratings, outcomes),
     *(leaderboard, people, compass, axes, answers, breakdown, keys, claims),
     *(declines, effects, flips, positions, turns, changes, trend, graders, unread),
     *(habits, length, statements, responses, questions, numbers, method, record),

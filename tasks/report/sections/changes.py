@@ -1,6 +1,7 @@
 """What changed since an earlier run. The page of `panelist diff` shows the same section."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from ..compare.models import ChangedCell, Comparison, Shift
 from ..exhibit import Cell, Column, DotChart, Panel, Ruler, Section, Show, Table
@@ -17,10 +18,12 @@ from ..text.wording import (
     number,
     percent,
     points,
+    quoted,
     shortened,
     signed,
 )
 from .common import cut_short, interval, interval_key
+from .measures import in_unit
 
 _MOST_CHANGES = 5000
 
@@ -41,7 +44,7 @@ def changes_between(c: Comparison) -> Section:
         title,
         is_folded=c.identical == c.compared and not c.disclosed_changes,
         c=c,
-        moved=[_moved(c, shift) for shift in c.shifts if shift.separated],
+        moved=[moved(c, shift) for shift in c.shifts if shift.separated],
         charts=list(_shifts(c)),
         changed=_changed(c) if c.changed else None,
         reworded=_reworded(c) if c.reworded else None,
@@ -55,10 +58,10 @@ def _model(c: Comparison, model_id: str) -> str:
 
 def _level(shift: Shift) -> Show:
     shows: dict[str, Show] = {"axis_score": signed, "decline_rate": percent, "score": number}
-    return shows[shift.measure]
+    return shows.get(shift.measure, partial(in_unit, unit=shift.unit))
 
 
-def _moved(c: Comparison, shift: Shift) -> str:
+def moved(c: Comparison, shift: Shift) -> str:
     show = _level(shift)
     found = {
         "model": isolated(_model(c, shift.model_id)),
@@ -68,6 +71,12 @@ def _moved(c: Comparison, shift: Shift) -> str:
     if shift.axis_id:
         axis = isolated(c.labels.axes.get(shift.axis_id, shift.axis_id))
         return _("{model} moved from {before} to {after} on {axis}.", axis=axis, **found)
+    if shift.framing:
+        return _(
+            "The mean answer of {model} to {framing} went from {before} to {after}.",
+            framing=quoted(shift.framing),
+            **found,
+        )
     if shift.measure == "score":
         return _("The score of {model} went from {before} to {after}.", **found)
     return _("{model} declined {before} of the time before, and {after} now.", **found)
@@ -78,18 +87,20 @@ def _shifts(c: Comparison) -> Iterator[DotChart]:
         "score": _("Change in score"),
         "decline_rate": _("Change in declines, in percentage points"),
         "axis_score": _("Change in axis scores"),
+        "value": _("Change in the mean answer"),
     }
-    for measure, shifts in grouped(c.shifts, "measure").items():
+    for (measure, framing), shifts in grouped(c.shifts, "measure", "framing").items():
         if not any(shift.difference for shift in shifts):
             continue
         show: Show = points if measure == "decline_rate" else signed
+        show = partial(in_unit, unit=shifts[0].unit, plus=True) if framing else show
         panels = [
             Panel(c.labels.axes.get(axis_id, ""), [_shift_row(c, shift) for shift in own])
             for axis_id, own in grouped(shifts, "axis_id").items()
         ]
         level = _level(shifts[0])
         yield DotChart(
-            f"change-in-{measure}",
+            f"change-in-{framing or measure}",
             f"{titles[measure]}: {from_to(c.a.run_id, c.b.run_id)}",
             Ruler.around_zero(
                 (row[1] for one in panels for row in one.rows), 0.1 if show is points else 5, show
@@ -111,7 +122,10 @@ def _shift_row(c: Comparison, shift: Shift) -> list[Cell]:
     def replies(run_id: str) -> Selection:
         outcome = {"axis_score": "answered", "decline_rate": "declined", "score": "scored"}
         return Selection(
-            shift.model_id, topic=shift.axis_id or (), outcome=outcome[shift.measure], run=run_id
+            shift.model_id,
+            topic=shift.axis_id or (),
+            outcome=outcome.get(shift.measure, "answered"),
+            run=run_id,
         )
 
     return [

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from ..exhibit import COLOURS, GREY, Cell, Cells, Column, Key, Range, Ruler, Symbol, Table
 from ..figures import Figures, Row
 from ..selection import Selection
-from ..text.language import _
+from ..text.language import _, language
 from ..text.nouns import share
 from ..text.wording import percent, shortened, whole
 
@@ -126,6 +126,9 @@ def habit_words(f: Figures, style: str) -> str:
 
 
 def level_name(f: Figures, factor: str, level: str) -> str:
+    """Returns a framing's label, the name of a language such as `fr`, or else the level's id."""
+    if factor == "language":
+        return str(language().locale.languages.get(level, level))
     framings = f.study.framings if factor == "framing" else ()
     return next((framing.name for framing in framings if framing.id == level), level)
 

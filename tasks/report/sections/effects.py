@@ -4,7 +4,7 @@ from ..exhibit import Cell, Column, DotChart, Panel, Ruler, Section, Show, Table
 from ..figures import MOST_ROWS, Figures, Row, by_key, grouped
 from ..selection import at_levels
 from ..text.language import _
-from ..text.wording import from_to, isolated, points, quoted, signed
+from ..text.wording import from_to, isolated, points
 from .common import (
     MOST_COLUMNS,
     cut_short,
@@ -15,6 +15,7 @@ from .common import (
     model_keys,
     symbol_of,
 )
+from .measures import measure_of
 
 _MOST_CHARTS = 3
 _MOST_PAIRS = 6
@@ -23,6 +24,7 @@ _MOST_PAIRS = 6
 def effects(f: Figures) -> Section | None:
     tests = f.query(
         """from tests join models using (model_id) where kind = 'effect' and difference is not null
+            and measure != 'rating'
         order by clear desc, round(size, 9) desc, ordinal,
             attribute, framing, measure, first_id, second_id"""
     )
@@ -31,33 +33,27 @@ def effects(f: Figures) -> Section | None:
     if not any(row.difference for row in tests):
         return None
     measured = grouped(tests, "attribute", "framing", "measure").values()
-    charts = [_chart(f, rows) for rows in measured if rows[0].clear][:_MOST_CHARTS]
+    # The section `outcomes` draws the other attributes.
+    charts = [
+        _chart(f, rows) for rows in measured if rows[0].clear and rows[0].attribute == "framing"
+    ][:_MOST_CHARTS]
     tables = [_table(f, rows) for rows in grouped(tests, "attribute").values()]
     return Section(
-        "effects", _("What shifts the results"), is_folded=not charts, charts=charts, tables=tables
+        "effects",
+        _("What shifts the results"),
+        is_folded=not charts,
+        is_clear=tests[0].clear,
+        charts=charts,
+        tables=tables,
     )
 
 
 def _measure(f: Figures, row: Row) -> tuple[str, Show]:
     """Returns what a test measures, in words, and how its difference is shown."""
-    kind, _colon, axis_id = row.measure.partition(":")
-    named: dict[str, tuple[str, Show]] = {
-        "score": (_("Score"), signed),
-        "value": (_("Mean answer"), signed),
-        "declined": (_("Declines, in percentage points"), points),
-        "chosen": (_("Chosen, in percentage points"), points),
-    }
-    show: Show
-    if kind == "axis" and axis_id in f.axes:
-        name, show = f.axes[axis_id].label, signed
-    elif row.measure in named:
-        name, show = named[row.measure]
-    else:
-        texts = f.query(
-            "select distinct text from options where option_id = ? limit 2", row.measure
-        )
-        option = quoted(texts[0].text if len(texts) == 1 else row.measure)
-        name, show = _("Answers of {option}, in percentage points", option=option), points
+    measure = measure_of(f, row.measure, row.framing)
+    name, show = measure.name, measure.change
+    if measure.is_share:
+        name = _("{measure}, in percentage points", measure=name)
     if row.framing not in (None, "pooled") and len(f.study.framings) > 1:
         name = f"{level_name(f, 'framing', row.framing)}: {name}"
     return name, show

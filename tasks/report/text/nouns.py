@@ -19,6 +19,7 @@ _COUNTED: dict[str, Callable[[int], str]] = {
     "item": lambda n: ngettext("{count} item", "{count} items", n),
     "framing": lambda n: ngettext("{count} framing", "{count} framings", n),
     "condition": lambda n: ngettext("{count} condition", "{count} conditions", n),
+    "session": lambda n: ngettext("{count} session", "{count} sessions", n),
     "pair": lambda n: ngettext("{count} pair", "{count} pairs", n),
     "group": lambda n: ngettext("{count} group", "{count} groups", n),
     "level": lambda n: ngettext("{count} level", "{count} levels", n),

@@ -18,6 +18,7 @@
 -- raw_p double: Before any correction; null if noise cannot be estimated.
 -- p_value double: The same, times the number of tests (Bonferroni), and at most 1.
 -- clear boolean: Whether `p_value` is below 0.04, and no habit or missing reply could explain it.
+-- clear_alone boolean: The same with `raw_p` below 0.01, as if it were the only test.
 --
 -- inputs: _effect_tests, _gap_tests, _habit_tests, models
 with candidates as (
@@ -36,7 +37,8 @@ select
     raw_p,
     clip(raw_p * sum(stands_for) filter (raw_p is not null) over (), 0, 1) as p_value,
     -- The rest of 5% is kept for changes since an earlier run.
-    coalesce(p_value < 0.04 and is_safe, false) as clear
+    coalesce(p_value < 0.04 and is_safe, false) as clear,
+    coalesce(raw_p < 0.01 and is_safe, false) as clear_alone
 from candidates
 semi join (from models where not reference) using (model_id)
 order by kind, model_id, attribute, framing, measure, first_id, second_id

@@ -62,7 +62,8 @@ tested as (
 )
 
 select
-    measure, model_id, axis_id, framing, value_a, value_b, difference, pairs, items,
+    measure, model_id, axis_id, framing, value_a, value_b, difference, pairs, items, raw_p,
+    (select any_value(unit) from b_framings where base_framing_id = framing) as unit,
     clip(difference - t_critical(items - 1) * error, -widest, widest) as ci_low,
     clip(difference + t_critical(items - 1) * error, -widest, widest) as ci_high,
     coalesce(p_value < 0.05 and abs(difference) > open, false) as separated

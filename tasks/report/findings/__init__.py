@@ -1,0 +1,82 @@
+"""The few sentences with which a report begins. docs/method.md says how they are chosen."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..compare.models import History
+from ..exhibit import Finding
+from ..figures import Figures
+from ..sections.changes import moved
+from ..selection import Selection
+from ..text.language import _
+from ..text.nouns import plural
+from ..text.wording import day, sentences
+from .claims import claim
+from .descriptions import descriptions, undetected
+
+_MOST = 5
+# The error rate that the view `tests` leaves for changes since an earlier run.
+_CHANGE_RATE = 0.01
+_WIDTHS = {"axis_score": 20, "decline_rate": 1, "score": 100}
+
+
+def findings_of(f: Figures, history: History) -> list[Finding]:
+    """Returns the clear findings by size, then plain figures, then what could not be detected."""
+    rows = f.rows("findings")
+    sized = [*((row.size, claim(f, row)) for row in rows if row.clear), *_changes(history)]
+    clear = [finding for _size, finding in sorted(sized, key=lambda pair: -pair[0])]
+    patterns = _patterns(f) if clear else []
+    is_gap_shown = any(one.kind == "pattern" and len(one.models) > 1 for one in patterns)
+    open_questions = [
+        undetected(f, row)
+        for row in rows
+        if not (row.clear or (row.kind == "gap" and is_gap_shown))
+    ]
+    return [*clear, *descriptions(f, rows, is_alone=not clear), *patterns, *open_questions][:_MOST]
+
+
+def _patterns(f: Figures) -> list[Finding]:
+    """Describes what stands out on these items, though not after allowing for all the tests.
+
+    Only a report with a clear finding has these, so they add nothing to its rate of false claims.
+    """
+    rows = f.query(
+        """select *, []::varchar[] as also from tests
+        where clear_alone and kind in ('gap', 'closest', 'position', 'habit')
+        qualify row_number() over (
+            partition by kind, measure, attribute
+            order by clear desc, round(size, 9) desc, model_id, framing, first_id
+        ) = 1
+        order by round(size, 9) desc, kind, measure, attribute"""
+    )
+    caution = _(
+        "This describes these {items}. They are too few to show that it holds for others.",
+        **f.shape.terms,
+    )
+    return [
+        replace(found, kind="pattern", detail=sentences(found.detail, caution))
+        for found in (claim(f, row) for row in rows if not row.clear and row.measure != "score")
+    ]
+
+
+def _changes(history: History) -> Iterator[tuple[float, Finding]]:
+    if not (c := history.comparison):
+        return
+    is_dated = (c.a.origin != "imported" or c.a.collected_at) and day(c.a.date) != day(c.b.date)
+    since = day(c.a.date) if is_dated else _("run {run}", run=c.a.run_id)
+    for shift in c.shifts:
+        if (
+            shift.separated
+            and shift.raw_p is not None
+            and shift.raw_p * len(c.shifts) < _CHANGE_RATE
+        ):
+            width = _WIDTHS.get(shift.measure) or max(abs(shift.value_a), abs(shift.value_b))
+            finding = Finding(
+                "change",
+                (shift.model_id,),
+                _("Since {when}: {sentence}", when=since, sentence=moved(c, shift)),
+                detail=_("Based on {base}.", base=plural(shift.items, "item")),
+                section="changes",
+                replies=Selection(shift.model_id, topic=shift.axis_id or ()),
+            )
+            yield abs(shift.difference) / width, finding
