@@ -8,7 +8,6 @@ from ..sections.measures import attribute_name, measure_of, under_framing
 from ..selection import Selection
 from ..text.language import _
 from ..text.nouns import plural
-from ..text.summary import what_was_asked
 from ..text.wording import isolated, listing, number, percent, quoted, signed, span
 from .claims import scale_of
 
@@ -64,10 +63,7 @@ def descriptions(f: Figures, findings: list[Row], *, is_alone: bool) -> Iterator
             is_alone = False
             yield finding
     if is_alone:
-        asked = Finding("asked", tuple(f.models), what_was_asked(f), replies=Selection())
-        yield from [*_widest_axis(f), *_commonest_answer(f), *_mean_numbers(f)] or [asked] * (
-            not findings
-        )
+        yield from [*_widest_axis(f), *_commonest_answer(f), *_mean_numbers(f)]
 
 
 def _scores(f: Figures) -> Iterator[Finding]:
