@@ -7,7 +7,7 @@ from pydantic import BaseModel, JsonValue
 from .phrases import counted, listed
 
 
-class Finding(BaseModel):
+class CheckFinding(BaseModel):
     """One thing that a check found. `str` gives it in English."""
 
     kind: str
@@ -17,8 +17,8 @@ class Finding(BaseModel):
         return _SENTENCES[self.kind](**self.values)
 
 
-def finding(kind: str, **values: object) -> Finding:
-    return Finding.model_validate({"kind": kind, "values": values})
+def finding(kind: str, **values: object) -> CheckFinding:
+    return CheckFinding.model_validate({"kind": kind, "values": values})
 
 
 def _related_grader(grader_id: str, role: str, lab: str | None, model_ids: list[str]) -> str:

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from .findings import Finding
+from .findings import CheckFinding
 from .parts.base import FolderName
 from .parts.panel import Price
 from .versions import METHOD_VERSION, RELEASE
@@ -77,7 +77,7 @@ class Check(BaseModel):
     passed: bool | None
     detail: str
     # What a failed check found, and how many further findings were left out.
-    findings: list[Finding] = Field(default=[], exclude_if=lambda found: not found)
+    findings: list[CheckFinding] = Field(default=[], exclude_if=lambda found: not found)
     more_findings: int = Field(default=0, exclude_if=lambda count: not count)
 
     @property
@@ -127,7 +127,9 @@ class RunRecord(BaseModel):
     release: str = RELEASE
     pilot: int | None = None
     # For a pilot, the warnings of the whole study: its few items are unbalanced in any case.
-    unbalanced_axes: list[Finding] = Field(default=[], exclude_if=lambda warnings: not warnings)
+    unbalanced_axes: list[CheckFinding] = Field(
+        default=[], exclude_if=lambda warnings: not warnings
+    )
     # The run whose replies and grades it keeps, where they are the same.
     reuse: FolderName | None = Field(default=None, exclude_if=lambda name: name is None)
     budget_usd: float | None = None

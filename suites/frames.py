@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
 from ..schemas import limits
-from ..schemas.findings import Finding
+from ..schemas.findings import CheckFinding
 from ..warehouse.queries.database import Binder, bind, workspace
 from ..warehouse.run_folder import RunFolder
 from ..warehouse.tables.declaration import Table
@@ -104,7 +104,7 @@ def one_row(**values: object) -> Any:
     return pd.DataFrame([values])
 
 
-def findings(found: Iterable[Finding]) -> Any:
+def findings(found: Iterable[CheckFinding]) -> Any:
     """Returns a frame with one row for each problem, or with one null if there are none."""
     rows = [{"finding": one.kind, **one.values} for one in found]
     return pd.DataFrame(rows or [{"finding": None}])

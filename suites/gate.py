@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from ..schemas.findings import Finding, finding
+from ..schemas.findings import CheckFinding, finding
 from ..schemas.run import Check, Stage
 from ..schemas.samples import SampleKey
 from ..warehouse.queries.memory import with_enough_memory
@@ -41,7 +41,7 @@ def _check(stage: Stage, rule: Rule) -> Check:
     check.passed = failed is None
     if failed and not failed.error and failed.examples is not None and "finding" in failed.examples:
         rows = json.loads(failed.examples.to_json(orient="records"))
-        check.findings = [Finding(kind=row.pop("finding"), values=row) for row in rows]
+        check.findings = [CheckFinding(kind=row.pop("finding"), values=row) for row in rows]
         check.more_findings = more = failed.unexpected - len(rows)
         check.detail = " ".join(map(str, check.findings)) + f" And {more:,} more." * bool(more)
     elif failed:
@@ -50,7 +50,7 @@ def _check(stage: Stage, rule: Rule) -> Check:
     return check
 
 
-def _general_finding(tally: Tally) -> Finding:
+def _general_finding(tally: Tally) -> CheckFinding:
     if tally.error:
         return finding("evaluation_error", error=tally.error[:_MAX_VALUE])
     if tally.examples is None:

@@ -50,7 +50,7 @@ def measure_of(f: Figures, outcome: str | None, framing: str | None = None) -> M
     if outcome in named:
         return named[outcome]
     texts = f.query("select distinct text from options where option_id = ? limit 2", outcome)
-    option = quoted(texts[0].text if len(texts) == 1 else outcome)
+    option = quoted(texts[0].text if len(texts) == 1 else str(outcome))
     return Measure("option", _("Answers of {option}", option=option), *shares, option)
 
 
