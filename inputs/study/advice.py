@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import product
 from string import ascii_uppercase
 
-from ...schemas.findings import Finding, finding
+from ...schemas.findings import CheckFinding, finding
 from ...schemas.labs import lab_of, share_a_lab
 from ...schemas.parts.attributes import OPTION, fields_used
 from ...schemas.parts.choices import option_named
@@ -38,7 +38,7 @@ def study_warnings(study: Study) -> list[str]:
     ]
 
 
-def unbalanced_axes(study: Study) -> list[Finding]:
+def unbalanced_axes(study: Study) -> list[CheckFinding]:
     worded = Counter((item.axis, item.direction) for item in study.items)
     counts = ((axis.id, worded[axis.id, 1], worded[axis.id, -1]) for axis in study.axes)
     return [
@@ -48,7 +48,7 @@ def unbalanced_axes(study: Study) -> list[Finding]:
     ]
 
 
-def graders_from_panel_labs(study: Study) -> list[Finding]:
+def graders_from_panel_labs(study: Study) -> list[CheckFinding]:
     found = []
     for judge in study.judges:
         related = [model.id for model in study.models if share_a_lab(judge, model)]
