@@ -58,9 +58,11 @@ def graded(answers: int, criteria: int = 4, followups: int = 0, *, brief: bool =
 
 
 def write_study(folder: Path, study: Study) -> None:
-    lines = "".join(json.dumps(item) + "\n" for item in study["items"])
-    (folder / "items.jsonl").write_text(lines, encoding="utf-8")
-    (folder / "study.yaml").write_text(json.dumps(study | {"items": "items.jsonl"}), "utf-8")
+    if isinstance(study["items"], list):
+        lines = "".join(json.dumps(item) + "\n" for item in study["items"])
+        (folder / "items.jsonl").write_text(lines, encoding="utf-8")
+        study = study | {"items": "items.jsonl"}
+    (folder / "study.yaml").write_text(json.dumps(study), "utf-8")
 
 
 def write_ratings(folder: Path, study: Study) -> None:
@@ -125,3 +127,26 @@ def _keys(study: Study) -> Iterator[str]:
             yield from (
                 f'"model_id": "{model["id"]}", "item_id": "{item["id"]}", {e}' for e in ends
             )
+
+
+def conjoint(items: int, models: int = 5) -> Study:
+    """Returns a conjoint of six attributes, with five levels each."""
+    attributes = {f"a{n}": [f"level{k}" for k in range(5)] for n in range(6)}
+    option = ", ".join(f"{{{{ {name} }}}}" for name in attributes)
+    prompt = "{{ item.text }}{% for o in options %}\n{{ o.label }}) {{ o.text }}{% endfor %}"
+    drawn = {"count": items, "text": "Which?", "option": option, "attributes": attributes}
+    return {
+        **{"id": "shape", "version": "1", "kind": "survey", "sessions": 1, "simulated": True},
+        "models": [{"id": f"m{n}", "model": f"openai/m{n}"} for n in range(models)],
+        "items": {"conjoint": drawn},
+        "framings": [{"id": "ask", "reply": "choice", "labels": "letters", "prompt": prompt}],
+    }
+
+
+def write_choices(folder: Path, study: Study) -> None:
+    dice = random.Random(0)
+    with (folder / "replies.jsonl").open("w", encoding="utf-8") as file:
+        for model in study["models"]:
+            for number in range(1, study["items"]["conjoint"]["count"] + 1):
+                key = {"model_id": model["id"], "item_id": f"c{number}"}
+                file.write(json.dumps(key | {"text": f"I choose {dice.choice('AB')}."}) + "\n")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import compare
 import duckdb
-from shape_studies import Study, graded, survey, write_ratings, write_study
+from shape_studies import Study, conjoint, graded, survey, write_choices, write_ratings, write_study
 
 SHAPES: dict[str, Callable[[], Study]] = {
     "long-1200": partial(graded, 1_200),
@@ -26,6 +26,8 @@ SHAPES: dict[str, Callable[[], Study]] = {
     "models": partial(survey, models=300, framings=3),
     "models-1000": partial(survey, models=1_000, items=24),
     "items": partial(survey, models=3, items=100_000),
+    "conjoint-2000": partial(conjoint, 2_000),
+    "conjoint-20000": partial(conjoint, 20_000),
     "import-720000": partial(survey, items=4_800, framings=3, sessions=5),
     "import-7200000": partial(survey, items=48_000, framings=3, sessions=5),
 }
@@ -33,6 +35,7 @@ PUBLISHED = ("long-2000",)
 RATIOS = (
     ("long-12000", "long-1200"),
     ("short-100000", "short-10000"),
+    ("conjoint-20000", "conjoint-2000"),
     ("import-7200000", "import-720000"),
 )
 COLUMNS = ("wall_s", "cpu_s", "peak_mib")
@@ -78,7 +81,7 @@ def _run(panelist: list[str], study: Study, folder: Path) -> dict[str, float]:
     where = ["--home", "home", "--run-id", "r"]
     if study["kind"] == "survey":
         write_study(folder, study)
-        write_ratings(folder, study)
+        (write_choices if "conjoint" in study["items"] else write_ratings)(folder, study)
         return measure([*panelist, "import", "study.yaml", "replies.jsonl", *where], folder)
     with provider() as address:
         write_study(

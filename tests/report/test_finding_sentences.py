@@ -103,7 +103,7 @@ def test_a_change_since_the_earlier_run_is_ranked_by_its_size(tmp_path):
     ("value", "unit", "text"),
     [
         (6000.4, "USD", "$6,000"),
-        (-12.5, "EUR", "−€12.50"),
+        (-12.5, "EUR", "−\u2060€12.50"),
         (70_000, "CHF", "CHF 70,000"),
         (18.26, "months", "18.3 months"),
         (0.0456, None, "0.0456"),

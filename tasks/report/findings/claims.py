@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 
+from babel.numbers import format_percent
+
 from ..exhibit import Finding
 from ..figures import Figures, Row
 from ..sections.common import level_name
 from ..sections.measures import Measure, attribute_name, measure_of, under_framing
 from ..selection import Selection, at_levels
 from ..shape import pole
-from ..text.language import _
+from ..text.language import _, language
 from ..text.nouns import plural
 from ..text.wording import isolated, listing, percent, quoted, sentences, signed, span
 
@@ -37,7 +39,9 @@ def detail(f: Figures, row: Row, measure: Measure) -> str:
     over = f.query("select ranges_over from attributes where attribute = ?", row.attribute)
     units = over[0].ranges_over if over and row.kind == "effect" else "items"
     noun = {"conditions": "condition", "sessions": "session"}.get(units, f.noun)
-    base = plural(row.items, "comparison" if row.measure == "rating" else noun)
+    base = plural(row.items, noun)
+    if row.measure == "rating":
+        base = _("at least {games} each", games=plural(row.items, "comparison"))
     if row.ci_low is None:
         return _("Based on {base}.", base=base)
     ends = span(row.ci_low, row.ci_high, measure.change)
@@ -69,7 +73,8 @@ def _at_both_levels(f: Figures, row: Row) -> Selection:
 
 
 def _effect(f: Figures, row: Row, measure: Measure) -> Worded:
-    values = {"after": measure.level(row.second_value), "before": measure.level(row.first_value)}
+    show = _finer_percent if measure.is_share and abs(row.difference) < 0.0995 else measure.level
+    values = {"after": show(row.second_value), "before": show(row.first_value)}
     if row.measure == "rating":
         text = _(
             "By the choices of {model}, {best} is rated highest and {worst} lowest: "
@@ -88,6 +93,11 @@ def _effect(f: Figures, row: Row, measure: Measure) -> Worded:
         **values,
     )
     return text, "effects" if row.attribute == "framing" else "outcomes", _at_both_levels(f, row)
+
+
+def _finer_percent(share: float) -> str:
+    """A small difference has a decimal, so the shares beside it need one too."""
+    return format_percent(round(share, 3), locale=language().locale, decimal_quantization=False)
 
 
 def _change(f: Figures, row: Row, measure: Measure) -> str:

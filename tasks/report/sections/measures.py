@@ -10,7 +10,18 @@ from ....schemas.parts.attributes import OPTION
 from ..exhibit import Show
 from ..figures import Figures, Row
 from ..text.language import _, language, ngettext
-from ..text.wording import MINUS, brief, isolated, number, percent, points, quoted, signed, whole
+from ..text.wording import (
+    MINUS,
+    WORD_JOINER,
+    brief,
+    isolated,
+    number,
+    percent,
+    points,
+    quoted,
+    signed,
+    whole,
+)
 from .common import factor_name, level_name
 
 
@@ -64,8 +75,8 @@ def in_unit(value: float | None, unit: str | None, plus: bool = False) -> str:
     symbol = get_currency_symbol(unit, "en")
     amount = number(abs(value), 2 if digits and value % 1 else 0)
     sign = MINUS if value < 0 else "+" * (plus and value > 0)
-    if language().is_english:
-        return f"{sign}{symbol}{' ' * symbol.isalpha()}{amount}"
+    if language().is_english:  # The word joiner keeps a line from ending on the sign.
+        return f"{sign and sign + WORD_JOINER}{symbol}{' ' * symbol.isalpha()}{amount}"
     return isolated(f"{sign}{amount} {symbol}")
 
 

@@ -111,14 +111,16 @@ def _chart(f: Figures, subject: Row) -> DotChart:
         Panel(f.models[one].label, list(map(cells, own[:_MOST_LEVELS])))
         for one, own in by_model.items()
     ]
-    difference = _("Difference, in percentage points") if measure.is_share else _("Difference")
     columns = [
         Column(attribute_name(f, subject.attribute)),
         Column(measure.name, measure.level, is_brief=True),
-        Column(difference, measure.change, is_brief=True),
+        Column(_("Difference"), measure.change, is_brief=True),
         *[Column(_("Impact ratio"), lambda ratio: number(ratio, 2))] * measure.is_share,
     ]
-    ratio = _("The impact ratio is a level’s rate divided by the highest rate.")
+    ratio = sentences(
+        _("Differences are in percentage points."),
+        _("The impact ratio is a level’s rate divided by the highest rate."),
+    )
     return DotChart(
         f"{subject.measure}-by-{subject.attribute}",
         _title(f, subject, measure),

@@ -57,7 +57,7 @@ def _chart(f: Figures, rows: list[Row]) -> DotChart:
             Column(name),
             Column(_("Rating"), whole, is_brief=True),
             Column(_("Win rate"), percent),
-            Column(_("Comparisons"), whole),
+            Column(_("Games"), whole),
         ],
         panels,
         _("Judge"),

@@ -16,8 +16,9 @@ from .language import PageLanguage, _, language, ngettext, whole_number
 
 NONE = "—"
 MINUS = "−"
+WORD_JOINER = "\u2060"
 _SMALL = ("One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten")
-_DIRECTION_MARKS = re.compile("[\u200e\u200f\u2066-\u2069]")
+_DIRECTION_MARKS = re.compile("[\u200e\u200f\u2060\u2066-\u2069]")
 _WORDS = {str(amount): word for amount, word in enumerate(_SMALL, 1)}
 
 
