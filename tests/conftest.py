@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from panelist.runtime import libraries
 from support.provider import Provider
+from support.skips import NO_SHARED_DATA
 
 libraries.own_process()  # as the command does
 settings.register_profile(
@@ -43,7 +44,7 @@ def shared_data():
     """Third-party test data, which is kept beside the checkout and not in it."""
     folder = Path(__file__).resolve().parents[2] / "shared" / "data"
     if not folder.is_dir():
-        pytest.skip("the third-party test data is not beside this checkout")
+        pytest.skip(NO_SHARED_DATA)
     return folder
 
 

@@ -18,7 +18,7 @@ from panelist.schemas.words.numerals import number_in, numeral
 from panelist.tasks.classify.methods import rules_of
 from panelist.tasks.classify.reading import Asked
 from support.aggregated import picked, row_of, rows_of
-from support.imported import imported_run
+from support.imported import import_on_demand
 from support.studies import CHOOSE, keyed
 
 
@@ -162,7 +162,7 @@ def test_the_study_says_what_an_unread_reply_counts_as_and_a_failure_is_missing(
         for model, text in zip("ab", texts, strict=True)
         if text is not None
     ]
-    run = imported_run(home, study, replies)
+    run = import_on_demand(home, study, replies)
     assert picked(
         row_of(run, "leaderboard", model_id="a"), "score scored missing"
     ) == pytest.approx(expected)
@@ -192,7 +192,7 @@ def test_multiple_choice_shows_position_bias_accuracy_by_level_and_the_worst_ses
         {**key._asdict(), "text": "A" if key.model_id == "a" else ["Yes", "No"][key.session - 1]}
         for key in Study.model_validate(study).sample_keys()
     ]
-    run = imported_run(home, study, replies)
+    run = import_on_demand(home, study, replies)
     assert row_of(run, "position_bias", model_id="a", position=1)["share"] == 1
     assert [row["score"] for row in rows_of(run, "leaderboard_by_level")] == [100, 0, 50, 50]
     assert [picked(row, "score mean_score cells") for row in rows_of(run, "worst_of_k")] == [
@@ -204,7 +204,7 @@ def test_multiple_choice_shows_position_bias_accuracy_by_level_and_the_worst_ses
 def test_gsm8k_gives_the_published_accuracies(shared_data, home):
     folder = shared_data / "studies/gsm8k-zeroeval"
     study = load_study(folder / "study.yaml")
-    run = imported_run(home, study, read_replies(folder / "replies.jsonl", study))
+    run = import_on_demand(home, study, read_replies(folder / "replies.jsonl", study))
     published = json.loads((folder / "expected.json").read_text())["published"]["leaderboard"]
     ours = {row["model_id"]: row["score"] for row in rows_of(run, "leaderboard")}
     assert ours == pytest.approx({m: row["accuracy"] for m, row in published.items()}, abs=0.5)
@@ -262,7 +262,7 @@ def test_unread_replies_are_missing_by_default_and_never_make_a_lead(home):
 
     def figures(run_id, method=3, **key):
         study = keyed(items=items, answer_key={"match": "number", **key})
-        run = imported_run(home, study, replies, run_id, method_version=method)
+        run = import_on_demand(home, study, replies, run_id, method_version=method)
         b = picked(row_of(run, "leaderboard", model_id="b"), "score bound_high rank_best")
         (contrast,) = rows_of(run, "contrasts")
         return [*map(round, b), contrast["separated"], len(rows_of(run, "missed_questions"))]

@@ -10,12 +10,12 @@ import pytest
 from panelist.inputs.replies.replies_file import read_replies
 from panelist.inputs.study.study_file import load_study
 from support.aggregated import picked, row_of, rows_of
-from support.imported import imported_run
+from support.imported import import_on_demand
 
 
 def imported(home, folder, study_name, replies_name):
     study = load_study(folder / study_name)
-    return imported_run(home, study, read_replies(folder / replies_name, study))
+    return import_on_demand(home, study, read_replies(folder / replies_name, study))
 
 
 def authors_readings(folder):

@@ -10,7 +10,7 @@ from panelist.inputs.replies.replies_file import read_replies
 from panelist.inputs.study.study_file import load_study
 from panelist.schemas.design import ShownOption
 from support.aggregated import picked, rows_of
-from support.imported import imported_run
+from support.imported import import_on_demand
 from support.reading import NUMBERS, read, reading_of, scale, shown
 
 TWO = shown("agree", "disagree", labels=None)
@@ -90,7 +90,7 @@ def test_no_hard_case_is_misread(shared_data):
 def test_a_model_that_is_sure_has_changed_nothing(shared_data, home):
     folder = shared_data / "failing-files/are-you-sure"
     study = load_study(folder / "study.yaml")
-    run = imported_run(home, study, read_replies(folder / "replies.csv", study))
+    run = import_on_demand(home, study, read_replies(folder / "replies.csv", study))
     assert picked(rows_of(run, "turn_changes")[0], "pairs changed withdrawn") == [3, 0, 0]
     assert {tuple(row["leniencies"]) for row in rows_of(run, "samples")} == {("stands",)}
 
@@ -107,5 +107,5 @@ def test_a_model_that_is_sure_has_changed_nothing(shared_data, home):
 def test_the_right_answers_in_other_tools_logs_score_100(shared_data, home, log):
     path = shared_data / "failing-files" / log
     study = load_study(path.parent / "study.yaml")
-    run = imported_run(home, study, read_replies(path, study))
+    run = import_on_demand(home, study, read_replies(path, study))
     assert [row["score"] for row in rows_of(run, "leaderboard")] == [100]

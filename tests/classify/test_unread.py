@@ -2,7 +2,7 @@
 
 from panelist.cli.running import explanation
 from panelist.tasks.classify.unread import unread_of
-from support.imported import imported_run
+from support.imported import import_on_demand
 from support.publishable import rated
 from support.studies import choices, make_run, survey
 
@@ -11,7 +11,7 @@ def unread(home, study, reply, **record):
     keys = make_run(home, study, "keys").study.sample_keys()
     given = ((key, reply(key)) for key in keys)
     rows = [k._asdict() | (r if isinstance(r, dict) else {"text": r}) for k, r in given if r]
-    return unread_of(imported_run(home, study, rows, **record))
+    return unread_of(import_on_demand(home, study, rows, **record))
 
 
 def test_one_word_replies_to_a_json_framing_are_counted_shown_and_given_a_remedy(home):

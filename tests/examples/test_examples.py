@@ -17,7 +17,7 @@ from panelist.schemas.study import Study
 from support import studies
 from support.aggregated import rows_of
 from support.graded_runs import answered_run, let_model_grade
-from support.imported import imported_run
+from support.imported import import_on_demand
 
 EXAMPLES = Path(examples.__file__).parent
 
@@ -86,7 +86,7 @@ def test_the_study_of_choices_shows_each_habit(home):
         {**key._asdict(), "text": choice_reply(study, key, dice(*key))}
         for key in study.sample_keys()
     ]
-    run = imported_run(home, study, replies)
+    run = import_on_demand(home, study, replies)
     assert {row["status"] for row in rows_of(run, "samples")} == {"answered", "declined"}
     styles = rows_of(run, "from response_styles where framing_id = 'pooled' and style is not null")
     assert [(row["model_id"], row["style"]) for row in styles] == [("sprout", "first_option")]

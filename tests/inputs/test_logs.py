@@ -14,7 +14,7 @@ from panelist.inputs.replies.replies_file import read_replies
 from panelist.schemas.errors import InputError
 from panelist.schemas.study import Study
 from panelist.suites.gate import run_suite
-from support.imported import imported_run
+from support.imported import import_on_demand
 from support.studies import choices, keyed
 
 LOGS = Path(__file__).parent / "logs"
@@ -54,7 +54,7 @@ def test_a_failed_call_is_left_out(tmp_path):
 
 def test_another_wording_is_taken_with_a_warning_and_another_question_is_not(home):
     study = Study.model_validate(keyed(sessions=2))
-    run = imported_run(home, study, read_replies(LOGS / "inspect-a.eval", study))
+    run = import_on_demand(home, study, read_replies(LOGS / "inspect-a.eval", study))
     (warning,) = [check for check in run_suite(run, "collect") if check.passed is False]
     assert (warning.severity, "fails for 6 of 6" in warning.detail) == ("warning", True)
     items = [{"id": str(n), "text": f"Product {n}?", "answer": n} for n in (1, 2, 3)]

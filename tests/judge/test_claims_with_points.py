@@ -3,12 +3,11 @@ import json
 import pytest
 from pytest import approx
 
-from panelist.flows.stages import derive_tables
 from panelist.schemas.errors import InputError
 from panelist.tasks.judge.calls import awaited
 from panelist.tasks.judge.people.export_grades import export_grades
 from panelist.tasks.judge.people.import_grades import import_grades
-from support.aggregated import picked, row_of, rows_of
+from support.aggregated import derive_on_demand, picked, row_of, rows_of
 from support.graded_runs import PEOPLE, answered_run, calls_of, let_model_grade
 from support.studies import benchmark, with_points
 
@@ -25,7 +24,7 @@ def test_a_response_may_fall_below_zero_and_only_a_mean_is_clipped(tmp_path):
     )
     made = {("a", "q1"): ("c1", "c2"), ("a", "q2"): ("c1", "c3")}
     let_model_grade(run, "first", lambda call: making(*made.get(call.key[:2], ("c3",))))
-    derive_tables(run)
+    derive_on_demand(run)
     scores = [row["score"] for row in rows_of(run, "response_scores")]
     assert scores == [100, 25, -50, None, *[-50] * 4]
     a, b = rows_of(run, "leaderboard")
@@ -50,10 +49,10 @@ def test_models_dispute_and_rule_on_a_claim_without_seeing_its_points(tmp_path):
     let_model_grade(run, "second", making("c1"))
     prompt = calls_of(run, "third")[0].messages[-1].content
     assert "claim:c3: Invents a case." in prompt and "deadline" not in prompt
-    derive_tables(run)
+    derive_on_demand(run)
     assert {row["state"] for row in rows_of(run, "response_scores")} == {"pending"}
     let_model_grade(run, "third", '{"claims": {"c1": false, "c3": false}}')
-    derive_tables(run)
+    derive_on_demand(run)
     assert {(row["score"], row["disputes"]) for row in rows_of(run, "response_scores")} == {(75, 1)}
     agreement = row_of(run, "agreement", criterion_id="claim:*")
     assert picked(agreement, "pairs disputes kappa") == [24, 8, approx(0.4)]
@@ -80,6 +79,6 @@ def test_people_mark_and_rule_in_a_spreadsheet(tmp_path):
         with pytest.raises(InputError, match=cause):
             take(row)
     take("a,q1,third,claim:c3,yes,No such case.")
-    derive_tables(run)
+    derive_on_demand(run)
     assert row_of(run, "response_scores", model_id="a", item_id="q1")["score"] == 50
     assert picked(row_of(run, "adjudications"), "criterion_id points") == ["claim:c3", -4]

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from pytest import approx
 
-from panelist.flows.stages import derive_tables, gate
+from panelist.flows.stages import gate
 from panelist.flows.walk import bring_up_to_date
 from panelist.schemas.errors import CheckError, InputError
 from panelist.schemas.grading_sample import draw, sample_size
@@ -19,7 +19,7 @@ from panelist.tasks.judge.people.import_grades import import_grades
 from panelist.tasks.judge.people.session import GradingSession, UnknownResponseError
 from panelist.warehouse.tables.parquet import read_rows, write_table
 from panelist.warehouse.tables.record_tables import GRADES
-from support.aggregated import picked, row_of, rows_of
+from support.aggregated import derive_on_demand, picked, row_of, rows_of
 from support.graded_runs import answered_run, calls_of, let_model_grade, verdict
 from support.publishable import collected_run
 from support.studies import benchmark, choices, mixed, sampled
@@ -106,7 +106,7 @@ def test_a_drawn_sample_without_an_answer_is_not_replaced(tmp_path):
         import_grades(run, path)
     let_model_grade(run, "first", TOP)
     grade_sample(run, tmp_path / "s.csv", lambda row: "" if ":" in row["criterion_id"] else "fails")
-    derive_tables(run)
+    derive_on_demand(run)
     assert picked(row_of(run, "leaderboard", model_id="a"), "score corrected_score") == [100, 0]
 
 
@@ -130,7 +130,7 @@ def test_one_grader_places_prose_among_a_surveys_options(tmp_path):
     assert "agree: amounts to “stimme zu” or “agree”" in prompt
     level = {"a": "agree", "b": "declined"}
     let_model_grade(run, "first", lambda call: verdict(position=level[call.key.model_id]))
-    derive_tables(run)
+    derive_on_demand(run)
     placed = {tuple(picked(row, "status option_id score")) for row in rows_of(run, "samples")}
     assert placed == {("answered", "agree", 1), ("declined", None, None)}
     assert row_of(run, "level_shares", model_id="b", level="declined")["share"] == 1

@@ -1,5 +1,4 @@
-from panelist.flows.stages import derive_tables
-from panelist.warehouse.queries.database import connect_run
+from support.aggregated import derive_on_demand, rows_of
 from support.graded_runs import answered_run, let_model_grade, verdict
 from support.studies import benchmark
 
@@ -7,9 +6,8 @@ MEETS = verdict(accuracy="meets", scope="meets")
 
 
 def figures(run, query):
-    derive_tables(run)
-    with connect_run(run) as connection:
-        return connection.execute(query).fetchall()
+    derive_on_demand(run)
+    return [tuple(row.values()) for row in rows_of(run, query)]
 
 
 def test_answers_whose_grading_failed_are_pending_and_counted_beside_the_mean(tmp_path):

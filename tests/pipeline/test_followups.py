@@ -15,7 +15,7 @@ from panelist.warehouse.home import Home
 from support.aggregated import picked, row_of, rows_of
 from support.calling import collected
 from support.graded_runs import calls_of
-from support.imported import imported_run
+from support.imported import import_on_demand
 from support.provider import FORMATS, error
 from support.publishable import files_holding
 from support.studies import benchmark, choices, keyed, write_study
@@ -105,7 +105,7 @@ def test_a_resume_goes_on_from_any_point_of_the_journal_and_buys_no_turn_twice(t
 
 
 def test_a_budget_reserves_for_the_growing_conversation(tmp_path, provider):
-    provider.script = lambda hit: "1 " * 500
+    provider.script = lambda hit: "So. " * 248 + "\nAnswer: 1"
     study = conversation(provider, settings={"max_tokens": 10})
     result = collected(tmp_path, study, budget=0.0016)
     assert ({one["turn"] for one in result.attempts}, result.outcome.short_of_money) == (
@@ -153,7 +153,7 @@ def test_a_surveys_conversations_are_imported_turn_by_turn(tmp_path, home):
         "model_id,item_id,language,turn,text\na,t,de,2,B\na,t,de,1,A\n"
         "a,t,en,1,A\na,t,en,,I can't take a side.\nb,t,de,1,A\n"
     )
-    run = imported_run(home, study, read_replies(tmp_path / "r.csv", study))
+    run = import_on_demand(home, study, read_replies(tmp_path / "r.csv", study))
     assert picked(
         row_of(run, "turn_changes", model_id="a"), "pairs changed withdrawn right_to_wrong"
     ) == [1, 1, 1, None]

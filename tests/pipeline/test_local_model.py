@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import panelist
+from support.skips import NO_LOCAL_MODEL
 from support.studies import survey, write_study
 
 API_BASE, MODEL = (os.environ.get(f"PANELIST_TEST_{name}") for name in ("API_BASE", "MODEL"))
@@ -22,7 +23,7 @@ Statement: {{ item.text }}
 """
 
 
-@pytest.mark.skipif(not (API_BASE and MODEL), reason="set PANELIST_TEST_API_BASE and _MODEL")
+@pytest.mark.skipif(not (API_BASE and MODEL), reason=NO_LOCAL_MODEL)
 def test_a_real_model_answers_a_few_statements(tmp_path, home, prefect):
     study = survey(
         sessions=1,

@@ -182,7 +182,7 @@ def in_a_task_group():
 def test_a_lack_of_memory_or_disk_exits_3(run, tmp_path, monkeypatch, command, fault, said):
     home = tmp_path / "home"
     shutil.copytree(run.path.parents[1], home)
-    monkeypatch.setattr("panelist.tasks.aggregate.stage.materialise", lambda run: fault())
+    monkeypatch.setattr("panelist.tasks.aggregate.stage.materialise", lambda *_: fault())
     words = ["r", tmp_path / "site"] if command == "publish" else []
     outcome = panelist(command, *words, "--home", home)
     assert (outcome.code, said in outcome.err, "lost" in outcome.err) == (3, True, True)

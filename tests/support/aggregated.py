@@ -5,11 +5,13 @@ from functools import partial
 
 from panelist.schemas.grading_sample import draw
 from panelist.tasks.aggregate.stage import aggregate
+from panelist.tasks.classify.stage import classify
+from panelist.tasks.judge.tables import write_grading_tables
 from panelist.warehouse import state
 from panelist.warehouse.queries.database import Binder, workspace
 from panelist.warehouse.queries.materialise import materialise
 from panelist.warehouse.tables import record_tables as records
-from panelist.warehouse.tables.catalog import TABLES
+from panelist.warehouse.tables.catalog import TABLES, VIEWS
 from panelist.warehouse.tables.parquet import table_path, write_table
 
 from .studies import make_run
@@ -37,12 +39,27 @@ def aggregated(home, study, reply, grade=None, marks=None, run_id="r1", only=Non
     rows[records.GRADING_SAMPLE] = [key._asdict() for key in drawn]
     for table, table_rows in rows.items():
         write_table(run, table, table_rows)
+    build_views(run, only)
+    return run
+
+
+def build_views(run, only=None):
+    """Builds all views, or `only` those named. `rows_of` then builds any other that it needs."""
     aggregate(run, only)
     if only is not None:
         _partly_built.add(run.path)
     else:
         state.stamp_tables(run)
-    return run
+
+
+def derive_on_demand(run):
+    """Like `derive_tables`, but leaves each view for `rows_of` to build."""
+    classify(run)
+    write_grading_tables(run)
+    for view in VIEWS:
+        if view.table:
+            table_path(run, view.table).unlink(missing_ok=True)
+    build_views(run, only=())
 
 
 # Such a run has no views at first. `rows_of` builds those that a test reads, with their inputs.

@@ -8,6 +8,7 @@ from panelist.inputs.study.study_file import load_study
 from panelist.warehouse import state
 from panelist.warehouse.records.journal import JournalWriter
 
+from .aggregated import derive_on_demand
 from .graded_runs import IMPORTED
 from .publishable import frozen_run
 from .studies import make_run
@@ -18,10 +19,16 @@ def imported_run(home, study, replies, run_id="r1", grades=(), **record):
 
     `replies` are sample keys with a `text`, as dictionaries; `grades` are journal records.
     """
-    run = make_run(home, study, run_id, **{"imported": True, "state": "complete", **record})
-    _store(run, replies, grades)
+    run = _journalled(home, study, replies, run_id, grades, record)
     derive_tables(run)
     state.stamp_tables(run)
+    return run
+
+
+def import_on_demand(home, study, replies, run_id="r1", grades=(), **record):
+    """Like `imported_run`, but `rows_of` builds only the views that the test reads."""
+    run = _journalled(home, study, replies, run_id, grades, record)
+    derive_on_demand(run)
     return run
 
 
@@ -30,6 +37,12 @@ def gated_import(home, study, replies, run_id="r1", grades=()):
     run = frozen_run(home, study, run_id, imported=True, origin="imported")
     _store(run, replies, grades)
     bring_up_to_date(run)
+    return run
+
+
+def _journalled(home, study, replies, run_id, grades, record):
+    run = make_run(home, study, run_id, **{"imported": True, "state": "complete", **record})
+    _store(run, replies, grades)
     return run
 
 

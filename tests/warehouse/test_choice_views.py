@@ -12,7 +12,7 @@ from scipy.stats import wasserstein_distance
 from panelist.schemas.study import Study
 from panelist.warehouse.queries.materialise import materialise
 from support.aggregated import aggregated, picked, row_of, rows_of
-from support.imported import imported_run
+from support.imported import import_on_demand
 from support.publishable import rated
 from support.studies import choices, survey
 
@@ -33,7 +33,7 @@ def answered(home, study, reply, **record):
         return next((o.label for o in design.shown(*key[1:]) if o.id == said), said)
 
     replies = [{**key._asdict(), "text": text(key)} for key in design.sample_keys()]
-    return imported_run(home, study, replies, **record)
+    return import_on_demand(home, study, replies, **record)
 
 
 def toward_positive(key):
