@@ -5,7 +5,7 @@ import signal
 import pytest
 
 from support.calling import survey_on
-from support.command_line import finish, panelist, query, start
+from support.command_line import finish, panelist, query, start_run
 from support.graded_runs import verdict
 from support.provider import FORMATS
 from support.studies import benchmark, write_study
@@ -69,7 +69,7 @@ def test_a_sigkill_during_creation_and_then_cancel(tmp_path, home, provider, pre
 
     provider.hold, provider.after["create"] = True, kill
     path = write_study(tmp_path, survey_on(provider))
-    process = start("run", path, "--run-id", "r", "--home", home, env=prefect)
+    process = start_run(path, home, "--run-id", "r", env=prefect)
     assert finish(process).code == -signal.SIGKILL
     (job,) = panelist("status", "r", "--home", home, "--json").json["batch_jobs"]
     assert (job["job_id"], job["calls"]) == (None, 4)

@@ -11,7 +11,7 @@ import pytest
 
 from panelist.warehouse.home import Home
 from support.calling import survey_on
-from support.command_line import finish, panelist, query, start
+from support.command_line import finish, panelist, query, start, start_run
 from support.processes import assert_all_end, descendants
 from support.provider import ANSWER
 from support.studies import write_study
@@ -19,14 +19,14 @@ from support.studies import write_study
 pytestmark = pytest.mark.slow
 
 IN_FLIGHT, SAMPLES = 8, 200
+FLAGS = ("--json", "--run-id", "r")
 
 
 @pytest.fixture
-def command(tmp_path, home, provider):
-    study = survey_on(
-        provider, items=20, sessions=5, models="ab", limits={"concurrency": IN_FLIGHT}
-    )
-    return ["run", write_study(tmp_path, study), "--home", home, "--json", "--run-id"]
+def study(tmp_path, provider):
+    limits = {"concurrency": IN_FLIGHT}
+    written = survey_on(provider, items=20, sessions=5, models="ab", limits=limits)
+    return write_study(tmp_path, written)
 
 
 @pytest.fixture
@@ -53,9 +53,9 @@ def assert_resume_finishes(home):
     assert stored_replies(home) == SAMPLES
 
 
-def test_a_kill_repeats_only_the_calls_in_flight(command, home, provider, gate, prefect, tmp_path):
+def test_a_kill_repeats_only_the_calls_in_flight(study, home, provider, gate, prefect, tmp_path):
     (scratch := tmp_path / "scratch").mkdir()
-    process = start(*command, "r", env={"TMPDIR": str(scratch)})
+    process = start("run", study, "--home", home, *FLAGS, env={"TMPDIR": str(scratch)})
     provider.wait_for_hits(50 + IN_FLIGHT)
     assert panelist("status", "r", "--home", home, "--json").json["state"] == "running"
     rival = panelist("resume", "r", "--home", home)
@@ -76,10 +76,8 @@ def test_a_kill_repeats_only_the_calls_in_flight(command, home, provider, gate, 
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_an_interruption_lets_calls_in_flight_finish(
-    command, home, provider, gate, prefect, number
-):
-    process = start(*command, "r")
+def test_an_interruption_lets_calls_in_flight_finish(study, home, provider, gate, prefect, number):
+    process = start_run(study, home, *FLAGS)
     provider.wait_for_hits(50 + IN_FLIGHT)
     helpers = descendants(process)
     os.killpg(process.pid, number)
@@ -97,8 +95,8 @@ def test_an_interruption_lets_calls_in_flight_finish(
     assert len(provider.hits) == SAMPLES
 
 
-def test_a_second_ctrl_c_abandons_them(command, home, provider, gate, prefect):
-    process = start(*command, "r", env=prefect)
+def test_a_second_ctrl_c_abandons_them(study, home, provider, gate, prefect):
+    process = start_run(study, home, *FLAGS, env=prefect)
     provider.wait_for_hits(50 + IN_FLIGHT)
     os.killpg(process.pid, signal.SIGINT)
     assert "Stopping once" in process.stderr.readline() + process.stderr.readline()
@@ -109,8 +107,8 @@ def test_a_second_ctrl_c_abandons_them(command, home, provider, gate, prefect):
     assert "Traceback" not in outcome.err
 
 
-def test_a_lost_terminal_stores_the_calls_in_flight(command, home, provider, gate, prefect):
-    process = start(*command, "r", env=prefect, preexec_fn=_heed_hang_ups)
+def test_a_lost_terminal_stores_the_calls_in_flight(study, home, provider, gate, prefect):
+    process = start_run(study, home, *FLAGS, env=prefect, preexec_fn=_heed_hang_ups)
     provider.wait_for_hits(50 + IN_FLIGHT)
     process.stdout.close()
     process.stderr.close()
@@ -127,10 +125,8 @@ def _heed_hang_ups():
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
-def test_a_full_disk_stops_the_calls_and_loses_nothing_stored(
-    command, home, provider, gate, prefect
-):
-    process = start(*command, "r", env=prefect)
+def test_a_full_disk_stops_the_calls_and_loses_nothing_stored(study, home, provider, gate, prefect):
+    process = start_run(study, home, *FLAGS, env=prefect)
     provider.wait_for_hits(50 + IN_FLIGHT)
     # From here on the journal cannot grow by a whole record.
     room = (home / "runs/r/journal/panel.jsonl").stat().st_size + 100
@@ -144,11 +140,11 @@ def test_a_full_disk_stops_the_calls_and_loses_nothing_stored(
     assert_resume_finishes(home)
 
 
-def test_two_runs_share_a_home_while_an_analyst_holds_the_warehouse(command, home, provider):
+def test_two_runs_share_a_home_while_an_analyst_holds_the_warehouse(study, home, provider):
     home.mkdir()
     analyst = duckdb.connect(home / "warehouse.duckdb")
     analyst.execute("create table notes as select 'mine' as note")
-    processes = [start(*command, run_id) for run_id in ("one", "two")]
+    processes = [start("run", study, "--home", home, "--run-id", name) for name in ("one", "two")]
     assert [finish(process).code for process in processes] == [0, 0]
     counts = query(home, "select count(*) n from samples where status = 'answered' group by run_id")
     assert counts == [{"n": SAMPLES}] * 2

@@ -14,7 +14,7 @@ from distributed import Client
 from panelist import connect
 from panelist.warehouse.tables.catalog import TABLES
 from support.calling import survey_on
-from support.command_line import finish, panelist, query, start
+from support.command_line import finish, panelist, query, start_run
 from support.processes import assert_all_end, descendants, free_port
 from support.provider import ANSWER, error
 from support.studies import write_study
@@ -130,7 +130,7 @@ def test_the_budget_and_rpm_hold_across_local_workers(study, home, provider, pre
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_local_workers_end_with_the_run(study, home, provider, prefect, number):
     provider.script, provider.delay = lambda hit: ANSWER, 0.2
-    process = start("run", study(), "--home", home, "--dask", 1, "--run-id", "r", env=prefect)
+    process = start_run(study(), home, "--dask", 1, "--run-id", "r", env=prefect)
     provider.wait_for_hits(20)
     helpers = descendants(process)
     (os.killpg if number == signal.SIGINT else os.kill)(process.pid, number)

@@ -60,6 +60,13 @@ def start(*arguments, env=None, **options):
     )
 
 
+def start_run(study, home, *flags, **options):
+    """Starts `run` as a process. `plan` first caches the routes, so it need not import LiteLLM."""
+    planned = panelist("plan", study, "--home", home)
+    assert planned.code == 0, planned.err
+    return start("run", study, "--home", home, *flags, **options)
+
+
 def finish(process, seconds=240):
     try:
         out, err = process.communicate(timeout=seconds)
