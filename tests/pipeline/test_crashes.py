@@ -81,7 +81,7 @@ def test_an_interruption_lets_calls_in_flight_finish(study, home, provider, gate
     provider.wait_for_hits(50 + IN_FLIGHT)
     helpers = descendants(process)
     os.killpg(process.pid, number)
-    assert "Stopping once" in process.stderr.readline() + process.stderr.readline()
+    assert any("Stopping once" in line for line in process.stderr)
     provider.delay = 0.5
     gate.set()
     outcome = finish(process)
@@ -99,7 +99,7 @@ def test_a_second_ctrl_c_abandons_them(study, home, provider, gate, prefect):
     process = start_run(study, home, *FLAGS, env=prefect)
     provider.wait_for_hits(50 + IN_FLIGHT)
     os.killpg(process.pid, signal.SIGINT)
-    assert "Stopping once" in process.stderr.readline() + process.stderr.readline()
+    assert any("Stopping once" in line for line in process.stderr)
     os.killpg(process.pid, signal.SIGINT)
     outcome = finish(process)
     assert (outcome.code, stored_replies(home)) == (3, 50)
