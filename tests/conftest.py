@@ -2,6 +2,7 @@ import os
 import shutil
 from pathlib import Path
 
+import certifi
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -20,6 +21,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+LONGEST_FOLDERS = ("formats", "pipeline")
 QUIET_BROWSER = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -36,7 +38,21 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in item.fixturenames:
             item.add_marker(pytest.mark.slow)
-    items.sort(key=lambda item: item.path.parent.name != "pipeline")
+    items.sort(key=lambda item: item.path.parent.name not in LONGEST_FOLDERS)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_certificate(tmp_path_factory):
+    """Shortens the CA bundle. Every HTTP client loads it, and a full one takes 30 ms or more."""
+    if os.getenv("PANELIST_TEST_API_BASE", "").startswith("https:"):
+        yield
+        return
+    path = tmp_path_factory.mktemp("certificates") / "one.pem"
+    path.write_text("".join(certifi.contents().partition("-----END CERTIFICATE-----")[:2]))
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"):
+            patch.setenv(name, str(path))
+        yield
 
 
 @pytest.fixture(scope="session")

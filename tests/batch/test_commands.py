@@ -56,7 +56,7 @@ def test_panel_and_graders_in_rounds_to_a_bundle(tmp_path, home, provider, prefe
     bundle = tmp_path / "bundle"
     published = panelist("publish", "r", bundle, *at)
     assert published.code == 0, published.err
-    assert panelist("verify", bundle, "--strict").code == 0
+    assert panelist("verify", bundle, "--strict", "--no-limits").code == 0
     public = b"".join(path.read_bytes() for path in (bundle / "record").rglob("*.json*"))
     for private in (provider.address, provider.key, "the desk", "job1", "file1", "batch_planned"):
         assert private.encode() not in public

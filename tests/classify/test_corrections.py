@@ -3,13 +3,12 @@
 import pytest
 
 from panelist.flows import correct as flow
-from panelist.flows.stages import derive_tables
 from panelist.schemas.errors import InputError
 from panelist.suites.gate import run_suite
 from panelist.tasks.classify.corrections import changes_in, store
 from panelist.tasks.judge.calls import awaited
 from panelist.warehouse.stamps import current_state
-from support.aggregated import picked, rows_of
+from support.aggregated import derive_on_demand, picked, rows_of
 from support.command_line import panelist
 from support.graded_runs import answered_run, let_model_grade, verdict
 from support.imported import gated_import
@@ -28,14 +27,14 @@ def file_of(folder, *lines, header=HEADER):
 def run_on(home, study, method=2, **texts):
     run = answered_run(home, study, lambda key: texts.get(key.item_id))
     run.update(method_version=method)
-    derive_tables(run)
+    derive_on_demand(run, "samples")
     return run
 
 
 def applied(run, path):
     changes = changes_in(path, run, run)
     store(run, changes.corrections)
-    derive_tables(run)
+    derive_on_demand(run, "samples")
     return changes
 
 
@@ -78,7 +77,7 @@ def test_the_command_survives_a_kill_repeats_nothing_and_its_bundle_verifies(
 
     bundle = tmp_path / "bundle"
     assert panelist("publish", "r1", bundle, "--home", home).code == 0
-    assert panelist("verify", bundle, "--strict").code == 0
+    assert panelist("verify", bundle, "--strict", "--no-limits").code == 0
     assert files_holding(bundle, "jo@example.org") == []
     assert [row["reason"] for row in table_of(bundle, "corrections")] == [
         "Says so; ask [REDACTED:email]"
@@ -155,7 +154,7 @@ def test_a_correction_overrides_graders_and_ends_the_wait_for_them(home, tmp_pat
     for grader in ("first", "second"):
         grade = verdict(position="2")
         let_model_grade(run, grader, lambda c, g=grade: g if c.key.item_id == "s1" else "?")
-    derive_tables(run)
+    derive_on_demand(run, "samples")
     assert awaited(run) == {"first": 1, "second": 1}
     applied(run, file_of(tmp_path, "a,s1,answered,,1,,Mild", "a,s2,answered,,-2,,Plain"))
     assert awaited(run) == {}

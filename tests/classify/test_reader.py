@@ -101,7 +101,7 @@ def test_an_import_awaits_the_reader_resumes_and_verifies(provider, home, tmp_pa
 
     bundle = tmp_path / "bundle"
     assert panelist("publish", "r1", bundle, "--home", home).code == 0
-    assert panelist("verify", bundle, "--strict").code == 0
+    assert panelist("verify", bundle, "--strict", "--no-limits").code == 0
     assert files_holding(bundle, "jo@example.org") == files_holding(bundle, "secret-host") == []
 
 

@@ -46,7 +46,7 @@ def test_from_export_to_a_verified_bundle(tmp_path, home, provider, prefect):
         {"model_id": "app", "origin": "pasted", "score": 1},
     ]
     assert typed("publish", "r", tmp_path / "site").code == 0
-    assert panelist("verify", tmp_path / "site", "--strict").code == 0
+    assert panelist("verify", tmp_path / "site", "--strict", "--no-limits").code == 0
     for page in ("index", "report", "protocol", "transcripts"):
         assert "A person asked The app" in (tmp_path / f"site/{page}.html").read_text(), page
     assert "The app (pasted)" in (tmp_path / "site/report.html").read_text()

@@ -10,12 +10,11 @@ from panelist import examples
 from panelist.examples.simulator.choices import choice_reply
 from panelist.examples.simulator.dice import dice
 from panelist.examples.simulator.server import simulated_panel
-from panelist.flows.stages import derive_tables
 from panelist.inputs.study.advice import study_warnings
 from panelist.inputs.study.study_file import load_study
 from panelist.schemas.study import Study
 from support import studies
-from support.aggregated import rows_of
+from support.aggregated import derive_on_demand, rows_of
 from support.graded_runs import answered_run, let_model_grade
 from support.imported import import_on_demand
 
@@ -71,7 +70,7 @@ def played(home, study):
                     judge.id,
                     lambda call, name=name: ask(api_base, name, call.messages[-1].content),
                 )
-    derive_tables(run)
+    derive_on_demand(run)
     return run
 
 

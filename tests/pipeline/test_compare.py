@@ -27,7 +27,7 @@ def succeeded(*arguments):
 
 def verified(home, run_id, site):
     succeeded("publish", run_id, site, "--home", home)
-    succeeded("verify", site)
+    succeeded("verify", site, "--no-limits")
 
 
 @pytest.fixture

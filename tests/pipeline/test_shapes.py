@@ -30,7 +30,7 @@ from panelist.warehouse.spool import GroupedSpool
 from panelist.warehouse.tables.parquet import read_batches, table_path
 from panelist.warehouse.tables.record_tables import REPLIES
 from support.command_line import panelist
-from support.graded_runs import let_model_grade, verdict
+from support.graded_runs import answered_run, let_model_grade, verdict
 from support.publishable import collected_run, rated
 from support.studies import benchmark, survey
 
@@ -123,13 +123,10 @@ def test_each_verdict_is_read_once_and_a_new_one_is_seen(tmp_path, monkeypatch):
 
 def test_grades_wait_on_the_disk(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "BATCH_BYTES", 1000)
-    reason = "Long. " * 20_000
-
-    def grade(run):
-        for grader in ("first", "second"):
-            let_model_grade(run, grader, verdict(reason, accuracy="meets", scope="meets"))
-
-    run = RunFolder(collected_run(tmp_path, benchmark(), lambda key: "Yes.", grade).path)
+    reason, graded = "Long. " * 20_000, answered_run(tmp_path)
+    for grader in ("first", "second"):
+        let_model_grade(graded, grader, verdict(reason, accuracy="meets", scope="meets"))
+    run = RunFolder(graded.path)
     tracemalloc.start()
     book = Gradebook.read(run)
     lengths = [len(sheet.views("scope")[1]["reason"]) for sheet in book.sheets.values()]

@@ -160,7 +160,7 @@ def test_a_failed_suite_stops_the_run_until_it_is_amended(tmp_path, home, provid
 
     (tmp_path / "mine.json").unlink()
     assert panelist("publish", "r", tmp_path / "site", "--home", home).code == 0
-    assert panelist("verify", tmp_path / "site", "--strict").code == 0
+    assert panelist("verify", tmp_path / "site", "--strict", "--no-limits").code == 0
     assert load_study(tmp_path / "site/record/study.json").checks[0].suite["name"] == "mine"
 
 

@@ -52,14 +52,14 @@ def build_views(run, only=None):
         state.stamp_tables(run)
 
 
-def derive_on_demand(run):
-    """Like `derive_tables`, but leaves each view for `rows_of` to build."""
+def derive_on_demand(run, *needed):
+    """Like `derive_tables`, but builds only the `needed` views. `rows_of` builds the rest."""
     classify(run)
     write_grading_tables(run)
     for view in VIEWS:
         if view.table:
             table_path(run, view.table).unlink(missing_ok=True)
-    build_views(run, only=())
+    build_views(run, needed)
 
 
 # Such a run has no views at first. `rows_of` builds those that a test reads, with their inputs.
