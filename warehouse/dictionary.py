@@ -14,6 +14,8 @@ _START = "<!-- Below: python -m panelist.warehouse.dictionary docs/warehouse.md 
 _HEADINGS = {
     "protocol": "The run and its protocol",
     "common": "Every study",
+    "findings": "Findings",
+    "attributes": "Studies with factors or attributes",
     "followups": "Studies with follow-ups",
     "survey": "Surveys",
     "factors": "Surveys with several conditions",
