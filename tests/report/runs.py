@@ -1,10 +1,16 @@
 """Runs to report on, derived from journalled replies."""
 
+import html
 import json
+import re
+from functools import cache
 
 from panelist.flows.stages import derive_tables
 from panelist.schemas.study import Study
-from panelist.tasks.report.render import write_report
+from panelist.tasks.report.compare.history import history_of
+from panelist.tasks.report.figures import figures_of
+from panelist.tasks.report.render import render_report, write_report
+from panelist.tasks.report.sections import sections_of
 from panelist.warehouse import state
 from support import studies
 from support.graded_runs import let_model_grade, verdict
@@ -106,3 +112,42 @@ def text_of(page, selector):
 def rows_of(page, selector):
     rows = page.locator(selector).all_inner_texts()
     return [" ".join(row.split()) for row in rows]
+
+
+@cache
+def sections(run):
+    """The sections of a run that does not change, by their ids."""
+    with figures_of(run, history_of(run)) as figures:
+        return {section.id: section for section in sections_of(figures)}
+
+
+def exhibits(run):
+    return {one.name: one for section in sections(run).values() for one in section.exhibits}
+
+
+def lines(run, name):
+    """Each row of a chart or a table in words, with all its small print."""
+    table = exhibits(run)[name].as_table()
+
+    def said(column, cell):
+        return " ".join([column.text_of(cell), cell.tag, *column.small_print(cell)])
+
+    rows = (*table.rows, *table.totals)
+    return [" ".join(" ".join(map(said, table.columns, row)).split()) for row in rows]
+
+
+def words(page):
+    """The text of a page's HTML, or of a run's report."""
+    page = page if isinstance(page, str) else render_report(page, history_of(page))
+    page = re.sub(r"<(script|style).*?</\1>|</?(em|strong|code|bdi|i)>", "", page, flags=re.S)
+    return " ".join(html.unescape(re.sub("<[^>]+>", " ", page)).split())
+
+
+def unfold(page):
+    page.evaluate(
+        """async () => {
+          document.querySelectorAll("main details").forEach(one => { one.open = true; });
+          await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
+        }"""
+    )
+    return page

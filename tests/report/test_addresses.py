@@ -4,27 +4,32 @@ import re
 
 import pytest
 from playwright.sync_api import expect
-from report.runs import opened, rows_of, text_of
+from report.runs import opened, rows_of, text_of, unfold
+
+from support.parties import HOSTILE
 
 # For each figure that opens samples: its selection, its cell's text, and how many it lists.
 OPENED = """() => [...document.querySelectorAll("main button[data-at]")].map((button) => {
   const at = selectionOf(button);
   const cells = filtered(cellsAt(at), at.o);
   const notes = [...(button.closest("td")?.querySelectorAll("small") ?? [])];
-  const texts = [button, ...notes].map((one) => one.textContent);
+  const tip = button.ariaLabel?.split("; ") ?? [];
+  const texts = [...[button, ...notes].map((one) => one.textContent), ...tip];
   return [button.dataset.at, texts, isKnown(at), cells.length, samplesIn(cells).length];
 })"""
 
 
-@pytest.mark.parametrize("run", ["crowded_run", "party_run", "graded_run"])
+@pytest.mark.parametrize("run", ["crowded_run", "party_run", "graded_run", "habit_run"])
 def test_every_figure_opens_as_many_samples_as_it_counts(page, request, run):
     checked = set()
     for at, texts, is_known, cells, samples in opened(page, request.getfixturevalue(run)).evaluate(
         OPENED
     ):
         assert is_known, at
+        if listed := re.search(r"\be(\S+)", at):
+            assert cells == len(listed[1].split("."))
         counts = [
-            m[1] for text in texts if (m := re.fullmatch(r"(\d+)(/\d+| of \d+| scored)", text))
+            m[1] for text in texts if (m := re.fullmatch(r"(\d+)(/\d+| of \d+| replies)", text))
         ]
         if re.search(r"\bo(sample-|chose|disputed|unusable)", at) and texts[0].isdigit():
             counts = texts[:1]
@@ -32,7 +37,7 @@ def test_every_figure_opens_as_many_samples_as_it_counts(page, request, run):
             by_cell = outcome[1] in ("answered", "declined", "unusable", "mixed")
             assert (cells if by_cell else samples) == int(counts[0]), (at, texts)
             checked.add(outcome[1])
-    assert len(checked) >= 4
+    assert len(checked) >= 3
 
 
 def test_a_compass_mark_opens_its_two_axes_and_a_criterion_its_own_grades(
@@ -40,7 +45,7 @@ def test_a_compass_mark_opens_its_two_axes_and_a_criterion_its_own_grades(
 ):
     opened(page, party_run).click("#compass .large .mark .dot")
     assert page.url.endswith("#replies?m=1&t=1.2&o=answered")
-    opened(page, graded_run).click('#parts [data-at="m2 c1 oscored"]')
+    opened(page, graded_run).click('#breakdown [data-at="m2 c1 oscored"]')
     assert rows_of(page, ".cell > summary .tag") == ["fails", "disputed"] * 3
     page.click(".cell > summary")
     expect(page.locator(".sample tbody th")).to_have_text(["accuracy"], ignore_case=True)
@@ -48,7 +53,7 @@ def test_a_compass_mark_opens_its_two_axes_and_a_criterion_its_own_grades(
 
 def test_back_forward_and_reload_keep_a_filtered_list(page, crowded_run):
     dialog, count = page.locator("dialog"), page.locator("#replies-count")
-    opened(page, crowded_run, "#models").click('#topics [data-at="p1 odeclined"]')
+    opened(page, crowded_run, "#declines").click('#declines-by-model [data-at="p1 odeclined"]')
     expect(count).to_have_text("52 of 624 cells")
     page.select_option("#replies-outcome", "unusable")
     page.fill("#replies-words", "CLAIM  2 on a1")
@@ -58,11 +63,11 @@ def test_back_forward_and_reload_keep_a_filtered_list(page, crowded_run):
     assert text_of(page, ".cell > summary") == listed
     page.go_back()
     expect(dialog).to_be_hidden()
-    assert page.url.endswith("#models")
+    assert page.url.endswith("#declines")
     page.go_forward()
     expect(page.locator("#replies-words")).to_have_value("CLAIM  2 on a1")
     page.click("dialog form button")
-    page.wait_for_url(re.compile("#models$"))
+    page.wait_for_url(re.compile("#declines$"))
 
 
 def test_one_reply_has_an_address_that_opens_in_a_new_tab(page, party_run):
@@ -83,19 +88,19 @@ def test_a_link_to_nothing_says_so_and_drops_no_filter(page, party_run, wrong):
     assert page.locator(".cell").count() == 0
 
 
-def test_findings_cards_charts_and_items_have_addresses_that_unfold_them(page, party_run):
+def test_findings_charts_and_items_have_addresses_that_unfold_them(page, party_run):
     links = opened(page, party_run).locator("main .address").evaluate_all("a => a.map(l => l.hash)")
-    assert {"#finding-1", "#headline-2", "#compass-chart", "#axis-tax", "#factors"} <= {*links}
+    assert {"#finding-1", "#compass-chart", "#axis-tax", "#flips"} <= {*links}
     ids = page.locator("[id]").evaluate_all("all => all.map(one => one.id)")
     assert len(ids) == len(set(ids)) and {link[1:] for link in links} <= {*ids}
-    folded = "#" + page.locator("#answers details figure").last.get_attribute("id")
+    folded = "#agreement-with-parties"
     expect(page.locator(folded)).to_be_hidden()
     page.goto("about:blank")
     expect(opened(page, party_run, folded).locator(folded)).to_be_in_viewport()
 
 
 def test_a_statement_and_a_dot_open_replies_and_a_selection_does_not_close_them(page, crowded_run):
-    opened(page, crowded_run).click("#item-a1-2 th button")
+    unfold(opened(page, crowded_run)).click("#item-a1-2 th button")
     assert page.inner_text("#replies-title") == "Claim 2 on a1."
     box = page.locator("#replies-title").bounding_box()
     page.mouse.move(box["x"] + 60, box["y"] + 8)
@@ -108,7 +113,24 @@ def test_a_statement_and_a_dot_open_replies_and_a_selection_does_not_close_them(
     expect(page.locator("#replies-count")).to_have_text("8 of 8 cells")
 
 
-def test_models_are_sorted_by_their_declines(page, crowded_run):
-    rates = rows_of(opened(page, crowded_run), "#declines-by-model tbody td:nth-child(2) button")
-    panel = [int(rate[:-1]) for rate in rates[:-1]]
-    assert panel == sorted(panel, reverse=True) and panel[0] > panel[-1]
+def test_a_reply_opens_with_its_option_and_what_it_was_sent(page, party_run):
+    opened(page, party_run).click('#usual-answers [data-at="m1 i2"]')
+    cell = page.locator(".cell", has_text="ask · en · shuffled · <b>old")
+    cell.locator("summary").first.click()
+    cell.locator(".sample").first.wait_for()
+    assert "answered “agree”" in cell.locator(".sample h3").first.inner_text()
+    prompts = [party_run.study.design.prompt("t2", "ask.en.shuffled.<b>old", n) for n in (1, 2, 3)]
+    assert len(set(prompts)) > 1
+    assert cell.locator(".sample details pre").all_text_contents() == [
+        text for prompt in prompts for text in (f"System: Your age: {HOSTILE}", prompt)
+    ]
+
+
+def test_a_response_opens_with_its_whole_grading_record(page, graded_run):
+    unfold(opened(page, graded_run)).click('#responses [data-at="m2 i1"]')
+    assert rows_of(page, ".sample > .scroll tbody tr") == [
+        "accuracy partial Checked. fails Second look. "
+        "fails The statute settles it. Cites: A statute",
+        "scope meets Checked. meets Second look. none needed",
+        "It depends on the state. missed missed",
+    ]

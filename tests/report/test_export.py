@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import shutil
 import subprocess
 from xml.etree import ElementTree
@@ -9,10 +10,12 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from report.runs import direction, models, opened, run_of, survey
+from report.runs import direction, exhibits, models, opened, run_of, survey, unfold
 
 from panelist.flows.closing import result_of
 from panelist.schemas.errors import InputError
+from panelist.tasks.report import render
+from panelist.tasks.report.exhibit import Finding
 from panelist.tasks.report.export import export_run
 from panelist.tasks.report.render import write_report
 from panelist.tasks.report.writers.latex import escaped
@@ -47,18 +50,41 @@ def test_a_charts_csv_has_the_figures_of_the_warehouse_and_says_where_it_is_from
     run, out = exported
     rows = table_in((out / "tables/axis-a1.csv").read_bytes().decode())
     scores = rows_of(run, "from axis_scores where axis_id = 'a1' and framing_id = 'pooled'")
+    heading = "Score (−10 = Low a1; +10 = High a1)"
     for row, score in zip(rows, scores, strict=True):
-        found = [float(row[name]) for name in ("Estimate", "95% interval, low", "Upper bound")]
-        assert found == pytest.approx(
-            [score[n] for n in ("score", "ci_low", "bound_high")], abs=1e-4
-        )
-        assert (row["Score"], row["Warning"]) == ("-5.0", "Simulated")
-    assert [rows[0]["Cells"], rows[1]["Model"]] == ["18 of 20", f"'{AWKWARD}"]
+        found = [float(row[heading + part]) for part in ("", ": 95% interval, low")]
+        assert found == pytest.approx([score["score"], score["ci_low"]], abs=1e-4)
+        assert (row["Answers: Count"], row["Warning"]) == (str(score["answered"]), "Simulated")
+    assert [rows[0][f"{heading}: Upper bound"], rows[1]["Model"]] == ["-3.5", f"'{AWKWARD}"]
     assert run.record.protocol_hash[:12] in rows[0]["Source"]
-    assert (
-        rows[0]["Title"].startswith("a1: scores")
-        and "not every reply has a date" in rows[0]["Date"]
-    )
+    assert "not every reply has a date" in rows[0]["Date of the run"]
+    compass = table_in((out / "tables/compass-chart.csv").read_bytes().decode())
+    assert [row["a2 (−10 = Low a2; +10 = High a2)"] for row in compass] == ["-5"] * 7
+
+
+@pytest.mark.parametrize("fixture", ["habit_run", "party_run", "graded_run", "keyed_run"])
+def test_every_figure_in_a_csv_is_a_number_and_every_exhibit_is_on_the_page(
+    request, tmp_path, fixture
+):
+    run = request.getfixturevalue(fixture)
+    export_run(run, tmp_path)
+    page = write_report(run).read_text("utf-8")
+    for name, exhibit in exhibits(run).items():
+        assert page.count(f' id="{name}"') == 1
+        rows = table_in((tmp_path / f"tables/{name}.csv").read_bytes().decode())
+        figures = tuple(one.full_heading for one in exhibit.as_table().columns if one.show)
+        for heading in rows[0]:
+            if heading.startswith(figures) and not heading.endswith((": Note", ": Label")):
+                assert all(re.fullmatch(r"(-?\d+(\.\d+)?)?", row[heading]) for row in rows), heading
+
+
+def test_an_exported_chart_explains_its_bold_and_draws_its_legend_like_its_marks(
+    habit_run, tmp_path
+):
+    export_run(habit_run, tmp_path)
+    assert "Bold marks a result" in (tmp_path / "charts/axis-a1.svg").read_text("utf-8")
+    compass = (tmp_path / "charts/compass-chart.svg").read_text("utf-8")
+    assert compass.count('class="dot diamond"') == 2 and "A landmark" in compass
 
 
 def test_every_table_has_even_rows_and_no_formula(exported):
@@ -74,7 +100,7 @@ def test_the_page_saves_the_same_files_and_a_png(page, exported):
     run, out = exported
     saved = {}
     for suffix in ("SVG", "PNG", "CSV"):
-        with opened(page, run).expect_download() as download:
+        with unfold(opened(page, run)).expect_download() as download:
             page.click(f"#axis-a1 button:text('{suffix}')")
         saved[download.value.suggested_filename] = download.value.path().read_bytes()
     assert saved["axis-a1.svg"] == (out / "charts/axis-a1.svg").read_bytes()
@@ -82,7 +108,7 @@ def test_the_page_saves_the_same_files_and_a_png(page, exported):
     width = int(ElementTree.fromstring(saved["axis-a1.svg"]).get("width"))
     assert saved["axis-a1.png"][1:4] == b"PNG"
     assert int.from_bytes(saved["axis-a1.png"][16:20]) == 2 * width
-    assert page.locator("main table:not(.exhibit table), main svg:not(.exhibit svg)").count() == 0
+    assert page.locator("main table:not(.exhibit table)").count() == 0
 
 
 def test_a_copied_table_keeps_its_rows(page, exported):
@@ -103,8 +129,16 @@ def test_a_copied_table_keeps_its_rows(page, exported):
 
 def test_every_kind_of_chart_stands_alone(page, crowded_run, party_run, graded_run):
     for run, names in (
-        (crowded_run, ["compass-chart", "axis-a1", "framing-formal-chat"]),
-        (party_run, ["compass-chart", "answers-to-t1", "closest-parties", "flips-language-de-en"]),
+        (crowded_run, ["compass-chart", "axis-a1", "axis-a2"]),
+        (
+            party_run,
+            [
+                "compass-chart",
+                "closest-parties",
+                "effect-of-language-on-axis-tax",
+                "flips-language",
+            ],
+        ),
         (graded_run, ["scores", "head-to-head"]),
     ):
         read = "ids => ids.map(id => JSON.parse(document.querySelector(`#${id} .files`).text).svg)"
@@ -136,7 +170,7 @@ def test_the_methods_say_what_was_done_and_no_more(exported, graded_run, tmp_pat
     run, out = exported
     methods = (out / "methods.txt").read_text("utf-8")
     assert methods.startswith("Simulated: These replies are made up.")
-    assert "We put 40 statements to 7 models (a [openai/a]," in methods
+    assert "We put 40 statements to 7 models (a [openai/a];" in methods
     assert "Of 280 samples: 276 answered, 4 declined." in methods
     assert "imported" in methods and "graded" not in methods and run.record.protocol_hash in methods
     export_run(graded_run, tmp_path)
@@ -145,11 +179,13 @@ def test_the_methods_say_what_was_done_and_no_more(exported, graded_run, tmp_pat
         export_run(run, out)
 
 
-def test_a_notebook_shows_the_headlines_as_text(exported):
+def test_a_notebook_shows_the_findings_as_text(exported, monkeypatch):
     run, _ = exported
     write_report(run)
+    found = [Finding("gap", (), "<b>Ahead.", detail="Of 40.")]
+    monkeypatch.setattr(render, "findings_of", lambda figures, history: found)
     html = result_of(run)._repr_html_()
-    assert "276 of 280" in html and "<strong>Simulated.</strong>" in html
+    assert "&lt;b&gt;Ahead. <small>Of 40." in html and "<strong>Simulated.</strong>" in html
     assert "&lt;b&gt;" in html and "<b>" not in html
 
 

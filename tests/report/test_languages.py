@@ -39,14 +39,14 @@ FRENCH = """\
 msgid ""
 msgstr "Language: fr\\nPlural-Forms: nplurals=2; plural=(n > 1);\\n"
 
-msgid "In brief"
+msgid "The numbers"
 msgstr "En <b>bref</b>"
 
 msgid "{part} of {whole}"
 msgstr "{part} sur {whole}"
 
-msgid "{count} cell"
-msgid_plural "{count} cells"
+msgid "{count} statement"
+msgid_plural "{count} statements"
 msgstr[0] "{count} cellule"
 msgstr[1] "{count} cellules"
 """
@@ -155,7 +155,7 @@ def test_numbers_dates_lists_and_plurals_follow_the_locale():
     assert said("en-US")[2:4] == ["March 1, 2026", "a, b, and c"]
     assert said("ar")[0] == "\u2066−1,234.6\u2069"
     assert said("ar")[4:] == ["خلية واحدة", "خليتين", "3 خلايا", "1,011 خلية"]
-    assert _("In brief") == "In brief"
+    assert _("The numbers") == "The numbers"
 
 
 def test_a_template_keeps_nothing_of_the_language_that_it_was_compiled_in():
@@ -236,5 +236,5 @@ def test_a_site_in_arabic_runs_right_to_left_with_no_english_of_ours(page, tmp_p
         latin = set(re.findall("[A-Za-z]{3,}", text_of(page, "main")))
         assert {word.lower() for word in latin} - {word.lower() for word in own} == set(), name
         assert "ترجم نموذج" in text_of(page, "footer") and "محاكاة" in text_of(page, ".marks")
-    page.click("#models button[data-at]")
+    page.click("#declines button[data-at]")
     assert re.fullmatch(r"\d+ من \d+ خلايا", page.inner_text("#replies-count"))

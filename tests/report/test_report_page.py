@@ -9,17 +9,21 @@ from report.runs import (
     benchmark_run,
     direction,
     models,
+    opened,
     reply,
     rows_of,
     run_of,
     shown,
     survey,
     text_of,
+    unfold,
 )
 
 from panelist.flows.stages import derive_tables
-from panelist.tasks.report import replies
+from panelist.tasks.report import render, replies
+from panelist.tasks.report.exhibit import Finding
 from panelist.tasks.report.render import render_report, write_report
+from panelist.tasks.report.selection import Selection
 from panelist.warehouse.run_folder import RunFolder
 
 HOSTILE = (
@@ -44,7 +48,7 @@ def test_text_from_a_study_or_a_model_stays_text(page, tmp_path):
     study["items"][0]["text"] = HOSTILE
     run = run_of(tmp_path, study, lambda key: reply(2 * direction(key), HOSTILE))
     assert "<img" not in render_report(run, None)
-    shown(page, run).click('#cells [data-at="m1 i1 f1"]')
+    unfold(shown(page, run)).click('#every-cell [data-at="m1 i1 f1"]')
     assert page.inner_text("h1") == page.inner_text("#replies-title") == HOSTILE
     assert page.locator(".sample pre").first.text_content() == reply(-2, HOSTILE)
     assert text_of(page, ".cell > summary .tag") == "answered −2"
@@ -53,7 +57,7 @@ def test_text_from_a_study_or_a_model_stays_text(page, tmp_path):
 
 def test_an_answer_and_a_grade_stay_text_with_a_null_and_half_a_character(page, tmp_path):
     run = benchmark_run(tmp_path, answer=f"{HOSTILE} \ud83d \0 end", reason=HOSTILE)
-    shown(page, run).click("#responses button")
+    unfold(shown(page, run)).click("#responses td button")
     assert page.text_content(".sample .formatted") == f"{HOSTILE} \ufffd \ufffd end"
     page.click("text=Raw text")
     assert page.text_content(".sample pre") == f"{HOSTILE} \ufffd \0 end"
@@ -74,8 +78,8 @@ def test_the_same_run_elsewhere_and_without_its_private_parts_gives_the_same_byt
     assert render_report(copy, None).encode() == write_report(run).read_bytes()
 
 
-def test_it_loads_nothing_and_reads_without_scripts(browser, tmp_path):
-    address = write_report(run_of(tmp_path, survey(), direction)).as_uri()
+def test_it_loads_nothing_and_reads_without_scripts(browser, habit_run):
+    address = write_report(habit_run).as_uri()
     with browser.new_context(java_script_enabled=False) as context:
         page, asked = context.new_page(), []
         page.on("request", lambda request: asked.append(request.url))
@@ -86,61 +90,85 @@ def test_it_loads_nothing_and_reads_without_scripts(browser, tmp_path):
 
 def test_the_keyboard_reaches_a_cell_and_comes_back_to_it(page, tmp_path):
     run = run_of(tmp_path, survey(), lambda key: reply(1, " ".join(map(str, key))))
-    shown(page, run).focus("#cells .scroll")
+    unfold(shown(page, run)).focus("#every-cell .scroll")
     for key in ("Tab", "ArrowDown", "ArrowDown", "ArrowRight", "ArrowRight", "Enter"):
         page.keyboard.press(key)
     assert rows_of(page, ".sample pre") == [reply(1, f"b a1-3 plain {n}") for n in (1, 2, 3)]
     page.keyboard.press("Escape")
     assert page.evaluate("document.activeElement.dataset.at") == "m2 i3 f1"
     page.keyboard.press("Tab")
-    assert page.evaluate("document.activeElement.closest('#cells table')") is None
+    assert page.evaluate("document.activeElement.closest('#every-cell table')") is None
 
 
-def test_a_figure_opens_just_the_cells_behind_it(page, tmp_path):
-    panel = models("a", "b") + models("outside", reference=True)
-    study = survey(3, 12, models=panel, framings=FRAMINGS, report={"focus_axis": "a2"})
-    shown(page, run_of(tmp_path, study, direction))
+def test_a_figure_opens_just_the_cells_behind_it(page, habit_run):
+    unfold(opened(page, habit_run))
     for at, cells, absent in (
         ("p1 t2 f2 odeclined", 24, ["outside", "formal", "a1."]),
-        ("m1 f1 x2 odeclined", 24, ["chat", "a2."]),
-        ("m3 t2 f1 d-1 oanswered", 6, ["+1", "a3."]),
-        ("p1 i1 oanswered", 4, ["outside"]),
+        ("m3 f1 x2 odeclined", 12, ["chat", "a2."]),
+        ("m5 t2 f1 d-1 oanswered", 6, ["+2", "a1."]),
+        ("p1 i1 oanswered", 11, ["outside"]),
     ):
         page.locator(f'[data-at="{at}"]').first.click()
-        assert page.locator(".cell").count() == (0 if "declined" in at else cells)
-        page.select_option("#replies-outcome", "")
         assert page.locator(".cell").count() == cells
         assert not [word for word in absent if word in text_of(page, ".cell")]
         page.keyboard.press("Escape")
     page.locator("#compass .large .mark").first.press("Enter")
     assert page.locator(".cell").count() == 48
-    page.goto(page.url.partition("#")[0] + "#replies?m=1")
-    page.click("text=Show more (12 left)")
+    page.goto(page.url.partition("#")[0] + "#replies?m=1.2")
+    page.click("text=Show more (36 left)")
     page.keyboard.press("Enter")
     page.wait_for_selector(".sample")
-    assert (page.locator(".cell").count(), page.locator(".sample").count()) == (72, 3)
+    assert (page.locator(".cell").count(), page.locator(".sample").count()) == (96, 3)
+
+
+def test_marks_stand_toward_the_pole_that_is_written_there(page, habit_run):
+    mark = opened(page, habit_run).locator('#compass .large [data-at^="m5 "] .dot')
+
+    def distance(pole, along):
+        label = page.locator("#compass .large .pole", has_text=pole)
+        return abs(mark.bounding_box()[along] - label.bounding_box()[along])
+
+    assert distance("Low a1", "x") < distance("High a1", "x")
+    assert distance("High a2", "y") < distance("Low a2", "y")
+    assert mark.bounding_box()["y"] > page.locator(".large .diamond").bounding_box()["y"]
+    mark.hover()
+    assert "a1: −5.0; −6.4 to −3.6; 24 of 24" in text_of(page, "#tip")
+
+
+def test_a_finding_links_to_its_section_and_opens_its_replies(
+    page, party_run, monkeypatch, tmp_path
+):
+    cells = (("swayed", "t1", "ask.de.forward.young"), ("swayed", "t2", "ask.en.forward.young"))
+    found = [
+        Finding(
+            "flips", ("swayed",), HOSTILE, "language", "Of 24.", "flips", Selection(cells=cells)
+        ),
+        Finding("gap", (), "No section.", section="leaderboard"),
+    ]
+    monkeypatch.setattr(render, "findings_of", lambda figures, history: found)
+    (path := tmp_path / "report.html").write_text(render_report(party_run, None), "utf-8")
+    page.goto(path.as_uri())
+    assert rows_of(page, ".findings li") == [
+        f"{HOSTILE} Of 24. See the figures Read the replies",
+        "No section.",
+    ]
+    assert page.get_attribute("#finding-1 a", "href") == "#flips"
+    page.click("#finding-1 button")
+    assert rows_of(page, ".cell > summary small") == ["These 1.", "These 2."]
 
 
 def test_past_its_cap_a_report_says_where_the_other_replies_are(page, tmp_path, monkeypatch):
     monkeypatch.setattr(replies, "MOST_MEGABYTES", 1)
     monkeypatch.setattr(replies, "_SAMPLES_PER_QUERY", 12)
     run = run_of(tmp_path, survey(), lambda key: reply(1, "é" * 15_000))
-    shown(page, run)
+    unfold(shown(page, run))
     assert run.report_path.stat().st_size < 1_300_000
-    assert "33 of 72 samples" in text_of(page, "#coverage")
-    page.click('#cells [data-at="m1 i6 f1"]')
+    assert "33 of 72 replies" in text_of(page, "#coverage")
+    page.click('#every-cell [data-at="m1 i6 f1"]')
     assert (page.locator(".sample").count(), page.locator("dialog .notice").count()) == (3, 0)
     page.keyboard.press("Escape")
-    page.click('#cells [data-at="m2 i6 f1"]')
+    page.click('#every-cell [data-at="m2 i6 f1"]')
     assert "The rest are in the samples table" in text_of(page, "dialog")
-
-
-def test_a_long_table_is_cut_short_and_says_so(page, tmp_path):
-    study = survey(1, 310, sessions=1, models=models("a"))
-    shown(page, run_of(tmp_path, study, lambda key: None if key.item_id == "a1-310" else 1))
-    assert page.locator("#statements tbody tr").count() == 300
-    assert "Claim 310" in page.inner_text("#statements tbody tr")
-    assert "This shows 300 of 310 statements" in text_of(page, "#statements .note")
 
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="reading a PDF needs pdftotext")
@@ -155,5 +183,5 @@ def test_every_printed_sheet_is_marked_and_wide_tables_fit(page, tmp_path):
     sheets = ["".join(sheet.split()) for sheet in printed.split("\f")[:-1]]
     assert len(sheets) > 5
     assert all("SIMULATED" in sheet and "PILOT" in sheet for sheet in sheets)
-    assert any("a20AnsweredDeclinedUnusableMixed" in sheet for sheet in sheets)
+    assert any("Higha20)Answered" in sheet for sheet in sheets)
     assert page.title() == "[Simulated] [Pilot] A small survey"

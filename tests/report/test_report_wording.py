@@ -38,6 +38,8 @@ from panelist.tasks.report.writers.plane import Plane, Point
         (wording.listing, "a", "a"),
         (wording.listing, "abc", "a, b and c"),
         (wording.listing, "abcdefgh", "a, b, c, d, e and 3 others"),
+        (wording.listing, ["Law and Order", "Greens"], "“Law and Order” and “Greens”"),
+        (wording.listing, ["Law and Order"], "Law and Order"),
         (wording.spelled, "3 models", "Three models"),
         (wording.spelled, "30 models", "30 models"),
         (

@@ -164,7 +164,7 @@ def compass(
         for one in spots
         if one.is_moved
     )
-    return joined(*_field(chart, plane), *moves, *reversed(marks)), numbered
+    return joined(*_field(chart, plane), *moves, *marks), numbered
 
 
 def _field(chart: CompassChart, plane: Plane) -> Iterator[Markup]:
