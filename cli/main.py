@@ -15,6 +15,7 @@ from ..schemas.errors import InputError, PanelistError, StorageError
 from ..schemas.versions import RELEASE
 from ..warehouse.failures import is_interrupted_query, shortage_of
 from . import (
+    asking,
     comparing,
     correcting,
     exporting,
@@ -46,6 +47,7 @@ replies.command("export")(pasting.export_prompts)
 replies.command("import")(pasting.import_pasted)
 
 app.command("demo")(running.demo)
+app.command("ask")(asking.ask)
 app.command("init")(studies.init)
 app.command("plan")(studies.plan)
 app.command("freeze")(studies.freeze)

@@ -85,7 +85,7 @@ def run(
     as_json: JsonOption = False,
 ) -> None:
     """Run a study from its file to its report."""
-    with _in_terminal(home):
+    with in_terminal(home):
         from ..api import running
 
         result = running.run(
@@ -114,7 +114,7 @@ def resume(
     as_json: JsonOption = False,
 ) -> None:
     """Continue a run, asking only for the replies that are missing."""
-    with _in_terminal(home):
+    with in_terminal(home):
         from ..api import running
 
         result = running.resume(
@@ -137,7 +137,7 @@ def cancel(
     as_json: JsonOption = False,
 ) -> None:
     """End a run's batch jobs, and keep what they had finished."""
-    with _in_terminal(home):
+    with in_terminal(home):
         from ..api import running
 
         result = running.cancel(run_id, home, abandon=abandon)
@@ -155,7 +155,7 @@ def import_replies(
 ) -> None:
     """Create a run from replies that were collected elsewhere."""
     named = _mapping(columns or [])
-    with _in_terminal(home):
+    with in_terminal(home):
         from ..api import running
 
         result = running.import_replies(
@@ -166,13 +166,13 @@ def import_replies(
 
 def demo(home: HomeOption = None, as_json: JsonOption = False) -> None:
     """Run the four example studies against a simulated panel: no key, no network."""
-    with _in_terminal(home):
+    with in_terminal(home):
         from ..api.demo import run_demo
 
         results = run_demo(home)
     worst = max(results, key=lambda result: result.exit_code)
     for result in results:
-        _say_notes(result)
+        say_notes(result)
     lines = []
     for result in results:
         lines.append(f"{result.run_id} ({result.state}): {result.report}")
@@ -196,7 +196,7 @@ def _mapping(given: list[str]) -> dict[str, str]:
 
 
 @contextmanager
-def _in_terminal(home: Path | None) -> Iterator[None]:
+def in_terminal(home: Path | None) -> Iterator[None]:
     # Prefect would narrate each task, and print a traceback for each message of ours.
     os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
     try:
@@ -214,7 +214,7 @@ def _in_terminal(home: Path | None) -> Iterator[None]:
 
 
 def finish(result: "RunResult", as_json: bool) -> None:
-    _say_notes(result)
+    say_notes(result)
     notes = set() if as_json else {"warnings", "unread", "problems", "next_command"}
     show(result.model_dump(exclude=notes), as_json=as_json)
     if result.next_command:
@@ -222,7 +222,7 @@ def finish(result: "RunResult", as_json: bool) -> None:
     raise typer.Exit(result.exit_code)
 
 
-def _say_notes(result: "RunResult") -> None:
+def say_notes(result: "RunResult") -> None:
     for warning in result.warnings:
         say(f"Warning: {warning}")
     for line in explanation(result.unread):

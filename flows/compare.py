@@ -11,12 +11,13 @@ from typing import Any, NamedTuple
 import yaml
 from pydantic import BaseModel
 
+from ..inputs.study.defaults import model_ids
 from ..prompts.judge_prompts import mark_for
 from ..prompts.masking import Masker
 from ..providers.responses.markers import without_reasoning
 from ..schemas import limits
 from ..schemas.errors import InputError, Problem
-from ..schemas.labs import bare_name, lab_of
+from ..schemas.labs import lab_of
 from ..schemas.parts.panel import Model
 from ..schemas.phrases import quoted, suggestion
 from ..schemas.samples import SampleKey
@@ -203,8 +204,7 @@ def _study_text(run: RunFolder, judges: Sequence[str], api_base: str | None) -> 
 
 
 def _judge(name: str, judges: Sequence[str], api_base: str | None) -> dict[str, str]:
-    is_unique = sum(bare_name(other) == bare_name(name) for other in set(judges)) == 1
-    judge = {"id": bare_name(name) if is_unique else name.replace("/", "-"), "model": name}
+    judge = {"id": model_ids(list(judges))[judges.index(name)], "model": name}
     if lab := lab_of(Model.model_validate(judge)):
         judge["lab"] = lab
     return judge | ({"provider": "judges"} if api_base else {})

@@ -91,6 +91,12 @@ class Design:
         """Returns the format of a framing's replies to items that have no key."""
         return REPLY_FORMATS[self.study.preset.reply_format or framing.reply]
 
+    @property
+    def open_conditions(self) -> list[str]:
+        """The ids of the conditions whose replies are only collected and shown."""
+        every = self.conditions.values()
+        return [one.id for one in every if self.format_of_framing(one.framing).is_open]
+
     def scorer_of(self, item: Item) -> Scorer:
         if item.answer:
             return "key"

@@ -44,12 +44,15 @@ def _errors(run: RunFolder, query: Query) -> Iterator[Rule]:
             (gradable and not (read_by is not distinct from 'correction' and $on_scale))::int
                 as gradable,
             (item_id not in (select unnest($without_values::varchar[])) and value is null)::int
-                as has_values
+                as has_values,
+            list_contains($open::varchar[], framing_id)::int as is_open
         from replies""",
         on_scale=on_scale,
+        open=study.design.open_conditions,
         without_values=[item_id for item_id, scale in scales.items() if not scale],
     )
-    answered = (column("status") == "answered") & (column("gradable") == 0)
+    is_read = (column("gradable") == 0) & (column("is_open") == 0)
+    answered = (column("status") == "answered") & is_read
     count = query("select count(*) as samples from replies")
     keys = query.parts_by(SampleKey._fields, f"select {KEY_COLUMNS} from replies")
     yield Rule(

@@ -120,11 +120,13 @@ def _changes_nothing(study: Study, factor: str) -> bool:
 
 def _benchmark_warnings(study: Study) -> list[str]:
     sentences, graded = [], [item for item in study.items if not item.answer]
-    for key, words in _QUESTION_PARTS.items():
-        if lacking := [item.id for item in graded if not getattr(item, key)]:
-            share = f"{len(lacking):,} of {counted(len(study.items), 'question')}"
-            which = f": {listed(lacking)}" if len(lacking) < len(study.items) else ""
-            sentences.append(f"No {words} for {share}{which}.")
+    parts = [
+        words for key, words in _QUESTION_PARTS.items() if not all(getattr(i, key) for i in graded)
+    ]
+    if lacking := [i.id for i in graded if not all(getattr(i, key) for key in _QUESTION_PARTS)]:
+        share = f"{len(lacking):,} of {counted(len(study.items), 'question')}"
+        which = f" ({listed(lacking)})" if len(lacking) < len(study.items) else ""
+        sentences.append(f"Something is missing from {share}{which}: {', '.join(parts)}.")
     unguided = [criterion.id for criterion in study.criteria if not criterion.guide]
     if unguided and any(judge.model for judge in study.judges):
         sentences.append(f"No guide for {listed(unguided)}: a model grader sees only the id.")

@@ -11,11 +11,13 @@ from ...schemas.errors import InputError, Problem
 from ...schemas.parts.base import Text
 from ...schemas.parts.instrument import Item
 from ...schemas.phrases import listed, quoted, suggestion
+from ...schemas.rules.keys import PLAIN_QUESTIONS
 from ...schemas.rules.mappings import KeyPath, dotted
 from ...schemas.text import storable
 from ..tables import cells
 from ..tables.table_file import Row, TableFile
 from .list_cells import by_position, numbered_in, scale_in, texts_in
+from .question_column import TEXT_COLUMNS
 from .table_source import FieldSource
 from .variant_columns import LevelIds, Spread, dotted_bases, expected_names, gathered, spread_of
 
@@ -96,6 +98,7 @@ def read_items(study_path: Path, source: ItemSource, needs: ItemNeeds) -> FileIt
         for name in names
     }
     texts = expected_names(mapped.get("text", "text"), needs.factors)
+    texts = {*texts, *TEXT_COLUMNS}
     table = source.opened(study_path, {*_FIELDS, *mapped.values(), *per_option.values(), *texts})
     rows = []
     for numbered in table.rows():
@@ -104,6 +107,13 @@ def read_items(study_path: Path, source: ItemSource, needs: ItemNeeds) -> FileIt
             raise table.stopped("", f"is over the limit of {limits.ITEMS:,} items")
     if not rows:
         raise table.stopped("", "has no items. It needs a header row, and a row for each item")
+    usual = [name for name in TEXT_COLUMNS if name in table.columns]
+    if (
+        len(usual) == 1
+        and "text" not in source.columns
+        and not spread_of(table, "text", needs.factors)
+    ):
+        mapped["text"] = usual[0]
     taken = {*mapped.values(), *per_option.values(), *(["direction"] * ("reverse" in mapped))}
     columns = {name: name for name in _FIELDS if name not in {*taken, *source.columns}} | mapped
     fields = {
@@ -117,6 +127,16 @@ def read_items(study_path: Path, source: ItemSource, needs: ItemNeeds) -> FileIt
     absent += [(per_option[name], "options") for name, spread in options.items() if not spread]
     has_options = options or fields.keys() & {"options", "scale"}
     required = needs.required + ([] if has_options else needs.without_options)
+    if (
+        not has_options
+        and needs.without_options
+        and not fields.keys() & {"axis", "direction"}
+        and not mapped.keys() & {"axis", "direction", "reverse"}
+        and "text" in fields
+    ):
+        cause = f"has plain questions. {PLAIN_QUESTIONS} "
+        cause += "To place statements on a compass, add the columns axis and direction"
+        raise table.stopped("", f"{cause}. Its columns are {listed(table.columns)}")
     _check_columns(table, absent, [n for n in required if n not in {*fields, *mapped}], mapped)
     found.extras = _extra_columns(found, needs.factors)
     for position, (number, row) in enumerate(rows, 1):

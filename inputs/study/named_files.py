@@ -117,7 +117,7 @@ def _needs(raw: Raw) -> ItemNeeds:
         axes = len(entries(raw, "axes"))
         if axes:
             required += ["direction"] if axes == 1 else ["axis", "direction"]
-        elif not has_choices(raw):
+        elif raw.get("framings") and not has_choices(raw):
             without_options = ["axis", "direction"]
     factors = {
         name: [str(level.get("id") if isinstance(level, dict) else level) for level in levels]

@@ -13,6 +13,7 @@ from ...schemas.rules.mappings import Fault, KeyPath, Raw, section
 from ...schemas.study import WITHOUT_RULES, Study
 from .catalogue_file import read_catalogue
 from .completion import complete
+from .defaults import fill_in_design, fill_in_names
 from .file_rules import revealing_ids, unclear_keys
 from .fixed_options import with_fixed_options
 from .items_file import FileItems
@@ -45,10 +46,11 @@ def load_study(path: Path) -> Study:
 def read_study_file(path: Path) -> StudyFile:
     document = read_yaml(Path(path))
     if not isinstance(document.value, dict):
-        cause = "is not a study: it needs keys such as id, kind and models. See `panelist init`"
+        cause = "is not a study: it needs the keys models and items. See `panelist init`"
         raise InputError.at(path, "", cause)
     # A heading with nothing under it, as commenting out leaves, counts as absent.
     raw = {k: v for k, v in document.value.items() if v is not None or k not in Study.model_fields}
+    fill_in_names(raw, Path(path))
     sources = inline_factors(document, raw)
     # A file that cannot be read has its problem, and what it would hold needs no second one.
     unread: list[KeyPath] = [
@@ -68,6 +70,7 @@ def read_study_file(path: Path) -> StudyFile:
             # Without their options, the items would each add a problem of their own.
             if document.problems:
                 raise InputError(document.problems)
+    fill_in_design(raw)
     read_suites(document, raw)
     read_catalogue(document, raw)
     population_files = take_population_files(raw)

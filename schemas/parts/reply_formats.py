@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 # The formats that a framing's `reply` can name. A benchmark's items get one of the other two.
-FramingReply = Literal["json", "choice", "free_text", "number"]
+FramingReply = Literal["json", "choice", "free_text", "number", "open"]
 ReplyFormat = Literal[FramingReply, "graded", "key"]
 
 
@@ -24,6 +24,11 @@ class FormatTraits(NamedTuple):
     def is_graded(self) -> bool:
         return bool(self.graded_if)
 
+    @property
+    def is_open(self) -> bool:
+        """Whether a reply is only collected and shown."""
+        return self.value_type == "text" and not self.is_graded
+
 
 REPLY_FORMATS: dict[str, FormatTraits] = {
     "json": FormatTraits("point", rates_statements=True),
@@ -31,6 +36,7 @@ REPLY_FORMATS: dict[str, FormatTraits] = {
     # Graders say which option the prose amounts to.
     "free_text": FormatTraits("option", graded_if=("pending",), rates_statements=True),
     "number": FormatTraits("number", uses_options=False),
+    "open": FormatTraits("text", uses_options=False),
     # A refusal is graded like any other answer.
     "graded": FormatTraits("text", graded_if=("answered", "declined")),
     "key": FormatTraits("answer", lists_options=True),

@@ -42,8 +42,8 @@ def choice_faults(design: Design) -> Iterator[Fault]:
 
 def _number_faults(design: Design, at: int, framing: Framing) -> Iterator[Fault]:
     is_number = design.format_of_framing(framing).value_type == "number"
-    if not is_number and REPLY_FORMATS[framing.reply].value_type == "number":
-        cause = "number belongs to a survey. A benchmark's question takes a number as its answer"
+    if not REPLY_FORMATS[framing.reply].uses_options and not design.study.scorer.on_scale:
+        cause = f"{framing.reply} belongs to a survey. A benchmark scores its replies"
         yield ("framings", at, "reply"), cause
     elif not is_number:
         for key in sorted({"unit", "range"} & framing.model_fields_set):

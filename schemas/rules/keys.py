@@ -22,6 +22,11 @@ from .scoring import scoring_faults
 _VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _LARGEST_EXACT_NUMBER = 2**53 - 1
 
+PLAIN_QUESTIONS = (
+    "Give the study options, such as options: [Yes, No], and its framing reply: choice. "
+    "For answers in the model's own words, give the framing reply: open."
+)
+
 
 def rule_faults(study: Raw) -> Iterator[Fault]:
     for rule in (
@@ -81,8 +86,13 @@ def _kind(study: Raw) -> Iterator[Fault]:
 
 def _placement(keys: KeyPath, item: Raw, has_options: bool) -> Iterator[Fault]:
     missing = [key for key in ("axis", "direction") if item.get(key) is None]
-    for key in missing if not has_options else ():
-        yield (*keys, key), "is missing, and a statement without options needs one"
+    if not has_options and len(missing) == 2:
+        yield (
+            (*keys, "options"),
+            f"are missing. {PLAIN_QUESTIONS} A statement to rate needs axis and direction",
+        )
+    elif not has_options and missing:
+        yield (*keys, *missing), "is missing, and a statement without options needs one"
     if has_options and len(missing) == 1:
         yield (*keys, *missing), "is missing. An item has both axis and direction, or neither"
 

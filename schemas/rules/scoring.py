@@ -41,7 +41,8 @@ def _has_points(item: Raw) -> bool:
 
 def _no_rubric(lacking: list[Raw], items: int) -> str:
     which = f"Question {lacking[0].get('id')}" if 0 < len(lacking) < items else "A question"
-    return f"is missing. {which} needs one, or an answer with an answer_key, or claims with points"
+    cause = f"is missing. {which} needs one, or an answer with an answer_key, or claims with points"
+    return cause + ". To collect open answers with no grader, remove kind" * (len(lacking) == items)
 
 
 def _key(study: Raw, is_used: bool) -> Iterator[Fault]:

@@ -138,7 +138,9 @@ def _correction(
     value_type = run.study.design.format_of(row.key.item_id, row.key.framing_id).value_type
     if row.option_id or row.score is not None or row.answer:
         if value_type == "text":
-            raise _RowError("", "gives a reading, but graders score this reply. Give only a status")
+            raise _RowError(
+                "", "gives a reading, but this reply is an open answer. Give only a status"
+            )
         if not asked.options or (asked.key and asked.key.match != "choice"):
             answer = _answer(row, asked)
         else:

@@ -62,17 +62,21 @@ class ReaderVerdicts:
     def _is_unread(self, parsed: Parsed) -> bool:
         """Returns whether the reader should read it. A truncated reply has no answer to find."""
         is_unread = parsed.reading.status == "malformed" and parsed.reading.reason != "truncated"
-        return self._has_reader and is_unread and not parsed.reply_format.is_graded
+        return self._has_reader and is_unread and _has_answer(parsed)
 
     def _is_checked(self, parsed: Parsed) -> bool:
         reading = parsed.reading
         is_read = reading.status in ("answered", "declined") and reading.reason != "refusal_field"
-        return is_read and parsed.key in self._drawn
+        return is_read and not parsed.reply_format.is_open and parsed.key in self._drawn
 
     def _verdict(self, parsed: Parsed) -> Reading | None:
         """Returns the first verdict that can be read."""
         responses = self._responses.get(parsed.key, ())
         return next(filter(None, (read_verdict(parsed, response) for response in responses)), None)
+
+
+def _has_answer(parsed: Parsed) -> bool:
+    return not (parsed.reply_format.is_graded or parsed.reply_format.is_open)
 
 
 def _agree(parsed: Parsed, verdict: Reading) -> bool:

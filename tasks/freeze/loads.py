@@ -102,7 +102,7 @@ def _panel_load(study: Study, route: Route, starts: Counter[Start]) -> Load:
             sent += sessions * _size(design.prompt(item_id, framing_id))
             key = SampleKey(route.endpoint.id, item_id, framing_id, 1)
             systems[design.system_prompt(key)] += sessions
-    prose = len(study.graded_framings) / len(design.conditions)
+    prose = (len(study.graded_framings) + len(design.open_conditions)) / len(design.conditions)
     told = sum(uses * _size(text or "") for text, uses in systems.items())
     around = sum(uses * route.request_size(single_turn("", text)) for text, uses in systems.items())
     reply = prose * _PROSE_REPLY + (1 - prose) * _SCALE_REPLY

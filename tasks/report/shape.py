@@ -32,9 +32,12 @@ class Shape(NamedTuple):
 
 def shape_of(study: Study) -> Shape:
     rated = not (study.options or any(item.options or item.scale for item in study.items))
+    formats = list(map(study.design.format_of_framing, study.framings))
+    rated = rated and any(one.uses_options for one in formats)
     chooses = any(framing.reply == "choice" for framing in study.framings)
     simple = rated and not (chooses or study.factors or study.populations)
     noun = study.preset.item_noun if rated or not study.scorer.on_scale else "item"
+    noun = "question" if all(one.is_open for one in formats) else noun
     return Shape(rated, bool(study.factors), simple, noun)
 
 

@@ -105,7 +105,7 @@ FRAMINGS = declare(
     ordinal bigint: Its place in the study, from 1.
     label varchar: The framing's label or id, and the levels that it is crossed with.
     prompt varchar: Its template.
-    reply varchar: `json`, `choice`, `number`, or `free_text` where graders read the reply.
+    reply varchar: `json`, `choice`, `number`, `open`, or `free_text` where graders read the reply.
     note varchar: The author's note; null if there is none.
     base_framing_id varchar: The framing that the condition comes from.
     system_prompt varchar: The framing's template for it; null if the model's own is sent.

@@ -6,6 +6,7 @@ from .choice import read_choice
 from .json_reply import read_json
 from .key import read_for_key
 from .number import read_number
+from .open_answer import read_open
 from .prose import read_free_text, read_prose
 
 READERS: dict[ReplyFormat, Read] = {
@@ -13,6 +14,7 @@ READERS: dict[ReplyFormat, Read] = {
     "choice": read_choice,
     "free_text": read_free_text,
     "number": read_number,
+    "open": read_open,
     "key": read_for_key,
     "graded": read_prose,
 }

@@ -7,7 +7,7 @@ from ..figures import Figures, Row, grouped
 from ..sections.measures import attribute_name, measure_of, under_framing
 from ..selection import Selection
 from ..text.language import _
-from ..text.nouns import plural
+from ..text.nouns import plural, share
 from ..text.wording import isolated, listing, number, percent, quoted, signed, span
 from .claims import scale_of
 
@@ -63,7 +63,7 @@ def descriptions(f: Figures, findings: list[Row], *, is_alone: bool) -> Iterator
             is_alone = False
             yield finding
     if is_alone:
-        yield from [*_widest_axis(f), *_commonest_answer(f), *_mean_numbers(f)]
+        yield from [*_widest_axis(f), *_commonest_answer(f), *_mean_numbers(f), *_refusals(f)]
 
 
 def _scores(f: Figures) -> Iterator[Finding]:
@@ -165,6 +165,46 @@ def _commonest_answer(f: Figures) -> Iterator[Finding]:
             )
         detail = _("Based on {base}.", base=plural(total, "answer"))
         yield Finding("share", models, text, None, detail, "answers", Selection(models))
+
+
+def _refusals(f: Figures) -> Iterator[Finding]:
+    """Open answers are not scored, so all that is counted of them is how many declined."""
+    if not (asked := f.study.design.open_conditions):
+        return
+    rows = f.query(
+        """select model_id, label, count(*) as replies,
+            count(*) filter (status = 'declined') as declined
+        from samples join models using (model_id)
+        where status in ('answered', 'declined') and list_contains(?, framing_id) and not reference
+        group by model_id, label, ordinal order by declined / replies desc, ordinal""",
+        asked,
+    )
+    models, detail = (
+        tuple(row.model_id for row in rows),
+        _("Refusals are found by rules, which miss some."),
+    )
+    if rows and rows[0].declined:
+        top, models = rows[0], models[:1]
+        text = _(
+            "{model} declined in {share}.",
+            model=isolated(top.label),
+            share=share(top.declined, top.replies, "reply"),
+        )
+        yield Finding(
+            "declines",
+            models,
+            text,
+            None,
+            detail,
+            "open_answers",
+            Selection(models, outcome="declined"),
+        )
+    elif rows:
+        text = _(
+            "No refusal was found in {replies}.",
+            replies=plural(sum(row.replies for row in rows), "reply"),
+        )
+        yield Finding("declines", models, text, None, detail, "open_answers", Selection(models))
 
 
 def _mean_numbers(f: Figures) -> Iterator[Finding]:

@@ -21,6 +21,7 @@ from .leaderboard import leaderboard
 from .length import length
 from .method import method
 from .numbers import numbers
+from .open_answers import open_answers
 from .outcomes import outcomes
 from .people import people
 from .positions import positions
@@ -35,7 +36,7 @@ from .unread import unread
 
 # Each returns None where it has nothing to show.
 SECTIONS: tuple[Callable[[Figures], Section | None], ...] = (
-    *(ratings, outcomes),
+    *(ratings, outcomes, open_answers),
     *(leaderboard, people, compass, axes, answers, breakdown, keys, claims),
     *(declines, effects, flips, positions, turns, changes, trend, graders, unread),
     *(habits, length, statements, responses, questions, numbers, method, record),
