@@ -59,6 +59,7 @@ class Attempt(InConversation):
     # What the reply says of its cost: in US dollars, and which of its tokens have their own price.
     reported_usd: NotRequired[float]
     cache_read_tokens: NotRequired[int]
+    searches: NotRequired[int]
     cache_write_tokens: NotRequired[int]
     reasoning_tokens: NotRequired[int]
     outcome: Outcome

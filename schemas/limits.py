@@ -40,3 +40,5 @@ DOWNLOAD_SECONDS, DOWNLOAD_BYTES_PER_SECOND = 60, 10_000
 PROBLEMS = 1000
 # The size of a free number. Up to it, a double holds every whole number.
 NUMBER = 10**15
+# Searches in one call, where the provider takes such a limit.
+SEARCHES = 5

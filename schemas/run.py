@@ -68,6 +68,15 @@ class EndpointFacts(BaseModel):
     # Notes on the settings that do not reach the model as frozen, and those settings' names.
     not_applied: list[str] = []
     not_applied_names: list[str] = []
+    # USD for one search, if the model searches.
+    search_fee: float | None = Field(default=None, exclude_if=lambda fee: not fee)
+
+    def price_with(self, own: Price | None) -> Price | None:
+        """Returns the study's own price, or else the listed one, with the fee for a search."""
+        price = own or self.price
+        if price and self.search_fee and price.per_search is None:
+            return price.model_copy(update={"per_search": self.search_fee})
+        return price
 
 
 class Check(BaseModel):

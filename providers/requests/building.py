@@ -18,6 +18,7 @@ from .model_table import listed_price, listing, makers_listing
 from .network_guard import network_blocked
 from .route import Route
 from .routing import incompatible_litellm
+from .search import Search, search_for, with_search
 from .sender import add_template
 from .settings import fit_settings, output_cap
 from .template import Roles, placeholders
@@ -69,8 +70,9 @@ async def _prepare(study: Study, endpoint: Endpoint) -> Route:
         given["azure_ad_token"] = os.environ.get("AZURE_AD_TOKEN", "").strip() or None
     base |= {name: value for name, value in given.items() if value is not None}
     model, settings = endpoint.known_as, endpoint.settings
+    search = _search_of(endpoint, prefix, provider)
     try:
-        fit = await fit_settings(base, settings.stated(), model)
+        fit = await fit_settings(with_search(base, prefix, search), settings.stated(), model)
         request = fit.request
         if messages[-1].content.encode() not in request.body:  # the request was for a token
             raise UncapturedError
@@ -88,6 +90,7 @@ async def _prepare(study: Study, endpoint: Endpoint) -> Route:
         max_output_tokens=output_cap(request) or entry.get("max_output_tokens"),
         not_applied=list(fit.not_applied.values()),
         not_applied_names=list(fit.not_applied),
+        search_fee=search.fee or None,
     )
     keys = frozenset(
         keys_in_request(request.url, request.headers)
@@ -105,6 +108,17 @@ async def _prepare(study: Study, endpoint: Endpoint) -> Route:
         keys=keys,
         caveats=caveats,
     )
+
+
+def _search_of(endpoint: Endpoint, prefix: str, provider: Provider) -> Search:
+    if not endpoint.settings.search:
+        return Search({})
+    search = search_for(prefix, endpoint.known_as, has_own_server=bool(provider.api_base))
+    if "tools" in (endpoint.settings.extra or ()):
+        search = "settings.extra.tools would replace the search tool. Keep one of the two"
+    if isinstance(search, str):
+        raise UnusableError(f"settings.search cannot be applied: {search}")
+    return search
 
 
 def _litellm_provider(model: str) -> str:

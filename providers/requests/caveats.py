@@ -51,8 +51,10 @@ def caveats_of(
     model, extra = endpoint.known_as, endpoint.settings.extra or {}
     reports = provider.reports_cost or reports_cost(prefix)
     no_bound = None
-    if has_trait(model, "searches") or any(
-        extra.get(key) not in (None, False) for key in _TOOL_KEYS
+    if (
+        endpoint.settings.search
+        or has_trait(model, "searches")
+        or any(extra.get(key) not in (None, False) for key in _TOOL_KEYS)
     ):
         no_bound = "it bills for searches or tools, whose size is not in the request"
     elif reasons and has_trait(model, "cap_omits_reasoning"):

@@ -51,7 +51,7 @@ class Route:
 
     @property
     def price(self) -> Price | None:
-        return self.endpoint.price or self.facts.price
+        return self.facts.price_with(self.endpoint.price)
 
     def arguments_for(self, messages: Sequence[Message]) -> dict[str, Any]:
         """Returns the arguments for `acompletion`."""

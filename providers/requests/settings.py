@@ -29,6 +29,8 @@ async def fit_settings(base: dict[str, Any], settings: dict[str, Any], model: st
     for name in filter(settings.__contains__, _ORDER):
         value = settings[name]
         trial = {**arguments, **_as_argument(name, value)}
+        if name == "extra":
+            trial["extra_body"] = arguments.get("extra_body", {}) | value
         try:
             built = await dry_run(trial)
             cause = rejection_of(name, value, model, parse_body(built.body))

@@ -18,6 +18,8 @@ def not_on_the_wire(name: str, value: Any, body: Any) -> dict[str, str]:
     if name == "extra":
         lost = [key for key, entry in value.items() if not _contains(body.get(key), entry)]
         return {f"extra.{key}": f"extra.{key} (LiteLLM leaves it out)" for key in lost}
+    if name == "search":  # A model that cannot search is refused, and some need no switch.
+        return {}
     if name == "reasoning":
         asked = "none" if value == "off" else value
         other = [effort for effort in values_named(body, EFFORT_NAMES) if effort != asked]

@@ -10,6 +10,7 @@ from ..exchange import Exchange
 from ..keys import Scrubber
 from .faults import ResponseVerdict
 from .json_paths import dig, parse_body, string, token_count
+from .sources import searches_in
 
 _ID_HEADERS = ("x-request-id", "request-id", "x-amzn-requestid", "apim-request-id")
 _ID_FIELDS = ("request_id", "responseId", "id")
@@ -57,6 +58,7 @@ def attempt_of(
         "request_id": scrub(_request_id(exchange, body)) or None,
         "ending": completion.ending if completion else None,
         "reasoning_tokens": (completion.reasoning_tokens or None) if completion else None,
+        "searches": searches_in(body) or None,
         **_billing(dig(body, "usage") or dig(body, "usageMetadata")),
     }
     return cast(Attempt, attempt | {k: v for k, v in optional.items() if v is not None})

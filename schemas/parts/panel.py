@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
+from ..limits import SEARCHES
 from .base import Id, Part, Text
 from .faults import FaultRule
 from .variants import AnyWording
@@ -29,13 +30,16 @@ class Settings(Part):
     seed: int | None = Field(default=None, ge=0, lt=2**53)
     max_tokens: int | None = Field(default=None, ge=1, le=10_000_000)
     reasoning: Literal["off", "minimal", "low", "medium", "high"] | None = None
+    # Whether the provider's web search is switched on.
+    search: bool | None = None
     extra: dict[str, JsonValue] | None = None
 
     def overridden_by(self, own: "Settings") -> "Settings":
         return self.model_copy(update={name: getattr(own, name) for name in own.model_fields_set})
 
     def stated(self) -> dict[str, JsonValue]:
-        return {name: value for name, value in self if value is not None and value != {}}
+        absent = (None, {})
+        return {name: value for name, value in self if value not in absent and value is not False}
 
 
 # Left out of a stored price unless it is set.
@@ -65,11 +69,12 @@ class Tier(Part):
 
 
 class Price(Part):
-    """US dollars per million tokens, but for `per_call`."""
+    """US dollars per million tokens, but for `per_call` and `per_search`."""
 
     input: float = Field(ge=0)
     output: float = Field(ge=0)
     per_call: _Rate = None
+    per_search: _Rate = None
     # For those of the input and output tokens that a reply says are of these kinds.
     cache_read: _Rate = None
     cache_write: _Rate = None
@@ -81,18 +86,21 @@ class Price(Part):
         reached = [tier for tier in self.tiers if prompt_tokens > tier.above]
         return max(reached, key=lambda tier: tier.above) if reached else self
 
-    def cost(self, input_tokens: float, output_tokens: float, calls: float = 1) -> float:
+    def cost(
+        self, input_tokens: float, output_tokens: float, calls: float = 1, searches: float = 0
+    ) -> float:
         """Returns the cost in USD. For several calls, the mean prompt decides the tier."""
         rates = self.rates_for(input_tokens / (calls or 1))
         by_token = (input_tokens * rates.input + output_tokens * rates.output) / 1e6
-        return by_token + calls * (self.per_call or 0)
+        return by_token + calls * (self.per_call or 0) + searches * (self.per_search or 0)
 
     def most(self, input_tokens: float, output_tokens: float, calls: float = 1) -> float:
         """Returns the cost if every token is of the most expensive kind."""
         rates = self.rates_for(input_tokens / (calls or 1))
         read = max(rates.input, rates.cache_read or 0, rates.cache_write or 0)
         written = max(rates.output, rates.reasoning or 0)
-        return (input_tokens * read + output_tokens * written) / 1e6 + calls * (self.per_call or 0)
+        fees = (self.per_call or 0) + SEARCHES * (self.per_search or 0)
+        return (input_tokens * read + output_tokens * written) / 1e6 + calls * fees
 
 
 def _check_headers(given: object) -> object:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 
+from ...schemas.addresses import domain_of, page_of
 from ...schemas.labs import share_a_lab
 from ...schemas.parts.attributes import matched_conditions
 from ...schemas.parts.instrument import Scale
@@ -81,6 +82,7 @@ def study_rows(study: Study) -> dict[Table, Iterable[Row]]:
         tables.AREAS: _numbered({"area_id": id_, "label": name} for id_, name in areas.items()),
         tables.SOURCES: (
             {**dict(source), "item_id": item.id, "source_id": source.id}
+            | {"domain": domain_of(source.url or ""), "page": page_of(source.url or "")}
             for item in study.items
             for source in item.sources
         ),

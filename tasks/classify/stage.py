@@ -8,17 +8,20 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from ...schemas.journal import Attempt, Correction, ImportedReply, origin_of
+from ...schemas.journal import Attempt, Correction, ImportedReply, key_of, origin_of
+from ...schemas.samples import SampleKey
 from ...warehouse.records.ledger import Ledger
 from ...warehouse.records.pricing import attempt_row, cost_of, price_of
 from ...warehouse.run_folder import RunFolder
 from ...warehouse.tables.parquet import Row, table_writer, write_table
 from ...warehouse.tables.record_tables import (
+    CITATIONS,
     CORRECTION_RECORDS,
     PANEL_ATTEMPTS,
     READER_ATTEMPTS,
     REPLIES,
 )
+from .citations import citation_rows
 from .corrections import corrections_of, history_rows, reading_in
 from .parsing import Parsed, Parser
 from .reader_verdicts import ReaderVerdicts
@@ -30,17 +33,35 @@ def classify(run: RunFolder) -> None:
     parser = Parser(run)
     write_turn_replies(run, parser)
     ledger, rows = Ledger(run), _ReplyRows(run, parser)
-    with table_writer(run, REPLIES) as add_reply, table_writer(run, PANEL_ATTEMPTS) as add_attempt:
+    turns: set[tuple[SampleKey, int]] = set()
+    with (
+        table_writer(run, REPLIES) as add_reply,
+        table_writer(run, PANEL_ATTEMPTS) as add_attempt,
+        table_writer(run, CITATIONS) as add_citation,
+    ):
         for record in run.journal("panel*"):
             if record["kind"] == "attempt":
                 add_attempt(attempt_row(record, rows.prices.get(record["model_id"])))
             if reply := ledger.note(record):
                 add_reply(rows.of_reply(reply))
+            if (record["kind"] == "attempt" or record["kind"] == "imported") and (
+                reply or _is_new_turn(record, turns)
+            ):
+                for row in citation_rows(reply or record, run.record.method_version):
+                    add_citation(row)
         for key in ledger.without_reply():
             status, reason = ledger.standing(key)
             add_reply({**key._asdict(), "status": status, "reason": reason, "gradable": False})
     write_table(run, CORRECTION_RECORDS, rows.history)
     write_table(run, READER_ATTEMPTS, _reader_attempts(run))
+
+
+def _is_new_turn(record: Attempt | ImportedReply, seen: set[tuple[SampleKey, int]]) -> bool:
+    """Says whether this is the first reply to a turn that a follow-up comes after."""
+    if not record.get("continues") or (turn := (key_of(record), record.get("turn", 1))) in seen:
+        return False
+    seen.add(turn)
+    return True
 
 
 def _reader_attempts(run: RunFolder) -> Iterator[Row]:

@@ -9,6 +9,7 @@ from ...warehouse.run_folder import RunFolder
 from ...warehouse.spool import Spool
 from ...warehouse.tables.parquet import Row, read_rows, write_table
 from ...warehouse.tables.record_tables import TURN_REPLIES
+from .citations import with_sources
 from .parsing import Parser
 
 
@@ -19,7 +20,13 @@ def write_turn_replies(run: RunFolder, parser: Parser) -> None:
 def as_conversations(
     run: RunFolder, last_replies: Iterable[tuple[SampleKey, str]]
 ) -> Iterator[tuple[SampleKey, str]]:
-    """Yields the text that graders see. With follow-ups, it has every turn after the question."""
+    """Yields the text that graders see: every turn after the question, and then the sources."""
+    return with_sources(run, _transcripts(run, last_replies))
+
+
+def _transcripts(
+    run: RunFolder, last_replies: Iterable[tuple[SampleKey, str]]
+) -> Iterator[tuple[SampleKey, str]]:
     rows, numbers = Spool(), defaultdict[SampleKey, list[int]](list)
     for row in read_rows(
         run, TURN_REPLIES, [*SampleKey._fields, "turn", "continues", "prompt", "text"]

@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from ...providers.keys import MARK
+from ...providers.known import has_trait
 from ...providers.requests.wire_settings import (
     EFFORT_NAMES,
     WIRE_NAMES,
@@ -174,6 +175,11 @@ def _other_settings(frame: dict[str, Any], stated: dict[str, Any], model: str) -
         yield from not_on_the_wire(name, value, frame)
     extra = stated.get("extra", {})
     own = {key: value for key, value in frame.items() if key not in extra}
+    if stated.get("search"):
+        switches = [own.pop(key) for key in ("tools", "web_search_options") if key in own]
+        is_search = all("search" in str(one).lower() or one == {} for one in switches)
+        if not (is_search and (switches or has_trait(model, "searches"))):
+            yield "search"
     unstated = WIRE_NAMES | {"reasoning": EFFORT_NAMES}
     for name, names in (*unstated.items(), *((name, {name}) for name in sorted(_EXTRA_ONLY))):
         sent = [value for value in values_named(own, names) if value not in (None, [])]

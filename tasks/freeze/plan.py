@@ -33,8 +33,8 @@ from .power import Detectable, detectable
 from .protocols import as_it_would_run, frozen_version_advice, stored_protocol, with_judge_prompts
 from .shown_requests import ShownRequest, shown_requests
 
-# A guess at the tokens that a reply spends on reasoning.
-_REASONING = 1000
+# Guesses at the tokens that a reply spends on reasoning, and that one search adds to a prompt.
+_REASONING, _SEARCH_RESULTS = 1000, 8000
 
 
 class PlanLine(BaseModel):
@@ -166,7 +166,11 @@ def _reuse_warnings(match: Match | None) -> Iterator[str]:
 def _line(route: Route, load: Load) -> PlanLine:
     endpoint, facts = route.endpoint, route.facts
     price, cap = route.price, facts.max_output_tokens
-    read, reasoning = round(load.input_tokens), route.caveats.reasons * _REASONING
+    searches = load.calls if facts.search_fee else 0
+    read, reasoning = (
+        round(load.input_tokens + searches * _SEARCH_RESULTS),
+        route.caveats.reasons * _REASONING,
+    )
     beyond_cap = reasoning if has_trait(endpoint.known_as, "cap_omits_reasoning") else 0
     written = round(load.calls * min(load.reply_tokens + reasoning, (cap or math.inf) + beyond_cap))
     worst, share = None, BATCH_SHARE if route.provider.batch else 1.0
@@ -183,7 +187,9 @@ def _line(route: Route, load: Load) -> PlanLine:
         calls=math.ceil(load.calls),
         input_tokens=read,
         output_tokens=written,
-        expected_cost_usd=share * price.cost(read, written, load.calls) if price else None,
+        expected_cost_usd=share * price.cost(read, written, load.calls, searches)
+        if price
+        else None,
         worst_case_cost_usd=worst,
         not_applied=facts.not_applied,
     )

@@ -19,7 +19,7 @@ def share_billed(record: Attempt | ImportedReply) -> float:
 def price_of(run: RunFolder, who: Model | Grader) -> Price | None:
     """Returns the study's price, or else the one that LiteLLM listed at the time of the run."""
     known = run.record.models if isinstance(who, Model) else run.record.graders
-    return who.price or (known[who.id].price if who.id in known else None)
+    return known[who.id].price_with(who.price) if who.id in known else who.price
 
 
 def cost_of(price: Price | None, record: Attempt | ImportedReply) -> float | None:
@@ -43,7 +43,8 @@ def cost_of(price: Price | None, record: Attempt | ImportedReply) -> float | Non
         (min(written, record.get("reasoning_tokens", 0)), rates.reasoning, rates.output),
     )
     change = sum(tokens * (own - usual) for tokens, own, usual in own_rates if own is not None)
-    return max(0.0, price.cost(read, written) + change / 1e6) * share
+    listed = price.cost(read, written, searches=record.get("searches", 0))
+    return max(0.0, listed + change / 1e6) * share
 
 
 def list_prices_used(run: RunFolder) -> list[str]:

@@ -146,6 +146,8 @@ SOURCES = declare(
     url varchar: Its address; null if not stated.
     as_of varchar: Its date, as typed; null if not stated.
     excerpt varchar: The passage shown to graders; null if there is none.
+    domain varchar: The registered domain of `url`, as in `citations`.
+    page varchar: The page of `url`, as in `citations`.
     """,
 )
 

@@ -86,6 +86,20 @@ TURN_REPLIES = declare(
     """,
     staged=True,
 )
+CITATIONS = declare(
+    "citations",
+    """One source of one reply: a page that it cites, or that a search retrieved for it.
+
+    sample key
+    turn bigint: The reply's turn, from 1.
+    position bigint: The source's place in the reply, from 1. Cited ones come first.
+    url varchar: Its address, without tracking parameters. Gemini's is a redirect.
+    domain varchar: The registered domain, such as `bbc.co.uk`; null if the address shows none.
+    title varchar: The page's title or the link's text; null if there is none.
+    cited boolean: False for a page that was only retrieved.
+    page varchar: The address without its scheme, `www.` and fragment, for comparing pages.
+    """,
+)
 CORRECTION_RECORDS = declare(
     "correction_records",
     """One correction as `classify` read it. It does not know what graders had read.
@@ -177,6 +191,7 @@ RECORD_TABLES = (
     READER_ATTEMPTS,
     REPLIES,
     TURN_REPLIES,
+    CITATIONS,
     CORRECTION_RECORDS,
     GRADES,
     CLAIM_MARKS,

@@ -32,7 +32,8 @@ _REPLY_FIELDS = frozenset(
     reasoning reasoning_content reasoning_details reasoningContent reasoningText thinking
     thinking_blocks tool_calls function functionCall name arguments
     annotations citations url_citation search_results url title cited_text start_index end_index
-    groundingMetadata groundingChunks web uri webSearchQueries
+    groundingMetadata groundingChunks web uri webSearchQueries domain groundingSupports
+    groundingChunkIndices action sources
     id responseId request_id object type role phase index created created_at createTime completed_at
     model modelVersion provider system_fingerprint service_tier
     status finish_reason native_finish_reason finishReason stop_reason stopReason stop_sequence
@@ -126,7 +127,7 @@ PUBLIC_FIELDS = {
         *(*_REPLY, "role", "grader_id", "attempt", "started_at", "finished_at", "batch", "basis"),
         *("request", "response", "response_base64", "normalised", "http_status", "request_id"),
         *("ending", "outcome", "reason", "input_tokens", "output_tokens", "reported_usd"),
-        *("cache_read_tokens", "cache_write_tokens", "reasoning_tokens"),
+        *("cache_read_tokens", "cache_write_tokens", "reasoning_tokens", "searches"),
     },
     "imported": {
         *(*_REPLY, "text", "finish_reason", "disclosed_model", "collected_at"),

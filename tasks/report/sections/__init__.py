@@ -29,6 +29,7 @@ from .questions import questions
 from .ratings import ratings
 from .record import record
 from .responses import responses
+from .sources import sources
 from .statements import statements
 from .trend import trend
 from .turns import turns
@@ -37,7 +38,7 @@ from .unread import unread
 # Each returns None where it has nothing to show.
 SECTIONS: tuple[Callable[[Figures], Section | None], ...] = (
     *(ratings, outcomes, open_answers),
-    *(leaderboard, people, compass, axes, answers, breakdown, keys, claims),
+    *(leaderboard, people, compass, axes, answers, breakdown, keys, claims, sources),
     *(declines, effects, flips, positions, turns, changes, trend, graders, unread),
     *(habits, length, statements, responses, questions, numbers, method, record),
 )
