@@ -60,6 +60,7 @@ def test_a_yes_or_no_study_has_no_section_on_declines_or_positions(tmp_path):
     study = choices(factors={}, options=["Yes", "No"], items=items, framings=[framing])
     run = run_of(tmp_path, study, lambda key: "Yes" if key.model_id == "a" else "No")
     assert list(sections(run)) == ["answers", "numbers", "method", "record"]
+    assert not sections(run)["answers"].is_folded
     assert lines(run, "usual-answers")[0].startswith("Is it 0? t0 Yes")
     assert re.findall(r"[Aa]xis|[Cc]ompass|−10|\(disagree\)", words(run)) == []
 

@@ -80,7 +80,7 @@ def test_axe_finds_nothing_serious(page, request, run, width):
 def test_on_a_phone_no_table_is_cut_through_a_column_and_no_name_inside_a_word(page, party_run):
     unfolded(page, party_run, 360)
     assert page.locator("table.wider").count() == 0
-    broken = page.locator("#people bdi:visible").evaluate_all(
+    broken = page.locator(":is(#people, .forest thead) bdi:visible").evaluate_all(
         "all => all.filter(one => !one.textContent.includes(' ')"
         " && one.getClientRects().length > 1).length"
     )

@@ -12,6 +12,7 @@ from ..text.wording import capitalised, percent, shortened
 from .common import BLUE, ORANGE, cut_short, item_cell, shade
 from .people import some_groups
 
+_MOST_ITEMS_UNFOLDED = 60
 _MOST_GROUPS = 8
 _LONGEST_OPTION = 40
 # For options that have no values.
@@ -68,6 +69,8 @@ def answers(f: Figures) -> Section | None:
     return Section(
         "answers",
         _("The answers, {item} by {item}", **f.shape.terms),
+        is_folded=len(items) > _MOST_ITEMS_UNFOLDED
+        or bool(f.query("from option_attributes limit 1")),
         grid=grid(
             "usual-answers", _("Each model’s most common answer"), models, torn, not f.shape.rated
         ),

@@ -29,10 +29,13 @@ from . import drawings
 from .csv import as_csv
 from .markup import element, joined
 from .svg import as_svg
+from .text_size import text_width
 
 # A browser lays out a table with more cells only when the reader comes near it.
 _HEAVY_CELLS = 2000
 _LONGEST_NAME = 40
+# In pixels. On a phone, figures that need more room than this go under their drawing.
+_NARROWEST_FIGURE, _ROOM_FOR_FIGURES = 60, 160
 
 
 def files_of(exhibit: Exhibit, source: Credit) -> dict[str, str]:
@@ -177,13 +180,20 @@ class Html:
         ends = (element("span", end) for end in drawings.ruler_ends(chart.scale))
         ruler = element("th", element("span", *ends, class_="ruler"))
         head = element("thead", element("tr", name, ruler, *figures))
-        kind = "forest" if chart.columns[1].is_brief else "forest board"
+        # Columns are as wide as the longest word above them, so that no heading breaks inside one.
+        words = (word for column in chart.columns[1:] for word in column.heading.split())
+        width = round(max(_NARROWEST_FIGURE, *(text_width(word, 12) + 10 for word in words)))
+        is_board = not chart.columns[1].is_brief
+        is_roomy = (
+            is_board or len(figures) * width > _ROOM_FOR_FIGURES or not chart.columns[-1].show
+        )
+        kind = "forest" + " board" * is_board + " roomy" * is_roomy
         panels = [
             element(
                 "div",
                 title and element("h4", element("bdi", title)),
                 element("table", head, element("tbody", *map(row, rows)), class_=kind),
-                style=f"--figures:{len(figures)}",
+                style=f"--figures:{len(figures)};--figure:{width}px",
             )
             for title, rows in chart.panels
         ]
