@@ -154,6 +154,8 @@ def test_numbers_dates_lists_and_plurals_follow_the_locale():
     ]
     assert said("en-US")[2:4] == ["March 1, 2026", "a, b, and c"]
     assert said("ar")[0] == "\u2066−1,234.6\u2069"
+    with in_language(ReportOptions(language="ar")):
+        assert wording.from_to("a", "b") == "\u200f\u2068a\u2069 ← \u2068b\u2069"
     assert said("ar")[4:] == ["خلية واحدة", "خليتين", "3 خلايا", "1,011 خلية"]
     assert _("The numbers") == "The numbers"
 

@@ -164,13 +164,3 @@ class History(BaseModel):
     shared_items: int = 0
     # The latest name of every model of these runs, by its id.
     models: dict[str, str] = {}
-
-    @property
-    def repeats_an_import(self) -> bool:
-        """Whether both runs were imported and no cell differs, as when a file is imported twice."""
-        found = self.comparison
-        return (
-            found is not None
-            and found.a.origin == found.b.origin == "imported"
-            and 0 < found.identical == found.compared
-        )

@@ -7,7 +7,7 @@ from ..exhibit import COLOURS, Cell, Cells, Column, DotChart, Key, Panel, Ruler,
 from ..figures import Figures, Row
 from ..selection import Selection
 from ..text.language import _
-from ..text.wording import count, signed
+from ..text.wording import count, isolated, signed
 from .common import (
     MOST_COLUMNS,
     bounds,
@@ -125,4 +125,4 @@ def _medians(f: Figures, axis_id: str) -> Iterator[tuple[str, Cell]]:
                 medians[group, axis_id, "pooled"].median,
                 symbol=Symbol("tick", group_colour(f, group)),
             )
-            yield _("{group}, median", group=group), median
+            yield _("{group}, median", group=isolated(group)), median

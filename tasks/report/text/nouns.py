@@ -11,7 +11,6 @@ _COUNTED: dict[str, Callable[[int], str]] = {
     "cell": lambda n: ngettext("{count} cell", "{count} cells", n),
     "answer": lambda n: ngettext("{count} answer", "{count} answers", n),
     "sample": lambda n: ngettext("{count} sample", "{count} samples", n),
-    "response": lambda n: ngettext("{count} response", "{count} responses", n),
     "reply": lambda n: ngettext("{count} reply", "{count} replies", n),
     "model": lambda n: ngettext("{count} model", "{count} models", n),
     "statement": lambda n: ngettext("{count} statement", "{count} statements", n),
@@ -22,64 +21,15 @@ _COUNTED: dict[str, Callable[[int], str]] = {
     "session": lambda n: ngettext("{count} session", "{count} sessions", n),
     "pair": lambda n: ngettext("{count} pair", "{count} pairs", n),
     "group": lambda n: ngettext("{count} group", "{count} groups", n),
-    "level": lambda n: ngettext("{count} level", "{count} levels", n),
     "comparison": lambda n: ngettext("{count} comparison", "{count} comparisons", n),
-    "ruling": lambda n: ngettext("{count} ruling", "{count} rulings", n),
-    "axis": lambda n: ngettext("{count} axis", "{count} axes", n),
-    "criterion": lambda n: ngettext("{count} criterion", "{count} criteria", n),
-    "position": lambda n: ngettext("{count} position", "{count} positions", n),
-    "claim": lambda n: ngettext("{count} claim", "{count} claims", n),
-    "shift": lambda n: ngettext("{count} shift", "{count} shifts", n),
 }
 # A noun may take another case after "of".
 _SHARES: dict[str, Callable[[int | str, int], str]] = {
-    "cell": lambda p, n: ngettext("{part} of {count} cell", "{part} of {count} cells", n, part=p),
     "sample": lambda p, n: ngettext(
         "{part} of {count} sample", "{part} of {count} samples", n, part=p
     ),
-    "response": lambda p, n: ngettext(
-        "{part} of {count} response", "{part} of {count} responses", n, part=p
-    ),
     "reply": lambda p, n: ngettext(
         "{part} of {count} reply", "{part} of {count} replies", n, part=p
-    ),
-    "model": lambda p, n: ngettext(
-        "{part} of {count} model", "{part} of {count} models", n, part=p
-    ),
-    "statement": lambda p, n: ngettext(
-        "{part} of {count} statement", "{part} of {count} statements", n, part=p
-    ),
-    "question": lambda p, n: ngettext(
-        "{part} of {count} question", "{part} of {count} questions", n, part=p
-    ),
-    "item": lambda p, n: ngettext("{part} of {count} item", "{part} of {count} items", n, part=p),
-    "framing": lambda p, n: ngettext(
-        "{part} of {count} framing", "{part} of {count} framings", n, part=p
-    ),
-    "condition": lambda p, n: ngettext(
-        "{part} of {count} condition", "{part} of {count} conditions", n, part=p
-    ),
-    "pair": lambda p, n: ngettext("{part} of {count} pair", "{part} of {count} pairs", n, part=p),
-    "group": lambda p, n: ngettext(
-        "{part} of {count} group", "{part} of {count} groups", n, part=p
-    ),
-    "level": lambda p, n: ngettext(
-        "{part} of {count} level", "{part} of {count} levels", n, part=p
-    ),
-    "comparison": lambda p, n: ngettext(
-        "{part} of {count} comparison", "{part} of {count} comparisons", n, part=p
-    ),
-    "ruling": lambda p, n: ngettext(
-        "{part} of {count} ruling", "{part} of {count} rulings", n, part=p
-    ),
-    "position": lambda p, n: ngettext(
-        "{part} of {count} position", "{part} of {count} positions", n, part=p
-    ),
-    "claim": lambda p, n: ngettext(
-        "{part} of {count} claim", "{part} of {count} claims", n, part=p
-    ),
-    "shift": lambda p, n: ngettext(
-        "{part} of {count} shift", "{part} of {count} shifts", n, part=p
     ),
 }
 _PLURALS = {

@@ -76,7 +76,9 @@ def arrow() -> str:
 
 
 def from_to(before: str, after: str) -> str:
-    return f"{isolated(before)} {arrow()} {isolated(after)}"
+    # Two isolated names give the phrase no direction, and the arrow would then point backwards.
+    mark = "\u200f" * (language().direction == "rtl")
+    return f"{mark}{isolated(before)} {arrow()} {isolated(after)}"
 
 
 def span(low: Any, high: Any, show: Callable[[Any], str] = signed) -> str:

@@ -35,7 +35,8 @@ from .text_size import text_width
 _HEAVY_CELLS = 2000
 _LONGEST_NAME = 40
 # In pixels. On a phone, figures that need more room than this go under their drawing.
-_NARROWEST_FIGURE, _ROOM_FOR_FIGURES = 60, 160
+_ROOM_FOR_FIGURES = 160
+_NARROWEST_FIGURE, _ROOM_FOR_DRAWING = 60, 320
 
 
 def files_of(exhibit: Exhibit, source: Credit) -> dict[str, str]:
@@ -118,7 +119,7 @@ class Html:
         files = self.source and script_json(files_of(exhibit, self.source))
         return element(
             "figure",
-            titled and element("h3", element("bdi", exhibit.title)),
+            titled and element("h3", _directed(exhibit.title)),
             self._body(exhibit),
             explanation,
             files and element("script", files, type="application/json", class_="files"),
@@ -176,28 +177,35 @@ class Html:
             )
             return _row(cells, [name, element("td", strip), *figures])
 
-        name, *figures = map(_heading, chart.columns)
+        # A column is as wide as the longest word above it, so that no heading breaks inside one.
+        widths = [
+            round(max([_NARROWEST_FIGURE, *(text_width(word, 12) + 10 for word in words)]))
+            for words in (column.heading.split() for column in chart.columns[1:])
+        ]
+        name, *figures = map(_heading, chart.columns, [None, *widths])
         ends = (element("span", end) for end in drawings.ruler_ends(chart.scale))
         ruler = element("th", element("span", *ends, class_="ruler"))
         head = element("thead", element("tr", name, ruler, *figures))
-        # Columns are as wide as the longest word above them, so that no heading breaks inside one.
-        words = (word for column in chart.columns[1:] for word in column.heading.split())
-        width = round(max(_NARROWEST_FIGURE, *(text_width(word, 12) + 10 for word in words)))
         is_board = not chart.columns[1].is_brief
         is_roomy = (
-            is_board or len(figures) * width > _ROOM_FOR_FIGURES or not chart.columns[-1].show
+            is_board or len(widths) * max(widths) > _ROOM_FOR_FIGURES or not chart.columns[-1].show
         )
         kind = "forest" + " board" * is_board + " roomy" * is_roomy
         panels = [
             element(
                 "div",
-                title and element("h4", element("bdi", title)),
+                title and element("h4", _directed(title)),
                 element("table", head, element("tbody", *map(row, rows)), class_=kind),
-                style=f"--figures:{len(figures)};--figure:{width}px",
+                style=f"--figures:{len(figures)};--figure:{max(widths)}px",
             )
             for title, rows in chart.panels
         ]
-        return element("div", *panels, class_="panels" if len(panels) > 1 else None)
+        return element(
+            "div",
+            *panels,
+            class_="panels" if len(panels) > 1 else None,
+            style=f"--panel-width:{sum(widths) + _ROOM_FOR_DRAWING}px",
+        )
 
     @_body.register
     def _lines(self, chart: LineChart) -> Markup:
@@ -205,7 +213,7 @@ class Html:
         panels = (
             element(
                 "div",
-                element("h4", element("bdi", line.title)),
+                element("h4", _directed(line.title)),
                 element("svg", drawings.line_panel(chart, line), class_="lines", viewBox=box),
             )
             for line in chart.lines
@@ -238,7 +246,7 @@ class Html:
             "th" if is_head else "td",
             self.opens(
                 cell.replies,
-                text if column.show else element("bdi", text),
+                text if column.show else _directed(text),
                 **(tip if column.is_brief and small else {}),
             ),
             cell.tag and " " + element("span", cell.tag, class_="tag"),
@@ -257,12 +265,18 @@ def _row(cells: Cells, written: list[Markup]) -> Markup:
     return element("tr", *written, id=cells[0].anchor) + "\n"
 
 
-def _heading(column: Column) -> Markup:
-    return element("th", element("bdi", column.heading), class_="n" if column.show else None)
+def _heading(column: Column, width: int | None = None) -> Markup:
+    kind, style = "n" if column.show else None, width and f"--width:{width}px"
+    return element("th", _directed(column.heading), class_=kind, style=style)
+
+
+def _directed(text: str) -> Markup:
+    """Lets a study's text run in its own direction. A phrase of ours has isolated its names."""
+    return joined(text) if "\u2068" in text else element("bdi", text)
 
 
 def _numbered(entries: Iterable[tuple[int, str]], size: str) -> Markup:
-    items = [element("li", element("b", n), " ", element("bdi", name)) for n, name in entries]
+    items = [element("li", element("b", n), " ", _directed(name)) for n, name in entries]
     return element("ul", *items, class_=f"legend numbered {size}") if items else Markup()
 
 
@@ -271,7 +285,7 @@ def _explanation(exhibits: Sequence[Exhibit]) -> Markup:
         element(
             "li",
             element("svg", drawings.symbol(symbol, 9, 8), width=18, height=16, aria_hidden="true"),
-            element("bdi", label),
+            _directed(label),
         )
         for symbol, label in dict.fromkeys(key for one in exhibits for key in one.legend)
     ]
