@@ -17,6 +17,7 @@ from filelock import Timeout
 from ..schemas.errors import InputError, PanelistError
 from ..warehouse.files import write_durably
 from ..warehouse.home import Home
+from .killed_runs import marking_killed_runs
 from .server_process import (
     START_SECONDS,
     Server,
@@ -63,7 +64,8 @@ def started_server(home: Home, port: int) -> Iterator[Server]:
             raise InputError.at(home.path, "", cause) from None
         except PermissionError as error:
             raise InputError.at(folder, "", f"cannot be written to: {error.strerror}") from None
-        yield server
+        with marking_killed_runs(server):
+            yield server
 
 
 def wait_for_failure(server: Server) -> None:

@@ -1,15 +1,19 @@
 """Serves a study as a scheduled Prefect deployment from this process."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+import httpx
+
 from ..inputs.study.study_file import load_study
 from ..providers.preflight import refuse_unready
 from ..runtime.libraries import large_imports
-from ..schemas.errors import InputError
+from ..schemas.errors import InputError, PanelistError
 from ..schemas.options import Options
 from ..tasks.freeze.plan import checked_routes
 from ..tasks.freeze.protocols import freeze
@@ -23,6 +27,8 @@ with large_imports():
     from prefect import schedules
     from prefect.client.schemas.objects import ConcurrencyLimitConfig, ConcurrencyLimitStrategy
     from prefect.types.entrypoint import EntrypointType
+
+_PAUSES_SECONDS = (1, 2, 4, 8, 15)
 
 
 class Schedule(NamedTuple):
@@ -55,7 +61,8 @@ def serve_study(
         if any(route.provider.batch for route in routes):
             announce("A firing waits for its batch jobs, and those due meanwhile are skipped.")
         announce(how_to_reach)
-        flow.serve(
+        serve = partial(
+            flow.serve,
             name=study.id,
             description=study.name,
             version=study.version,
@@ -68,6 +75,20 @@ def serve_study(
             entrypoint_type=EntrypointType.MODULE_PATH,
             print_starting_message=False,
         )
+        _despite_a_busy_server(serve)
+
+
+def _despite_a_busy_server(serve: Callable[[], None]) -> None:
+    """Serves again after a 503, which Prefect's server gives while its database is locked."""
+    for pause in (*_PAUSES_SECONDS, None):
+        try:
+            return serve()
+        except httpx.HTTPStatusError as error:
+            if error.response.status_code != httpx.codes.SERVICE_UNAVAILABLE:
+                raise
+        if pause is not None:
+            time.sleep(pause)
+    raise PanelistError("The Prefect server is too busy to take the schedule. Try again later.")
 
 
 @contextmanager

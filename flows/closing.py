@@ -68,13 +68,13 @@ def ending_of(run: RunFolder, outcome: StageOutcome, earlier: list[str]) -> dict
     missing = {name: count for name, count in missing.items() if name not in in_jobs}
     if not pending and not missing and not jobs:
         # What cut a retry of failed samples short is worth saying, though nothing is pending.
-        reasons = [*_call_reasons(run, replace(outcome, interrupted=False)), *_overspent(run)]
+        reasons = [*reasons_of(run, replace(outcome, interrupted=False)), *_overspent(run)]
         return state.ending(run, complete=True, stop_reasons=reasons)
     count = [f"{pending:,} of {run.study.planned_samples:,} samples are pending."] * bool(pending)
     awaiting = [_awaiting(run, *entry) for entry in missing.items()]
     awaiting += [_to_paste(run, *entry) for entry in awaited_pastes(run).items()]
     awaiting += [_in_batch(run, jobs)] if jobs else []
-    run.update(call_reasons=[*earlier, *_call_reasons(run, outcome)])
+    run.update(call_reasons=[*earlier, *reasons_of(run, outcome)])
     reasons = [*count, *run.record.call_reasons, *_overspent(run), *awaiting]
     return state.ending(run, complete=False, stop_reasons=reasons)
 
@@ -124,7 +124,8 @@ def stored_findings(run: RunFolder) -> list[Finding]:
     return TypeAdapter(list[Finding]).validate_json(run.findings_path.read_bytes())
 
 
-def _call_reasons(run: RunFolder, outcome: StageOutcome) -> list[str]:
+def reasons_of(run: RunFolder, outcome: StageOutcome) -> list[str]:
+    """Returns why calls stopped."""
     reasons = [INTERRUPTED] * outcome.interrupted + [*outcome.stop_reasons]
     if outcome.short_of_money and (budget := run.record.budget_usd) is not None:
         reasons.append(over_budget(budget, resume_command(run)))
@@ -151,6 +152,11 @@ def _awaiting(run: RunFolder, judge_id: str, responses: int) -> str:
     waiting = counted(responses, "response")
     if next(judge for judge in run.study.judges_and_reader if judge.id == judge_id).human:
         return f"Waiting for {judge_id} on {waiting}: {command(run, 'grade', '--grader', judge_id)}"
+    with connect_run(run, "attempts") as connection:
+        query = "select 1 from attempts where grader_id = ? limit 1"
+        was_asked = connection.execute(query, [judge_id]).fetchall()
+    if not was_asked:
+        return f"{judge_id} has yet to be asked about {waiting}."
     return f"No readable verdict yet from {judge_id} on {waiting}. Resuming asks again."
 
 

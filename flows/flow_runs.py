@@ -2,12 +2,17 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
+from uuid import UUID
+
+import httpx
 
 from ..inputs.study.study_file import load_study
 from ..runtime.libraries import large_imports
+from ..runtime.processes import PROCESS_LABEL, this_process
 from ..schemas.errors import InputError
-from ..schemas.run import RunResult
+from ..schemas.run import Check, RunResult
 from ..tasks.freeze.stage import new_run_id
 from ..tasks.report.marks import marks_of
 from ..warehouse.home import Home
@@ -17,13 +22,13 @@ from .closing import result_of
 with large_imports():
     from prefect import get_client
     from prefect.artifacts import create_markdown_artifact, create_table_artifact
+    from prefect.client.schemas.filters import ArtifactFilter, ArtifactFilterFlowRunId
     from prefect.client.schemas.objects import State
     from prefect.runtime import deployment, flow_run
     from prefect.states import Completed, Failed
 
 __all__ = ["RunFolder", "final_state", "run_for", "stored_run"]
 
-_VERDICTS = {True: "passed", False: "failed", None: "does not apply"}
 _MARKDOWN = re.compile(r"[\\`*_{}\[\]()<>#+!|~&]")
 
 
@@ -47,16 +52,32 @@ def final_state(run: RunFolder) -> State[RunResult]:
     """Creates the run's artifacts, and returns Completed only if the run is complete."""
     result = result_of(run)
     key = re.sub(r"[^a-z0-9]+", "-", run.study.id.lower())
+    if flow_run.run_count > 1:
+        _delete_artifacts(f"{key}-summary", f"{key}-gates")
     create_markdown_artifact(_summary(run, result), f"{key}-summary", f"Run {run.id}")
     checks = [
-        {**check.model_dump(exclude={"passed"}), "result": _VERDICTS[check.passed]}
-        for check in run.record.checks
+        _row(check) for check in sorted(run.record.checks, key=lambda c: c.passed is not False)
     ]
     create_table_artifact(checks, f"{key}-gates", f"Gates of run {run.id}")
     if result.state == "complete":
         return Completed(message=f"Report: {result.report}", data=result)
     name = "Incomplete" if result.state == "incomplete" else "GateFailed"
     return Failed(name=name, message=" ".join(result.problems), data=result)
+
+
+def _row(check: Check) -> dict[str, str]:
+    failed = "failed" if check.is_error else "warning"
+    result = {True: "passed", False: failed, None: "does not apply"}[check.passed]
+    return {"result": result, "stage": check.stage, "check": check.name, "detail": check.detail}
+
+
+def _delete_artifacts(*keys: str) -> None:
+    """Deletes what an earlier attempt of this flow run left under these keys."""
+    own = ArtifactFilter(flow_run_id=ArtifactFilterFlowRunId(any_=[UUID(str(flow_run.id))]))
+    with get_client(sync_client=True) as client:
+        for artifact in client.read_artifacts(artifact_filter=own):
+            if artifact.key in keys:
+                client.delete_artifact(artifact.id)
 
 
 def _home(home: str | None) -> Home:
@@ -70,6 +91,8 @@ def _home(home: str | None) -> Home:
 def _named(run: RunFolder) -> RunFolder:
     with get_client(sync_client=True) as client:
         client.set_flow_run_name(flow_run.id, run.id)
+        with suppress(httpx.HTTPError):  # the label only helps to show a killed run as such
+            client.update_flow_run_labels(flow_run.id, {PROCESS_LABEL: this_process()})
     return run
 
 

@@ -14,7 +14,7 @@ from ..warehouse.queries.memory import with_enough_memory
 from ..warehouse.queries.views_file import refresh_warehouse
 from ..warehouse.run_folder import RunFolder, refuse_unknown_method
 from . import stages
-from .closing import call_reasons, ending_of
+from .closing import call_reasons, ending_of, reasons_of
 
 # Graders who keep saving must not keep a command from ending.
 _MAX_PASSES = 3
@@ -23,7 +23,8 @@ _MAX_PASSES = 3
 class Runner:
     """Runs each step of a walk. An orchestrator overrides it to show the steps."""
 
-    def stage(self, name: str, work: Callable[[Observer], None]) -> None:
+    def stage(self, name: str, work: Callable[[Observer], list[str]]) -> None:
+        """`work` returns why the stage's calls stopped early, if they did."""
         work(Observer())
 
     def gate(self, name: str, work: Callable[[], list[Check]]) -> None:
@@ -88,8 +89,8 @@ class _Walk:
 
     def _work(
         self, stage: stages.Stage, request: stages.Request | None, observer: Observer
-    ) -> None:
-        run = self._run
+    ) -> list[str]:
+        run, before = self._run, self._outcome
         if stage.call and request:
             with run.appending():
                 self._outcome = stage.call(run, request, self._outcome, observer)
@@ -103,3 +104,5 @@ class _Walk:
             self._ending = ending_of(run, self._outcome, self._earlier_reasons)
             with run.previewing(**self._ending):
                 with_enough_memory(partial(stage.render, run))
+        known = reasons_of(run, before)
+        return [reason for reason in reasons_of(run, self._outcome) if reason not in known]

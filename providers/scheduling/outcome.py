@@ -8,6 +8,9 @@ from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
+# Runs one model's queue, and returns why it stopped early, if it did.
+QueueWork = Callable[[], Awaitable[str | None]]
+
 _NOTICE = b"\nStopping once the calls in flight are stored. Press Ctrl-C again to abandon them.\n"
 
 
@@ -28,7 +31,7 @@ class StageOutcome:
 class Observer:
     """Lets an orchestrator wrap the queues and show progress. This base class does neither."""
 
-    async def run_queues(self, queues: Mapping[str, Callable[[], Awaitable[None]]]) -> None:
+    async def run_queues(self, queues: Mapping[str, QueueWork]) -> None:
         await asyncio.gather(*(work() for work in queues.values()))
 
     def progress(self, fraction: float) -> None:

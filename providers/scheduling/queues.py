@@ -1,6 +1,7 @@
 """Runs the queues of several endpoints concurrently, and reports why any of them stopped."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from ...schemas.journal import Attempt, Call
@@ -30,7 +31,9 @@ async def run_workloads(
     async with open_dispatcher([workload.route for workload in workloads], context) as dispatcher:
         store = JobStore(context.journal_path)
         queues = list(_queues(dispatcher, store, workloads))
-        await observer.run_queues({queue.route.endpoint.id: queue.run for queue in queues})
+        await observer.run_queues(
+            {queue.route.endpoint.id: partial(_run, queue, dispatcher) for queue in queues}
+        )
         if dispatcher.disk_error:
             raise dispatcher.disk_error
         reasons = [*dispatcher.suspensions, *(queue.stop_reason for queue in queues)]
@@ -41,6 +44,16 @@ async def run_workloads(
             # An open job will release the unused part of its reservation.
             short_of_money=any(queue.short_of_money for queue in queues) and not store.has_open(),
         )
+
+
+async def _run(queue: ModelQueue | BatchQueue, dispatcher: CallDispatcher) -> str | None:
+    """Runs a queue, and returns why it stopped early, if it did."""
+    await queue.run()
+    if queue.stop_reason:
+        return queue.stop_reason
+    if dispatcher.stopped(queue.route) and not dispatcher.context.probes_only:
+        return " ".join(dispatcher.suspensions) or "The run was stopped."
+    return "The budget does not cover its next call." if queue.short_of_money else None
 
 
 def _queues(
