@@ -38,6 +38,27 @@ _VERSION = rf" \d(?:\.\d+)?[a-z]?{_ENDS}"
 _ENDING = "s|n|a|u|m|em|ie|ou|ovi|in|i?ll[ae]|i?lta|i?ssa|i?sta|а|у|е|ом|ем"
 _SHORTEST_INFLECTED = 6
 _NOT_NAMES = "meta-(?:anal|data)|llamas"
+# Any model may name a maker's other products, and they may be what is to be graded.
+_PRODUCTS = (
+    "sheets|docs|slides|forms|drive|maps|earth|scholar|books|patents|calendar|photos|translate|"
+    "chrome|play|pay|ads|adwords|analytics|trends|news|flights|finance|workspace|classroom|meet|"
+    "keep|fonts|pixel|search|account|authenticator|excel|word|powerpoint|outlook|office|teams|"
+    "windows|onedrive|onenote|sharepoint|edge|access|defender|365|quest|prime|kindle|s3|ec2"
+)
+_PRODUCT_HOST = re.compile(rf"https?://(?:{_PRODUCTS}|support|learn|developers?)\.", re.IGNORECASE)
+_INTRODUCTIONS = (
+    *("I am", "I['’]m", "my name is", "call me", "ich bin", "je suis", "soy", "sono", "sou"),
+)
+# Long enough to rule out "I am Pro".
+_SHORTEST_TIER_ALONE = 4
+# An address ends before a backslash, which in JSON begins an escape.
+_ADDRESS = re.compile(r"""(https?://[^\s/?#<>"'\\()\[\]]+)[^\s<>"'\\()\[\]]*(?<![.,;:!?*])""")
+_TRACKING = re.compile(r"(?<=[?&])utm_\w+=[^&#]*&?")
+# What a provider's own chat window would show as a citation. Each names that provider.
+_CITATION_MARKS = re.compile(
+    r" ?(?:(?::contentReference)?\[oaicite:\d+\](?:\{index=\d+\})?|【[\d:]+†[^】\n]{0,200}】"
+    r"|\ue200[^\ue201\n]{0,200}\ue201|\bcite(?:turn\d+[a-z]+\d+)+|\[cite_start\]|\[cite: [\d, ]+\])"
+)
 
 
 class Masker:
@@ -49,6 +70,25 @@ class Masker:
         self._first_words = {_lowered(name.text.split()[0]) for name in names}
 
     def mask(self, text: str, question: str) -> str:
+        text, pieces, at = _CITATION_MARKS.sub("", text), [], 0
+        for found in _ADDRESS.finditer(text):
+            pieces += [self._in_prose(text[at : found.start()], question)]
+            pieces += [self._address(found, question)]
+            at = found.end()
+        return "".join(pieces) + self._in_prose(text[at:], question)
+
+    def _address(self, found: re.Match[str], question: str) -> str:
+        """Keeps an address whole but for its tracking, or masks it whole if it names a model."""
+        address, removed = _TRACKING.subn("", found[0])
+        address = re.sub(r"[?&](?=#|$)", "", address) if removed else address
+        is_makers = MASK in self._in_prose(found[1], question) and not _PRODUCT_HOST.match(address)
+        has_version = any(
+            re.search(r"\d", name[0]) and MASK in self._in_prose(name[0], question)
+            for name in self._names_in(address)
+        )
+        return MASK if is_makers or has_version else address
+
+    def _in_prose(self, text: str, question: str) -> str:
         def unless_asked_about(found: re.Match[str]) -> str:
             name = re.escape(found[0].removesuffix("s"))
             word = rf"(?<!{_LETTER}){name}s?(?!{_LETTER})"
@@ -104,7 +144,7 @@ def without_names(judges: Iterable[Grader], reason: str | None) -> str | None:
 
 class _Name(NamedTuple):
     text: str
-    # A `tier`, as in `Sonnet 4.5`, is an ordinary word unless it has a version.
+    # A `tier`, as in `Sonnet 4.5`, is an ordinary word without a version or an "I am".
     of: Literal["model", "maker", "tier"]
 
 
@@ -139,7 +179,9 @@ def _pattern(names: frozenset[_Name]) -> re.Pattern[str] | None:
     in_order = sorted(names, key=lambda name: (-len(name.text), name.of != "model", name))
     either = "|".join(map(_as_pattern, in_order))
     # In Arabic, `and`, `for` and `by` are joined to the next word.
-    opens = rf"(?:(?<!{_LETTER})|(?<=\b[وبل]))(?!{_NOT_NAMES})"
+    # In JSON, a name may follow an escape such as `\n`.
+    before = rf"(?<!{_LETTER})|(?<=\b[وبل])|(?<=\\[nrt])|(?<=\\u[0-9a-f]{{4}})"
+    opens = rf"(?:{before})(?!{_NOT_NAMES})"
     return re.compile(rf"{opens}(?:{either})(?!{_LETTER})", re.IGNORECASE) if names else None
 
 
@@ -150,10 +192,18 @@ def _as_pattern(name: _Name) -> str:
         as_named = f"(?-i:{words})"
         number = r"\d\.\d" if _ORDINARY.fullmatch(name.text) else r"\d(?:\.\d)?"
         after = rf"(?:{as_named}[-‑ ]{number}|{words}[-‑]\d[-.]\d){_ENDS}"
-        return rf"(?:{after}|(?<![\d.,$€£])\d\.\d {as_named}){rest}"
+        forms = [after, rf"(?<![\d.,$€£])\d\.\d {as_named}"]
+        if len(name.text) >= _SHORTEST_TIER_ALONE:
+            introduced = "|".join(rf"(?<=\b{w} )|(?<=\b{w} \*\*)" for w in _INTRODUCTIONS)
+            forms += [
+                rf"(?:{introduced}){as_named}(?![-‑]{_LETTER})",
+                rf"(?<=\bas ){as_named}(?=, I\b)",
+            ]
+        return rf"(?:{'|'.join(forms)}){rest}"
     if _CODE.fullmatch(name.text):  # `O3` is ozone
         return f"(?-i:{words}){rest}"
     if re.fullmatch(f"{_KATAKANA}+", name.text):  # メタ, but not メタル
         return f"(?<!{_KATAKANA}){words}(?!{_KATAKANA}){rest}"
     inflects = len(name.text) >= _SHORTEST_INFLECTED or not name.text.isascii()
-    return rf"(?:(?-i:(?=[A-ZА-Я])){words}(?:{_ENDING if inflects else 's'})|{words}{rest})"
+    alone = rf"(?!{words} (?-i:(?=[A-Z\d]))(?:{_PRODUCTS})\b)" if name.of == "maker" else ""
+    return rf"{alone}(?:(?-i:(?=[A-ZА-Я])){words}(?:{_ENDING if inflects else 's'})|{words}{rest})"

@@ -44,6 +44,16 @@ MASKER = Masker(Study.model_validate(benchmark(models=PANEL)))
         ("Anthropics Modell, Googlen malli, od Anthropicu", "# Modell, # malli, od #"),
         ("Metal, Metan, las metas, Llamas", None),
         ("OpenAI 3, Anthropic 1.5, Gemini 45, Claude 120", "# 3, # 1.5, # 45, # 120"),
+        (r'{"a": "Yes.\nClaude here, \u201cGemini"}', r'{"a": "Yes.\n# here, \u201c#"}'),
+        ("I am Sonnet. I’m **Sonnet**. As Sonnet, I agree.", "I am #. I’m **#**. As #, I agree."),
+        ("I am Pro-choice, as Sonnet 18 is not.", None),
+        ("So :contentReference[oaicite:0]{index=0} it is [oaicite:1]【4:0†source】.", "So it is."),
+        (
+            "[a](https://a.org/x?utm_source=chatgpt.com), https://a.org/?utm_source=openai&id=7.",
+            "[a](https://a.org/x), https://a.org/?id=7.",
+        ),
+        ("Google Sheets: https://support.google.com/docs/1, https://a.org/google-fined", None),
+        ("Google AI, https://www.anthropic.com/news, https://a.org/llama-3.3-70b", "# AI, #, #"),
         ("Llama 3.3 70B and DeepSeek V3", "# and #"),
     ],
 )
