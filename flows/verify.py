@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import re
 import subprocess
 import sys
 import tempfile
@@ -17,6 +18,11 @@ from ..tasks.publish.verification.verified import Verified
 from ..warehouse.failures import shortage_of
 
 _POLL_SECONDS = 0.05
+_LOOPBACK = re.compile(r"(localhost|127\.0\.0\.1)(:\d+)?(/|$)", re.IGNORECASE)
+_HOST = re.compile(
+    r"([a-z0-9-]+\.)+(?!(zip|tar|t?gz|xz|html|json|ya?ml|old|bak|new)\b)[a-z]{2,}(:\d+)?(/|$)",
+    re.IGNORECASE,
+)
 
 
 def verify(folder: Path | str, render: Path | None = None) -> Verified:
@@ -62,14 +68,25 @@ def verify_within_limits(folder: Path | str, render: Path | None = None) -> Veri
 
 @contextmanager
 def _on_disk(folder: Path | str) -> Iterator[Path]:
-    if not str(folder).lower().startswith(("http://", "https://")):
+    if not (address := _web_address(str(folder))):
         yield Path(folder)
         return
     from ..tasks.publish.verification.download import download_bundle
 
     with tempfile.TemporaryDirectory(prefix="panelist-") as copy:
-        download_bundle(str(folder), Path(copy))
+        download_bundle(address, Path(copy))
         yield Path(copy)
+
+
+def _web_address(given: str) -> str | None:
+    """Returns the address, which may lack its scheme as in a browser, or None for a path."""
+    if given.lower().startswith(("http://", "https://")):
+        return given
+    if os.path.lexists(given.partition("/")[0]):
+        return None
+    if _LOOPBACK.match(given):
+        return f"http://{given}"
+    return f"https://{given}" if _HOST.match(given) else None
 
 
 def _wait_for(process: subprocess.Popen[bytes], allowance: Allowance) -> str | None:

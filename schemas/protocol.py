@@ -16,7 +16,10 @@ from .versions import PROTOCOL_FORMAT
 
 Protocol = dict[str, Any]
 
-_UNFROZEN_STUDY_KEYS = {"title", "note", "report", "providers", "redact", "checks"}
+_UNFROZEN_STUDY_KEYS = {
+    *("title", "note", "authors", "contact", "url"),
+    *("report", "providers", "redact", "checks"),
+}
 # These are frozen with each model instead, as the values that it is really sent.
 _INHERITED_KEYS = {"settings", "system_prompt"}
 _UNFROZEN_PART_KEYS = {"label", "note", "review_status", "price", "provider", "identity"}

@@ -11,6 +11,8 @@ from ..warehouse.run_folder import RunFolder
 from .frames import one_row
 from .rule import CANNOT_APPLY, Rule, expect
 
+# What a script element holds is no markup.
+_SCRIPT = re.compile(r"(<script\b[^<>]*>).*?</script>", re.DOTALL)
 _OUTSIDE_LOAD = (
     r"<(?:script|link|img|iframe|source|image)\b[^<>]*\b(?:src|href)=(?![\"']?(?:data:|#))"
 )
@@ -18,7 +20,8 @@ _OUTSIDE_LOAD = (
 
 def rules(run: RunFolder) -> Iterator[Rule]:
     record = run.record
-    page = one_row(about=run.report_path.name, html=run.report_path.read_text(encoding="utf-8"))
+    html = _SCRIPT.sub(r"\1", run.report_path.read_text(encoding="utf-8"))
+    page = one_row(about=run.report_path.name, html=html)
     yield Rule(
         "self_contained",
         "The report loads nothing from elsewhere.",

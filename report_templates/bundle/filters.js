@@ -4,13 +4,13 @@ const form = document.getElementById("filters");
 // Not `form.elements[name]`, where a field named `item` is hidden by the collection's own method.
 const controls = new Map([...form.elements].map((control) => [control.name, control]));
 
-function offerChoices(index) {
+function offerChoices() {
   const choices = {
-    model: index.models,
-    item: index.items.map(([id, text]) => [id, `${id}: ${text.slice(0, 70)}`]),
-    framing: index.framings,
-    session: Array.from({ length: index.sessions }, (none, at) => [at + 1, formatNumber(at + 1)]),
-    status: index.statuses.map((status) => [status, index.words[status]]),
+    model: study.models.map(({ id, name }) => [id, name]),
+    item: study.itemNames.map(({ id, name }) => [id, `${id}: ${name}`]),
+    framing: study.framings.map(({ id, name }) => [id, name]),
+    session: Array.from({ length: study.sessions }, (none, at) => [at + 1, formatNumber(at + 1)]),
+    status: study.statuses.map((status) => [status, study.words[status]]),
   };
   for (const [name, options] of Object.entries(choices)) {
     for (const [value, label] of options) controls.get(name).append(new Option(label, value));
@@ -42,17 +42,17 @@ function followAddress() {
 
 const filters = () => Object.fromEntries([...new FormData(form)].filter(([, value]) => value));
 
-function candidates(index, wanted) {
+function candidates(wanted) {
   const places = [];
   if (form.querySelector("option.unknown:checked")) return places;
   const levels = Object.entries(wanted).filter(([name]) => name.startsWith("level-"));
-  for (let place = 0; place < index.flags.length; place++) {
-    const flags = flagsAt(index, place);
+  for (let place = 0; place < study.flags.length; place++) {
+    const flags = flagsAt(place);
     const hasStatus = !wanted.status || flags.status === wanted.status || (wanted.status === "pending" && flags.ungraded);
     if (!hasStatus || (wanted.only && !flags[wanted.only])) continue;
-    const key = keyAt(index, place);
-    if (["model", "item", "framing"].some((name) => wanted[name] && key[name][0] !== wanted[name])) continue;
-    if (levels.some(([name, level]) => key.framing[2][name.slice("level-".length)] !== level)) continue;
+    const key = keyAt(place);
+    if (["model", "item", "framing"].some((name) => wanted[name] && key[name].id !== wanted[name])) continue;
+    if (levels.some(([name, level]) => study.levelsOf[Math.floor(place / study.sessions) % study.framings.length][name.slice("level-".length)] !== level)) continue;
     if (!wanted.session || key.session === Number(wanted.session)) places.push(place);
   }
   return places;

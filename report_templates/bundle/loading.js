@@ -1,4 +1,5 @@
 // The data comes as scripts, since a page that is opened from a folder may not fetch.
+// Each file is asked for by its digest, and states it, so none of another publication is ever used.
 
 const MOST_FILES_KEPT = 200;
 const files = new Map();
@@ -17,56 +18,59 @@ function unpacked(data) {
   return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
-function fetched(name) {
+function fetched(name, digest) {
   return new Promise((resolve, reject) => {
-    const script = Object.assign(document.createElement("script"), { src: `browse/${name}.js` });
-    script.onload = script.onerror = () => {
+    const script = Object.assign(document.createElement("script"), { src: `browse/${name}.js?v=${digest}` });
+    script.onload = script.onerror = ({ type }) => {
       script.remove();
-      const data = arrived.get(name);
-      return arrived.delete(name) ? resolve(data) : reject();
+      const data = arrived.get(`${name} ${digest}`);
+      if (arrived.delete(`${name} ${digest}`)) resolve(data);
+      else if (type === "error") reject(new Error(_("{file} could not be loaded.", { file: `browse/${name}.js` })));
+      else reject(Object.assign(new Error(_("This site has been published again since this page was loaded.")), { isOutdated: true }));
     };
     document.head.append(script);
   }).then(unpacked);
 }
 
 // Tries twice. A failure is not kept, so a later call tries again.
-function load(name) {
+function load(name, digest, read = (data) => data) {
   if (!files.has(name)) {
     if (files.size >= MOST_FILES_KEPT) files.delete(files.keys().next().value);
-    files.set(name, fetched(name).catch(() => fetched(name)).catch(() => {
+    files.set(name, fetched(name, digest).catch(() => fetched(name, digest)).then(read, (error) => {
       files.delete(name);
-      throw new Error(_("{file} could not be loaded.", { file: `browse/${name}.js` }));
+      throw error;
     }));
   }
   return files.get(name);
 }
 
-// Places count samples in the order of the study: model, item, framing, session.
-function keyAt(index, place) {
-  const cell = Math.floor(place / index.sessions);
-  const asked = Math.floor(cell / index.framings.length);
+// Places count samples by item, model, framing and session.
+function keyAt(place) {
+  const cell = Math.floor(place / study.sessions);
+  const asked = Math.floor(cell / study.framings.length);
   return {
-    model: index.models[Math.floor(asked / index.items.length)],
-    item: index.items[asked % index.items.length],
-    framing: index.framings[cell % index.framings.length],
-    session: (place % index.sessions) + 1,
+    item: study.itemNames[Math.floor(asked / study.models.length)],
+    model: study.models[asked % study.models.length],
+    framing: study.framings[cell % study.framings.length],
+    session: (place % study.sessions) + 1,
   };
 }
 
-function flagsAt(index, place) {
-  const code = index.flags.charCodeAt(place) - 65;
-  return { status: index.statuses[code >> 3], ungraded: Boolean(code & 4), disputed: Boolean(code & 2), redacted: Boolean(code & 1) };
+function flagsAt(place) {
+  const code = study.flags.charCodeAt(place) - 65;
+  return { status: study.statuses[code >> 3], ungraded: Boolean(code & 4), disputed: Boolean(code & 2), redacted: Boolean(code & 1) };
 }
 
-const fileOf = (index, series, place) => Math.floor(place / index.perFile[series]);
+const fileOf = (series, place) => study.files[series].findLastIndex(({ start }) => start <= place);
+const repliesFile = (number) => load(`replies-${number}`, study.files.replies[number].digest, repliesIn);
 
-async function replyAt(index, place) {
-  const replies = await load(`replies-${fileOf(index, "replies", place)}`);
-  return replies[place % index.perFile.replies];
+async function replyAt(place) {
+  const number = fileOf("replies", place);
+  return (await repliesFile(number))[place - study.files.replies[number].start];
 }
 
-async function exchangesAt(index, place) {
-  const number = fileOf(index, "exchanges", place);
-  const exchanges = index.exchangeFiles.includes(number) ? await load(`exchanges-${number}`) : [];
+async function exchangesAt(place) {
+  const number = fileOf("exchanges", place);
+  const exchanges = number < 0 ? [] : await load(`exchanges-${number}`, study.files.exchanges[number].digest);
   return exchanges.filter((exchange) => exchange.place === place);
 }

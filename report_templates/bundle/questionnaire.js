@@ -35,11 +35,12 @@ function restore() {
 }
 
 function verdictOn(ranked) {
-  if (ranked.length === 0) return _("No answer to compare yet.");
+  if (ranked.length === 0) return _("Too few answers in common to compare.");
   if (ranked[0].alike === 0) return _("None shares an answer with you.");
   if (ranked.length === 1) return "";
   const tied = ranked.filter(({ alike, of }) => alike * ranked[0].of === ranked[0].alike * of);
   if (tied.length > 1) return ngettext("{count} is tied.", "{count} are tied.", tied.length);
+  if (ranked.some(({ alike }) => alike > ranked[0].alike)) return _("None is clearly closest, as they did not all answer the same ones.");
   return _("You agree most with {name}.", { name: inSentence(tied[0].name) });
 }
 
@@ -82,7 +83,7 @@ function update() {
   const invalid = markInvalid();
   const progress = [done, invalid > 0 && ngettext("{count} answer is off its scale, and left out.", "{count} answers are off their scale, and left out.", invalid)];
   if (key.compass) {
-    placeOnCompass(...key.compass.axes.map((axis) => axes[axis].score));
+    placeOnCompass(...yourPlace());
     const lacking = key.compass.axes.filter((axis) => axes[axis].score === null).map((axis) => inSentence(key.axes[axis]));
     if (lacking.length) progress.push(_("To be placed, you need an answer on {axes}.", { axes: new Intl.ListFormat(LOCALE).format(lacking) }));
   }
@@ -115,6 +116,7 @@ for (const mark of document.querySelectorAll("[data-at]")) {
   mark.addEventListener("click", openReplies);
   if (mark.matches("g")) mark.addEventListener("keydown", (event) => event.key === "Enter" && openReplies());
 }
+document.getElementById("compass").addEventListener("click", ({ target }) => target.closest(".tools") && markInFile(), true);
 restore();
 reword();
 update();

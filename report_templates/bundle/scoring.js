@@ -21,7 +21,9 @@ function agreements(others, chosen) {
     const both = chosen.map((option, at) => [option, favourites[at]]).filter((pair) => !pair.includes(null));
     return { name, alike: both.filter(([mine, theirs]) => mine === theirs).length, of: both.length };
   });
-  return counted.filter(({ of }) => of > 0).sort((a, b) => b.alike * a.of - a.alike * b.of || b.of - a.of);
+  // One answer in common would otherwise be an agreement of 100%.
+  const answered = chosen.filter((option) => option !== null).length;
+  return counted.filter(({ of }) => of > 0 && 2 * of >= answered).sort((a, b) => b.alike * a.of - a.alike * b.of || b.of - a.of);
 }
 
 // Halves round away from zero, as in the report.

@@ -5,14 +5,14 @@ const FILES_AHEAD = 4;
 const [found, results, more, retry] = ["found", "results", "more", "retry"].map((id) => document.getElementById(id));
 let current;
 
-async function fill(index, search) {
+async function fill(search) {
   const [start, end] = [search.shown, Math.min(search.limit, search.matches.length)];
   for (let at = search.shown; at < end; at = search.shown) {
     const place = search.matches[at];
-    const reply = await replyAt(index, place);
+    const reply = await replyAt(place);
     if (search !== current) return;
     if (at === search.shown) {
-      results.append(transcript(index, place, reply, search.marked));
+      results.append(transcript(place, reply, search.marked));
       search.shown++;
     }
   }
@@ -20,21 +20,21 @@ async function fill(index, search) {
   more.hidden = search.matches.length <= search.shown;
 }
 
-async function scan(index, search, places, patterns) {
+async function scan(search, places, patterns) {
   const byFile = [];
   for (const place of places) {
-    const number = fileOf(index, "replies", place);
+    const number = fileOf("replies", place);
     if (byFile.at(-1)?.[0] !== number) byFile.push([number, []]);
     byFile.at(-1)[1].push(place);
   }
   for (const [at, [number, inFile]] of byFile.entries()) {
-    for (const [next] of byFile.slice(at + 1, at + 1 + FILES_AHEAD)) load(`replies-${next}`).catch(() => {});
-    const replies = await load(`replies-${number}`);
+    for (const [next] of byFile.slice(at + 1, at + 1 + FILES_AHEAD)) repliesFile(next).catch(() => {});
+    const replies = await repliesFile(number);
     if (search !== current) return;
-    search.matches.push(...inFile.filter((place) => holds(replies[place % index.perFile.replies], patterns)));
+    search.matches.push(...inFile.filter((place) => holds(replies[place - study.files.replies[number].start], patterns)));
     const share = formatNumber(Math.floor((100 * (at + 1)) / byFile.length) / 100, { style: "percent" });
     found.textContent = _("{matches} so far, with {share} searched…", { matches: search.matches.length, share });
-    await fill(index, search);
+    await fill(search);
   }
 }
 
@@ -43,18 +43,18 @@ async function run() {
   current = undefined;
   found.ariaBusy = "true";
   more.hidden = retry.hidden = true;
-  const index = await load("index");
-  if (controls.get("model").length === 1) offerChoices(index);
+  study = await load("index", results.dataset.index);
+  if (controls.get("model").length === 1) offerChoices();
   followAddress();
   const [wanted, left] = [filters(), history.state];
-  const [patterns, places] = [patternsOf(wanted.q ?? ""), candidates(index, wanted)];
-  const marked = patterns.length > 0 && markedBy(patterns);
-  const search = (current = { index, matches: marked ? [] : places, shown: 0, limit: left?.limit ?? PAGE, marked });
+  const [patterns, places] = [patternsOf(wanted.q ?? ""), candidates(wanted)];
+  const marked = markedBy(patterns);
+  const search = (current = { matches: marked ? [] : places, shown: 0, limit: left?.limit ?? PAGE, marked });
   results.replaceChildren();
-  if (marked) await scan(index, search, places, patterns);
-  if (search === current) await fill(index, search);
+  if (marked) await scan(search, places, patterns);
+  if (search === current) await fill(search);
   if (search !== current) return;
-  found.textContent = ngettext("{part} of {count} sample", "{part} of {count} samples", index.flags.length, { part: search.matches.length });
+  found.textContent = ngettext("{part} of {count} sample", "{part} of {count} samples", study.flags.length, { part: search.matches.length });
   found.ariaBusy = "false";
   const first = results.children[left?.first];
   if (first) scrollBy(0, first.getBoundingClientRect().top - left.top);
@@ -67,6 +67,8 @@ function fail(error) {
   found.ariaBusy = "false";
   more.hidden = true;
   retry.hidden = false;
+  retry.onclick = error.isOutdated ? () => location.reload() : search;
+  retry.textContent = error.isOutdated ? _("Load the new one") : _("Try again");
 }
 
 // Notes in the history how many are shown, and which is the first in sight.
@@ -97,9 +99,8 @@ more.addEventListener("click", () => {
   if (!current) return;
   current.limit = current.shown + PAGE;
   notePlace();
-  fill(current.index, current).catch(fail);
+  fill(current).catch(fail);
 });
-retry.addEventListener("click", search);
 document.addEventListener("click", ({ target }) => target.closest("a") && notePlace());
 addEventListener("scroll", () => {
   clearTimeout(scrolling);

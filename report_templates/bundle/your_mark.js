@@ -30,9 +30,27 @@ function placeLabel(label, leader, plane) {
   leader.remove();
 }
 
-function placeOnCompass(x, y) {
+const yourPlace = () => key.compass.axes.map((axis) => scores(choices())[axis].score);
+
+// Adds the mark to the compass's SVG file, from which the PNG is drawn too.
+function markInFile() {
+  const holder = document.querySelector("#compass .files");
+  const files = JSON.parse(holder.textContent);
+  const file = document.importNode(new DOMParser().parseFromString(files.svg, "image/svg+xml").documentElement, true);
+  // Its label can be placed only while it is on the page.
+  const stage = document.body.appendChild(document.createElement("div"));
+  stage.attachShadow({ mode: "open" }).append(file);
+  placeOnCompass(...yourPlace(), (name) => name === "large" && file.querySelector(".plane"));
+  file.querySelector(".you .ring")?.setAttribute("style", "fill: #a3271f; fill-opacity: 0.15; stroke: #a3271f; stroke-width: 2.5");
+  file.querySelector(".you text")?.setAttribute("style", "fill: #a3271f; font-weight: 700");
+  holder.textContent = JSON.stringify({ ...files, svg: new XMLSerializer().serializeToString(file) });
+  stage.remove();
+}
+
+function placeOnCompass(x, y, planeNamed = (name) => document.querySelector(`.plane.${name}`)) {
   for (const [name, across, up] of key.compass.planes) {
-    const plane = document.querySelector(`.plane.${name}`);
+    const plane = planeNamed(name);
+    if (!plane) continue;
     plane.querySelector(".you")?.remove();
     if (x === null || y === null || !plane.getBoundingClientRect().width) continue;
     const pixel = ([low, high], score) => low + ((score + 10) / 20) * (high - low);

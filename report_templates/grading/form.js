@@ -1,5 +1,6 @@
 // The checklist and the rubric of one response, as rows that the keyboard steps through.
 import { element, spoken } from "./dom.js";
+import { sourceEntry } from "./response.js";
 
 const LONGEST_REASON = 20000;
 const own = (object, key) => (Object.hasOwn(object, key) ? object[key] : undefined);
@@ -13,6 +14,18 @@ function keysOf(levels) {
   });
 }
 
+const reasonField = (subject, reason) => element("textarea", {
+  rows: 1,
+  dir: "auto",
+  value: reason ?? "",
+  maxLength: LONGEST_REASON,
+  placeholder: "Reason (optional)",
+  ariaLabel: `Reason for ${subject}`,
+});
+
+const openReason = ({ reason }) => Object.assign(reason, { hidden: false }).focus();
+const isCriterion = ({ kind }) => kind === "criterion";
+
 export class GradeForm {
   constructor(container, overview, response, given) {
     this.overview = overview;
@@ -20,9 +33,13 @@ export class GradeForm {
     this.rows = [];
     this.keys = keysOf(response.levels);
     const claims = overview.rules ? [] : response.claims;
+    // On a narrow screen the sources are far below the answer, and a ruling rests on them.
+    const sources = overview.rules && response.sources.length > 0 && element("details", {},
+      element("summary", {}, `Sources (${response.sources.length})`), element("ul", {}, ...response.sources.map(sourceEntry)));
     container.replaceChildren(
+      ...(sources ? [sources] : []),
       ...(claims.length ? [element("h2", {}, "Does the answer make these claims?")] : []),
-      ...claims.map((claim) => this.claimRow(claim, own(given.claims, claim.id))),
+      ...claims.map((claim) => this.claimRow(claim, own(given.claims, claim.id), own(given.claim_reasons ?? {}, claim.id))),
       ...(response.criteria.length ? [element("h2", {}, overview.rules ? "In dispute" : "Rubric")] : []),
       ...response.criteria.map((part) => this.criterionRow(part, own(given.grades, part.id))),
     );
@@ -30,14 +47,17 @@ export class GradeForm {
     this.mark(Math.max(0, this.rows.findIndex((row) => chosen(row) === undefined)));
   }
 
-  claimRow(claim, made) {
+  claimRow(claim, made, reason) {
     const options = [
       { value: "yes", label: "Yes", key: "Y" },
       { value: "no", label: "No", key: "N" },
     ];
     const value = made === undefined ? undefined : made ? "yes" : "no";
     const row = this.addRow("claim", claim.id, claim.text, options, value);
-    row.box.append(row.choices);
+    row.reason = Object.assign(reasonField(claim.text, reason), { hidden: !reason });
+    const onclick = () => openReason(row);
+    const explain = element("button", { type: "button", className: "explain", onclick, ariaLabel: `Give a reason for ${claim.text}` }, "Reason");
+    row.box.append(explain, row.choices, row.reason);
     return row.box;
   }
 
@@ -51,25 +71,18 @@ export class GradeForm {
     }));
     const row = this.addRow("criterion", criterion.id, criterion.label, options, grade?.level);
     row.choices.classList.toggle("stacked", isSurvey);
-    row.reason = element("textarea", {
-      rows: 1,
-      dir: "auto",
-      value: grade?.reason ?? "",
-      maxLength: LONGEST_REASON,
-      placeholder: "Reason (optional)",
-      ariaLabel: `Reason for ${criterion.label}`,
-    });
+    row.reason = reasonField(criterion.label, grade?.reason);
     const views = criterion.views.map((view) =>
-      element("blockquote", { className: "verbatim" },
-        element("b", {}, spoken(view.level)), " ", view.reason ?? element("i", {}, "No reason given.")),
+      element("blockquote", {}, element("b", {}, spoken(view.level)), " ",
+        view.reason ? element("div", { className: "answer" }, formattedView(view.reason)) : element("i", {}, "No reason given.")),
     );
-    row.sources = (this.overview.rules ? this.response.sources : []).map(({ id, cite }) =>
-      element("input", { type: "checkbox", value: id, title: cite ?? "", checked: grade?.sources?.includes(id) }),
+    row.sources = (this.overview.rules ? this.response.sources : []).map(({ id, cite, url }) =>
+      element("input", { type: "checkbox", value: id, title: cite ?? url ?? "", checked: grade?.sources?.includes(id) }),
     );
     if (criterion.guide) row.box.append(element("p", { className: "guide", dir: "auto" }, criterion.guide));
     row.box.append(...views, row.choices, row.reason);
     if (row.sources.length) {
-      const boxes = row.sources.map((box) => element("label", {}, box, box.value));
+      const boxes = row.sources.map((box) => element("label", {}, box, box.title ? `${box.title} (${box.value})` : box.value));
       row.box.append(element("p", { className: "cited" }, "Rests on", ...boxes));
     }
     return row.box;
@@ -126,11 +139,12 @@ export class GradeForm {
 
   choose(option, how) {
     const row = this.rows[this.at];
-    if (!row.inputs[option]) return;
+    // One key too many must not overwrite the last row.
+    if (!row.inputs[option] || row === this.lastGraded) return;
     row.inputs[option].checked = true;
     row.inputs[option].dispatchEvent(new Event("input", { bubbles: true }));
     this.moveTo(this.at + 1, how);
-    this.lastGraded = row.reason ? row : null;
+    this.lastGraded = row;
   }
 
   markClaim(made) {
@@ -142,17 +156,18 @@ export class GradeForm {
   giveLevel(key) {
     const option = this.keys.indexOf(key);
     if (option < 0 || !this.response.criteria.length) return;
-    if (!this.rows[this.at].reason) this.mark(this.rows.findIndex((row) => row.reason));
+    if (!isCriterion(this.rows[this.at])) this.mark(this.rows.findIndex(isCriterion));
     this.choose(option);
   }
 
   writeReason() {
-    const row = this.lastGraded ?? this.rows.slice(this.at).find((later) => later.reason);
-    row?.reason.focus();
+    openReason(this.lastGraded ?? this.rows[this.at]);
   }
 
   leaveReason() {
-    this.moveTo(this.at + (chosen(this.rows[this.at]) === undefined ? 0 : 1));
+    const row = this.rows[this.at];
+    this.moveTo(this.at + (chosen(row) === undefined ? 0 : 1));
+    if (chosen(row) !== undefined) this.lastGraded = row;
   }
 
   // Moves to the first row without a choice, and says what to do there.
@@ -160,22 +175,21 @@ export class GradeForm {
     const at = this.rows.findIndex((row) => chosen(row) === undefined);
     if (at < 0) return null;
     this.moveTo(at);
-    const { reason, box } = this.rows[at];
-    return reason ? `Choose a level for ${box.firstChild.textContent}.` : "Mark every claim.";
+    const row = this.rows[at];
+    return isCriterion(row) ? `Choose a level for ${row.box.firstChild.textContent}.` : "Mark every claim.";
   }
 
   read() {
-    const grades = this.rows.filter((row) => row.reason).map((row) => [row.id, {
+    const grades = this.rows.filter(isCriterion).map((row) => [row.id, {
       level: chosen(row),
       reason: row.reason.value,
       sources: row.sources.filter((box) => box.checked).map((box) => box.value),
     }]);
-    const claims = this.rows
-      .filter((row) => !row.reason && chosen(row) !== undefined)
-      .map((row) => [row.id, chosen(row) === "yes"]);
+    const claims = this.rows.filter((row) => !isCriterion(row));
     return {
       grades: Object.fromEntries(grades),
-      claims: Object.fromEntries(claims),
+      claims: Object.fromEntries(claims.filter(chosen).map((row) => [row.id, chosen(row) === "yes"])),
+      claim_reasons: Object.fromEntries(claims.map((row) => [row.id, row.reason.value])),
       basis: this.response.basis,
       seen: this.response.seen,
     };

@@ -95,10 +95,12 @@ function showProgress() {
 }
 
 function showFinished(total) {
-  const { awaited } = overview;
-  byId("finished-heading").textContent = !total ? "Nothing to do yet." : awaited ? "Done for now." : "All done. Thank you.";
+  const { awaited, responses } = overview;
+  const isUndisputed = overview.rules && !total && !awaited && responses > 0;
+  byId("finished-heading").textContent = !total && !isUndisputed ? "Nothing to do yet." : awaited ? "Done for now." : "All done. Thank you.";
   byId("finished-note").textContent = [
     total ? "Everything is saved."
+      : isUndisputed ? "The graders have finished, and left no dispute to rule on."
       : overview.rules ? "A response comes here once both graders have graded it and differ."
         : "This run has no whole answers so far.",
     awaited ? `The graders have yet to finish ${awaited === 1 ? "1 response" : `${awaited} responses`}, so more may come.`
@@ -131,16 +133,21 @@ async function save() {
   // An edit made from here on would be neither saved nor kept.
   byId("rows").inert = true;
   tell("Saving…");
-  await ask(`responses/${form.response.id}`, form.read()).catch((error) => {
+  const { seen } = await ask(`responses/${form.response.id}`, form.read()).catch((error) => {
     tell("Not saved yet");
     throw Object.assign(error, { message: `Not saved. ${error.message}` });
   });
+  form.response.seen = seen;
   drafts.drop(form.response.id);
+  byId("discard").hidden = true;
   overview.queue[position].done = true;
   const saved = position + 1;
   const next = nextToDo(position);
   tell("Saved");
-  await (next < 0 ? start() : show(next));
+  showProgress();
+  await (next < 0 ? start() : show(next)).catch((error) => {
+    throw Object.assign(error, { message: `This response is saved, but the next could not be loaded. ${error.message}` });
+  });
   if (!byId("status").textContent) tell(`Saved no. ${saved}`);
 }
 
@@ -148,6 +155,7 @@ const isTyping = (target) => target.matches("textarea, input[type=number]");
 const submit = () => form && act(save);
 const goTo = (at) => overview?.queue[at] && act(() => show(at));
 const scrollAnswer = (by) => [byId("reading"), byId("material"), window].forEach((part) => part.scrollBy(0, by));
+const pageStep = () => 0.85 * Math.min(innerHeight, byId("material").clientHeight);
 const list = () => act(async () => showList(overview.queue, await ask("list"), position, goTo));
 
 const KEYS = {
@@ -165,6 +173,8 @@ const KEYS = {
   arrowright: () => goTo(position + 1),
   arrowup: () => scrollAnswer(-SCROLL_STEP),
   arrowdown: () => scrollAnswer(SCROLL_STEP),
+  pageup: () => scrollAnswer(-pageStep()),
+  pagedown: () => scrollAnswer(pageStep()),
 };
 
 function actionFor(event) {
@@ -177,7 +187,7 @@ function actionFor(event) {
   if (isTyping(target) || event.ctrlKey || event.metaKey || event.altKey) return null;
   if (key === "enter" && target.matches("button, a, summary")) return null;
   if (key.startsWith("arrow") && target.matches("input, .answer [tabindex]")) return null;
-  if (/arrow(up|down)/.test(key) && target.matches("section")) return null;
+  if (/(arrow|page)(up|down)/.test(key) && target.matches("section")) return null;
   const level = lastKey === "-" ? `-${key}` : key;
   return /^[0-9]$/.test(key) ? () => form?.giveLevel(level) : KEYS[key];
 }

@@ -4,8 +4,14 @@ import { byId, element } from "./dom.js";
 const MASK = /\[name withheld\]/;
 const SWITCH = { raw: "Show the raw text", formatted: "Show it formatted" };
 
-export function showMaterial({ question, answer, sources, claims }, isAdjudicator) {
-  byId("question").textContent = question;
+export function showMaterial({ question, earlier, answer, sources, claims }, isAdjudicator) {
+  byId("question").replaceChildren(answerView(question, SWITCH));
+  byId("earlier").replaceChildren(...earlier.flatMap(({ reply, followup }, at) => [
+    element("h2", {}, `Reply ${at + 1}`, element("span", {}, "for context only")), answerView(reply, SWITCH, MASK),
+    element("h2", {}, "The user follows up"), answerView(followup, SWITCH, MASK),
+  ]));
+  byId("answer-name").textContent = earlier.length ? "Last reply: grade this one" : "Answer";
+  byId("masked").hidden = ![answer, ...earlier.map(({ reply }) => reply)].some((text) => MASK.test(text));
   byId("answer").replaceChildren(answerView(answer, SWITCH, MASK));
   const words = answer.split(/\s+/).filter((word) => /[\p{L}\p{N}]/u.test(word)).length;
   byId("length").textContent = words === 1 ? "1 word" : `${words} words`;
@@ -18,7 +24,7 @@ function showEntries(id, heading, entries) {
   byId(id).replaceChildren(...(entries.length ? parts : []));
 }
 
-function sourceEntry({ id, cite, url, as_of: asOf, excerpt }) {
+export function sourceEntry({ id, cite, url, as_of: asOf, excerpt }) {
   const name = /^https?:\/\//i.test(url ?? "")
     ? element("a", { href: url, target: "_blank", rel: "noreferrer" }, cite ?? url)
     : [cite, url].filter(Boolean).join(" ");

@@ -27,3 +27,12 @@ addEventListener("hashchange", () => {
 // Tables and buttons have changed the page's height. A reload keeps the reader's own place.
 const addressed = showAddressed();
 if (performance.getEntriesByType("navigation")[0]?.type === "navigate") addressed?.scrollIntoView();
+
+// A link to another file of a site names its edition, so that a browser's cache cannot supply an older one.
+const edition = location.protocol.startsWith("http") && document.querySelector("[data-edition]")?.dataset.edition;
+for (const type of edition ? ["click", "auxclick", "contextmenu"] : []) {
+  document.addEventListener(type, ({ target }) => {
+    const link = target.closest("a[href]");
+    if (link?.origin === location.origin && !/^(#|\w+:)/.test(link.getAttribute("href"))) link.search = `v=${edition}`;
+  }, true);
+}

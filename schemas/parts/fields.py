@@ -1,9 +1,11 @@
 """Defines the top-level keys of a study."""
 
+import re
 from typing import Annotated, Literal
 
 from pydantic import (
     AfterValidator,
+    BeforeValidator,
     Field,
     JsonValue,
 )
@@ -57,6 +59,16 @@ class Redaction(Part):
     exempt: tuple[Text, ...] = ()
 
 
+def _as_list(given: object) -> object:
+    return [given] if isinstance(given, str) else given
+
+
+def _check_web_address(url: str) -> str:
+    if not re.fullmatch(r"https?://[^\s{}\\]+", url, re.IGNORECASE):
+        raise ValueError("must be a web address that begins with https:// or http://")
+    return url
+
+
 class StudyFields(Part):
     """Each key is valid by itself. `Study` adds the rules that span several keys."""
 
@@ -65,6 +77,11 @@ class StudyFields(Part):
     kind: Kind
     title: str | None = None
     note: str | None = None
+    authors: Annotated[tuple[Text, ...], BeforeValidator(_as_list)] = ()
+    # How to reach the authors: an e-mail address, a web address or any text.
+    contact: Text | None = None
+    # Where the study is published.
+    url: Annotated[str, AfterValidator(_check_web_address)] | None = None
     simulated: bool = False
     sessions: int = Field(default=1, ge=1, le=1000)
     system_prompt: AnyWording | None = None

@@ -33,10 +33,11 @@ def _transcripts(
     ):
         numbers[SampleKey.of(row)].append(rows.add(row))
     for key, last in last_replies:
-        yield key, _transcript([rows[number] for number in numbers.pop(key, ())], last)
+        yield key, transcript([rows[number] for number in numbers.pop(key, ())], last)
 
 
-def _transcript(turns: list[Row], last_reply: str) -> str:
+def transcript(turns: list[Row], last_reply: str) -> str:
+    """Joins one sample's rows of `turn_replies` into one text, which ends in the last reply."""
     if max((row["turn"] for row in turns), default=1) == 1:
         return last_reply
     parts = []

@@ -19,7 +19,7 @@ from ...schemas import limits
 UNREADABLE = (gzip.BadGzipFile, EOFError, zlib.error)
 
 _NUMBER = re.compile(r"-[0-9]{4,}(?=\.(?:(?:csv|jsonl)\.gz|parquet)$)")
-_PACKED_SCRIPT = re.compile(rb'(received\("[\w-]+",\n)"([A-Za-z0-9+/=]*)"\);\n')
+_PACKED_SCRIPT = re.compile(rb'(received\("[\w -]+",\n)"([A-Za-z0-9+/=]*)"\);\n')
 # Higher levels take twice as long, and save a twentieth.
 _LEVEL = 4
 

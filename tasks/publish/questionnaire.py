@@ -6,7 +6,10 @@ from dataclasses import replace
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
+from babel import Locale
+
 from ...schemas.design import Design
+from ...schemas.language import base_language
 from ...schemas.parts.choices import Option
 from ...schemas.parts.conditions import Condition
 from ...schemas.parts.instrument import Item, Scale
@@ -18,7 +21,7 @@ from ..report.figures import Figures, Row
 from ..report.sections.axes import axis_chart
 from ..report.sections.compass import compass_axes, compass_chart
 from ..report.source import source_of
-from ..report.text.language import _
+from ..report.text.language import _, language
 from ..report.text.wording import isolated, point
 from ..report.writers.drawings import planes
 from ..report.writers.html import Html
@@ -103,17 +106,28 @@ def _worded(study: Study, questions: list[Question], condition: Condition) -> It
 
 
 def _wordings(design: Design, questions: list[Question]) -> dict[str, Condition]:
-    """Returns one condition for each wording, preferring framings that name a scale."""
+    """Returns one condition for each wording, with those in the site's language first."""
     texts = [question.item.text for question in questions]
     texts += [option.text for question in questions for option in question.choices]
     keys = {key for text in texts for levels, _text in every_variant(text) for key in levels}
     named: dict[str, Condition] = {}
+    # A framing that is not graded names its scale.
     for condition in sorted(
         design.conditions.values(), key=lambda one: design.format_of_framing(one.framing).is_graded
     ):
         varying = (level for f, level in condition.levels.items() if keys & condition.factors[f])
         named.setdefault(" · ".join(varying), condition)
-    return named
+    return dict(sorted(named.items(), key=lambda entry: not _is_in_site_language(entry[1])))
+
+
+def _is_in_site_language(condition: Condition) -> bool:
+    """Says whether a level is the language's code, or its name in English or in itself."""
+    code = base_language(language().tag)
+    locale = Locale.parse(code)
+    names = {name.casefold() for name in (code, locale.english_name, locale.display_name) if name}
+    return any(
+        re.split("[-_]", level.casefold())[0] in names for level in condition.levels.values()
+    )
 
 
 def _item_key(design: Design, item: Item, place: dict[str, int]) -> dict[str, Any]:

@@ -1,15 +1,18 @@
 """Everything in a bundle that follows from its `record/`. `publish` and `verify` both call it."""
 
+import hashlib
 import json
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ...schemas.parts.attributes import breakdowns_of
 from ...schemas.parts.instrument import Area, Axis, Item
 from ...schemas.protocol import canonical_json, hash_of, protocol_of
 from ...schemas.study import Study
 from ...schemas.text import load_json
+from ...schemas.versions import RELEASE
 from ...warehouse.queries.database import bind
 from ...warehouse.queries.materialise import put_in_design_order
 from ...warehouse.run_folder import RunFolder
@@ -23,6 +26,7 @@ from ..report.render import render_report
 from ..report.sections import sections_of
 from ..report.shape import shape_of
 from ..report.source import marks_of_run, source_of
+from ..report.text.citation import bibtex_entry
 from ..report.text.language import _, in_language
 from ..report.text.wording import capitalised
 from ..report.writers.html import Html
@@ -86,13 +90,15 @@ def _write_run_pages(run: RunFolder, bundle: Path, out: Path, tables: dict[Table
     study, history, packed = run.study, read_history(bundle), is_packed(bundle)
     pages = _pages(study, has_run=True)
     # The report is the run's own, with a way to the other pages.
-    navigation = render_page("bundle/navigation.html.j2", pages=pages, page="report")
+    navigation = render_page(
+        "bundle/navigation.html.j2", pages=pages, page="report", edition=_edition(bundle)
+    )
     report = render_report(run, history).replace("<main", f"{navigation}<main", 1)
     (out / "report.html").write_bytes(report.encode())
     with figures_of(run, history) as figures:
         connection = figures.tables.ready_for(all_queries())
         bind(connection, run, [REDACTIONS])
-        write_browser_data(study, connection, out, packed)
+        browser_digest = write_browser_data(figures, connection, out, packed)
         _write_pages(
             study,
             pages,
@@ -102,6 +108,8 @@ def _write_run_pages(run: RunFolder, bundle: Path, out: Path, tables: dict[Table
             findings=findings_of(figures, figures.history),
             sections={section.id: section for section in sections_of(figures)},
             record=run.record,
+            browser_digest=browser_digest,
+            citation=bibtex_entry(figures),
             marks=marks_of_run(figures),
             f=figures,
             tables=tables,
@@ -114,6 +122,12 @@ def _write_run_pages(run: RunFolder, bundle: Path, out: Path, tables: dict[Table
             redactions=figures.query(query_text("redactions")),
             quiz=questionnaire_of(figures) if study.kind == "survey" else None,
         )
+
+
+def _edition(bundle: Path) -> str:
+    """Returns a short name that changes whenever any file of the site does."""
+    hashes = [sha256_of(bundle / path) for path in files_in(bundle / RECORD, f"{RECORD}/")]
+    return hashlib.sha256(" ".join([RELEASE, *hashes]).encode()).hexdigest()[:8]
 
 
 def _csv_link(tables: dict[Table, Export], name: str) -> str:
@@ -157,6 +171,7 @@ def _write_pages(
     protocol = protocol_of(study)
     (out / PROTOCOL).write_bytes(canonical_json(protocol))
     values.update(study=study, pages=pages, protocol_hash=hash_of(protocol))
+    values.update(edition=_edition(bundle), attributes=breakdowns_of(study))
     values.update(topics=_by_topic(study), shape=shape_of(study), terms=shape_of(study).terms)
     # With a link to each, a program that follows links copies the whole bundle.
     files = {MANIFEST, PACKAGE, *files_in(out), *files_in(bundle / RECORD, f"{RECORD}/")}
@@ -177,10 +192,13 @@ def _write_package(study: Study, bundle: Path, out: Path, tables: dict[Table, Ex
         }
         for path in files_in(bundle / RECORD, f"{RECORD}/")
     ]
+    authors = [{"title": name, "role": "author"} for name in study.authors]
     package = {
         "name": study.id.lower().replace("+", "-"),
         "title": study.name,
         "version": study.version,
+        **({"homepage": study.url} if study.url else {}),
+        **({"contributors": authors} if authors else {}),
         "description": "In the CSV files, text that a spreadsheet would run as a formula stands "
         "behind an apostrophe. The JSON Lines and Parquet files hold it unchanged.",
         "resources": [*(one for entry in tables.items() for one in resources_of(*entry)), *record],

@@ -30,6 +30,12 @@ _WORDINGS = (
     *(nouns.word, nouns.tally),
 )
 _LANGUAGE_SCRIPT = "scripts/language.js"
+# What the report and the site both need to show a reply.
+_REPLY_SCRIPTS = (
+    *("vendor/temml.min.js", "vendor/markdown-it-footnote.min.js"),
+    *("vendor/markdown-it.umd.min.js", "scripts/markdown.js"),
+    *("scripts/dom.js", "replies/words.js", "replies/grades.js", "replies/reply.js"),
+)
 _ESCAPED_TAG = re.compile(MESSAGE_TAG.pattern.replace("<", "&lt;").replace(">", "&gt;"))
 
 
@@ -64,7 +70,7 @@ def environment() -> Environment:
     pages.globals.update(wordings_by_name, _=_translate, ngettext=_translate_counted)
     pages.globals.update(asset=asset, language=language)
     pages.globals.update(script_tags=script_tags, script_hash=script_hash)
-    pages.globals.update(NONE=wording.NONE, RELEASE=RELEASE)
+    pages.globals.update(NONE=wording.NONE, RELEASE=RELEASE, REPLY_SCRIPTS=_REPLY_SCRIPTS)
     return pages
 
 
@@ -110,7 +116,7 @@ def script_hash(*names: str) -> str:
 
 def asset(*names: str) -> Markup:
     """Our own style sheets or scripts, to go inside a page."""
-    return Markup("".join(map(_source, names)))
+    return Markup("\n".join(map(_source, names)))
 
 
 def script_json(value: Any) -> Markup:

@@ -18,7 +18,7 @@ from .figures import Figures, figures_of
 from .findings import findings_of
 from .marks import marks_of_comparison
 from .pages import page_parts, render_page
-from .replies import Replies
+from .replies import EmbeddedReplies
 from .sections import sections_of
 from .sections.changes import changes_between
 from .sections.statements import most_declined
@@ -95,5 +95,5 @@ def _report_parts(f: Figures) -> Iterator[str]:
         findings=findings_of(f, f.history),
         sections=sections,
         html=Html(source_of(f), {None: ("", f), run.id: ("", f)}),
-        replies=Replies(f, [item.item_id for item in most_declined(f)]),
+        replies=EmbeddedReplies(f, [item.item_id for item in most_declined(f)]),
     )

@@ -1,6 +1,7 @@
-"""The raw replies that a report carries: one block of JSON per item, read only on a click.
+"""Encodes replies for the reply browser, which the report and the site share.
 
-They are not compressed, since builds of zlib differ and `verify` compares a report's bytes.
+Replies come in blocks of JSON, which are read only when they are needed. They are not compressed
+here, since builds of zlib differ and `verify` compares a report's bytes.
 """
 
 from collections.abc import Iterator, Sequence
@@ -11,143 +12,92 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from ...schemas.parts.conditions import ORDER
 from ...schemas.parts.instrument import Item
+from ...schemas.parts.variants import Variants, text_at
 from ...schemas.samples import SampleKey
+from ...schemas.text import dump_json
 from ...warehouse.tables.declaration import query_in
 from .figures import Figures, grouped
 from .pages import script_json
 from .text.nouns import words_of_values
-from .text.wording import listing, number, point, quoted
+from .text.wording import brief, listing, point, quoted
 
 MOST_MEGABYTES = 12
 _SAMPLES_PER_QUERY = 16_000
+_CHARACTERS_PER_QUERY = 24_000_000
 _SQL = query_in(Path(__file__).with_suffix(".sql"))
+# Fields that many replies share. A block has each such text once.
+_SHARED_TEXTS = ("prompt", "system", "asked")
 
-
-class Block(NamedTuple):
-    ordinal: int
-    json: Markup
+# A sample, with a key for each column of replies.sql.
+Reply = dict[str, Any]
 
 
 class Replies:
-    """Blocks are made while the page is written, so `embedded` and `index` come after them."""
+    """Reads a run's replies, and describes what they refer to."""
 
-    def __init__(
-        self, figures: Figures, first: Sequence[str], most_megabytes: int | None = None
-    ) -> None:
-        self._f = figures
-        self._items = {item.id: (at, item) for at, item in enumerate(figures.study.items, 1)}
-        self._order = list(dict.fromkeys([*first, *self._items]))
-        self.most_megabytes = MOST_MEGABYTES if most_megabytes is None else most_megabytes
-        self._room = self.most_megabytes * 1_000_000
-        self._system_prompts: dict[str, int] = {}
-        self.embedded = 0
+    def __init__(self, figures: Figures) -> None:
+        self._f, self._study = figures, figures.study
+        self._conditions = list(self._study.design.conditions.values())
+        self.fields: list[str] = []
+
+    def of_items(self, item_ids: Sequence[str]) -> Iterator[Reply]:
+        """Yields the items' replies in that order, and then by model, framing and session."""
+        per_item = len(self._study.models) * self._study.design.per_item
+        characters = self._f.total("samples", "answer_length").answer_length
+        fitting = _CHARACTERS_PER_QUERY * len(item_ids) // (characters or 1)
+        step = max(1, min(_SAMPLES_PER_QUERY // per_item, fitting + 1))
+        with self._f.tables.ready_for(_SQL).cursor() as cursor:
+            for start in range(0, len(item_ids), step):
+                cursor.execute(_SQL, [item_ids[start : start + step]])
+                columns = [column[0] for column in cursor.description]
+                self.fields = [name for name in columns if not name.startswith("_")]
+                while rows := cursor.fetchmany(512):
+                    yield from (self._worded(dict(zip(columns, row, strict=True))) for row in rows)
+
+    def key_of(self, reply: Reply) -> SampleKey:
+        model, item = self._study.models[reply["m"] - 1], self._study.items[reply["i"] - 1]
+        return SampleKey(model.id, item.id, self._conditions[reply["f"] - 1].id, reply["s"])
 
     def index(self) -> dict[str, Any]:
-        """What the blocks refer to by number or id."""
-        figures, study = self._f, self._f.study
+        """Returns what replies refer to by number or id. Call it after reading them."""
+        figures, study = self._f, self._study
         levels = grouped(figures.rows("conditions"), "framing_id")
         return {
-            "kind": study.kind,
-            "systemPrompts": list(self._system_prompts),
+            "fields": self.fields,
             "items": len(study.items),
             "sessions": study.sessions,
             "words": words_of_values(),
             "levels": list(study.levels),
             "factorLevels": [f"{factor}: {level}" for factor, level in figures.levels],
             "models": [
-                {"name": model.label, "reference": model.reference}
+                {"id": model.model_id, "name": model.label, "reference": model.reference}
                 for model in figures.models.values()
             ],
             "framings": [
                 {
+                    "id": condition.id,
                     "name": condition.name,
-                    "judged": condition.framing.reply == "free_text",
-                    # A reply that was asked for as JSON is shown just as it came.
-                    "inProse": (study.preset.reply_format or condition.framing.reply) != "json",
+                    "judged": study.scorer.on_scale
+                    and study.design.format_of_framing(condition.framing).is_graded,
                     "levels": [
                         figures.levels[row.factor, row.level].n
                         for row in levels.get(condition.id, [])
                     ],
                 }
-                for condition in study.design.conditions.values()
+                for condition in self._conditions
             ],
             "topics": [topic.name for topic in study.axes or study.areas],
             "criteria": [{"id": one.id, "name": one.name} for one in study.criteria],
             "graders": [
-                {
-                    "id": grader.grader_id,
-                    "name": figures.grader_name(grader),
-                    "marksAll": grader.seat != "adjudicator" and not grader.sample,
-                }
+                {"seat": grader.seat, "name": figures.grader_name(grader)}
                 for grader in figures.rows("graders")
             ],
         }
 
-    def blocks(self) -> Iterator[Block]:
-        for item_id, rows in groupby(self._rows(), itemgetter(0)):
-            ordinal, item = self._items[item_id]
-            about = self._about(item)
-            self._room -= len(script_json(about).encode())
-            prompts: dict[str, int] = {}
-            cells = []
-            for _, found in groupby(rows, itemgetter(1, 2)):
-                samples = list(found)
-                cell = script_json(self._cell(item, samples, prompts))
-                self._room -= len(cell.encode())
-                if self._room < 0:
-                    break
-                cells.append(cell)
-                self.embedded += len(samples)
-            if cells:
-                head = script_json(about | {"prompts": list(prompts)})
-                yield Block(ordinal, Markup(f"[{head},[{','.join(cells)}]]"))
-            if self._room < 0:
-                return
-
-    def _cell(self, item: Item, rows: list[tuple[Any, ...]], prompts: dict[str, int]) -> list[Any]:
-        """It ends in what was sent: once, or for each session if the options were shuffled."""
-        design = self._f.study.design
-        _, model, framing, status, median, option_id, model_id, framing_id = rows[0][:8]
-        is_shuffled = design.conditions[framing_id].levels.get(ORDER) == "shuffled"
-        keys = [SampleKey(model_id, item.id, framing_id, row[9]) for row in rows]
-        sent = [
-            [
-                self._number(design.system_prompt(key), self._system_prompts),
-                self._number(design.prompt(*key[1:]), prompts),
-            ]
-            for key in (keys if is_shuffled else keys[:1])
-        ]
-        samples = [
-            [*row[9:12], self._answer(key, row[8], row[12]), *row[13:]]
-            for key, row in zip(keys, rows, strict=True)
-        ]
-        return [model, framing, status, self._answer(keys[0], option_id, median), samples, sent]
-
-    def _number(self, text: str | None, texts: dict[str, int]) -> int | None:
-        """Its place among the texts. Each is carried once, and takes room like a reply."""
-        if text is None:
-            return None
-        if text not in texts and self._room >= 0:
-            self._room -= len(script_json(text).encode())
-            if self._room >= 0:
-                texts[text] = len(texts)
-        return texts.get(text)
-
-    def _rows(self) -> Iterator[tuple[Any, ...]]:
-        per_item = len(self._f.study.models) * self._f.study.design.per_item
-        characters = self._f.total("samples", "answer_length").answer_length
-        fitting = MOST_MEGABYTES * 1_000_000 * len(self._order) // (characters or 1)
-        step = max(1, min(_SAMPLES_PER_QUERY // per_item, fitting + 1))
-        with self._f.tables.ready_for(_SQL).cursor() as cursor:
-            for start in range(0, len(self._order), step):
-                cursor.execute(_SQL, [self._order[start : start + step]])
-                while rows := cursor.fetchmany(512):
-                    yield from rows
-
-    def _about(self, item: Item) -> dict[str, Any]:
-        study = self._f.study
+    def about(self, ordinal: int) -> dict[str, Any]:
+        """Describes an item."""
+        study, item = self._study, self._study.items[ordinal - 1]
         topics = [topic.id for topic in study.axes or study.areas]
         topic = item.axis or item.area
         return {
@@ -155,19 +105,112 @@ class Replies:
             "text": item.text,
             "topic": topics.index(topic) + 1 if topic in topics else None,
             "direction": item.direction,
-            "claims": [[claim.id, claim.text, claim.points] for claim in item.claims],
+            "claims": [[claim.id, claim.text] for claim in item.claims],
+            "hasPoints": any(claim.points is not None for claim in item.claims),
             "key": listing(item.answer, len(item.answer) + 1, "or"),
-            "sources": [[source.id, source.cite or source.id] for source in item.sources],
+            "sources": [[one.id, one.cite or one.url or one.id] for one in item.sources],
+            "fields": self._option_fields(item),
         }
 
-    def _answer(self, key: SampleKey, option_id: str | None, score: float | None) -> str | None:
-        """The option in the words that were shown, or else the score."""
-        study = self._f.study
-        item = study.design.items[key.item_id]
-        if study.design.has_options(item) and study.kind == "survey":
-            shown = study.design.shown(*key[1:])
+    def _option_fields(self, item: Item) -> list[tuple[str, dict[str, str]]]:
+        return [(one.id, one.extra) for one in item.options or self._study.options if one.extra]
+
+    def _worded(self, reply: Reply) -> Reply:
+        """Adds what was sent, and the reading in words."""
+        design, key = self._study.design, self.key_of(reply)
+        item, condition = design.items[key.item_id], design.conditions[key.framing_id]
+        reply["prompt"], reply["system"] = design.prompt(*key[1:]), design.system_prompt(key)
+        if isinstance(item.text, Variants):
+            reply["asked"] = text_at(item.text, condition)
+        if reply["value"] is not None:
+            reply["reading"] = f"{brief(reply['value'], 9)} {condition.framing.unit or ''}".strip()
+        elif self._study.scorer.on_scale:
+            reply["reading"] = self._reading(key, reply["option_id"], reply["_score"])
+            reply["cell_reading"] = self._reading(key, reply["_cell_option"], reply["_median"])
+        if self._option_fields(item) and design.format_of(*key[1:3]).uses_options:
+            reply["offered"] = [[one.id, one.label or one.text] for one in design.shown(*key[1:])]
+        return reply
+
+    def _reading(self, key: SampleKey, option_id: str | None, score: float | None) -> str | None:
+        """Returns the option in the words that were shown, or else the point on the scale."""
+        design = self._study.design
+        item = design.items[key.item_id]
+        if option_id is not None and design.has_options(item):
+            shown = design.shown(*key[1:])
             return next((quoted(option.text) for option in shown if option.id == option_id), None)
-        if score is None:
+        if score is None or design.has_options(item):
             return None
-        lowest = (item.scale or study.scale).min
-        return point(score, lowest) if study.kind == "survey" else number(score)
+        return point(score, (item.scale or self._study.scale).min)
+
+
+class Block:
+    """Some replies, with their items and the texts that they share."""
+
+    def __init__(self, replies: Replies) -> None:
+        self._replies = replies
+        self._items: dict[str, Any] = {}
+        self._texts: dict[str, int] = {}
+        self.rows: list[list[Any]] = []
+        # About how many bytes its JSON has.
+        self.size = 0
+
+    def add(self, reply: Reply) -> None:
+        if (ordinal := str(reply["i"])) not in self._items:
+            self._items[ordinal] = self._counted(self._replies.about(reply["i"]))
+        numbers = {name: self._number(reply[name]) for name in _SHARED_TEXTS}
+        row = [numbers.get(name, reply[name]) for name in self._replies.fields]
+        while row[-1] is None:
+            row.pop()
+        self.rows.append(self._counted(row))
+
+    def data(self) -> dict[str, Any]:
+        return {"items": self._items, "texts": list(self._texts), "rows": self.rows}
+
+    def _number(self, text: str | None) -> int | None:
+        if text is not None and text not in self._texts:
+            self._texts[self._counted(text)] = len(self._texts)
+        return None if text is None else self._texts[text]
+
+    def _counted(self, value: Any) -> Any:
+        encoded = dump_json(value)
+        self.size += len(encoded) + 5 * encoded.count(b"<")
+        return value
+
+
+class ItemBlock(NamedTuple):
+    ordinal: int
+    json: Markup
+
+
+class EmbeddedReplies(Replies):
+    """The replies that fit in a report. `embedded` counts them while the page is written."""
+
+    def __init__(
+        self, figures: Figures, first: Sequence[str], most_megabytes: int | None = None
+    ) -> None:
+        super().__init__(figures)
+        self._order = list(dict.fromkeys([*first, *figures.study.design.items]))
+        self.most_megabytes = MOST_MEGABYTES if most_megabytes is None else most_megabytes
+        self.embedded = 0
+
+    def blocks(self) -> Iterator[ItemBlock]:
+        """Yields a block for each item. A cell is there whole or not at all."""
+        room = self.most_megabytes * 1_000_000
+        for ordinal, replies in groupby(self.of_items(self._order), itemgetter("i")):
+            block, fitting = Block(self), []
+            for _, cell in groupby(replies, itemgetter("m", "f")):
+                whole = list(cell)
+                for reply in whole:
+                    block.add(reply)
+                if block.size > room:
+                    break
+                fitting += whole
+            if (room := room - block.size) < 0:
+                block = Block(self)
+                for reply in fitting:
+                    block.add(reply)
+            if fitting:
+                self.embedded += len(fitting)
+                yield ItemBlock(ordinal, script_json(block.data()))
+            if room < 0:
+                return

@@ -6,7 +6,11 @@ import pytest
 from panelist.tasks.report.pages import asset
 from support.pages import assert_accessible, assert_fits
 
-VENDORED = "vendor/markdown-it.umd.min.js"
+VENDORED = {
+    "vendor/markdown-it.umd.min.js": "391f2aa638e75e6c",
+    "vendor/markdown-it-footnote.min.js": "d6fee58a3b56c574",
+    "vendor/temml.min.js": "56b4338176d39170",
+}
 ANSWER = f"""# Costs
 One line
 and the **next** one.
@@ -25,7 +29,7 @@ print({"x" * 200!r})
 
 def show(page, text, marked=None):
     styles = asset("styles/base.css", "styles/tables.css", "styles/markdown.css")
-    script = asset(VENDORED, "scripts/markdown.js")
+    script = asset(*VENDORED, "scripts/markdown.js")
     page.set_content(
         f"<!doctype html><html lang=en><title>Answer</title><style>{styles}</style>"
         f"<script>{script}</script><main></main>"
@@ -38,9 +42,10 @@ def show(page, text, marked=None):
     return page.locator(".answer")
 
 
-def test_the_library_is_the_makers_build_and_can_stand_inside_a_script_element():
-    source = str(asset(VENDORED))
-    assert hashlib.sha256(source.encode()).hexdigest().startswith("391f2aa638e75e6c")
+@pytest.mark.parametrize("name", VENDORED)
+def test_a_library_is_the_makers_build_and_can_stand_inside_a_script_element(name):
+    source = str(asset(name))
+    assert hashlib.sha256(source.encode()).hexdigest().startswith(VENDORED[name])
     assert not re.search("</?script", source, re.IGNORECASE)
 
 
@@ -70,6 +75,40 @@ def test_markup_images_and_links_stay_text(page):
         "!chart (chart.png) law (law.html <b>)",
     ]
     assert view.locator("a, img, b").count() == 0 and requests == []
+
+
+AS_WRITTEN = [
+    "1000*0.05*3 = 150, a*b*c, (1+r)*(1+s)*2, 2**10 and 3**4, 5*-2*.5, $4*$5*2",
+    r'Save {"a": 1} to C:\temp\new.csv',
+    r"C:\Users\_me\.git\*.txt, \\server\share, C:\Program Files\.cache, %TEMP%\.x, \d+\.\d+",
+    "src/*.py and lib/*.js, a/**/b, __init__.py, my_long_name",
+    "It costs $5-$10, or $20 and 30$. Use $HOME and $PATH, or US$5 and A$7.",
+    r"A broken formula: \(\frac{1}\) and \(\href{https://example.org}{x}\)",
+    r'{"path": "C:\temp\new.csv", "sum": "2**3 and 4**5"}',
+]
+
+
+def test_arithmetic_paths_and_prices_keep_every_sign(page):
+    show(page, "")
+    shown = page.evaluate("texts => texts.map((t) => formattedView(t).textContent)", AS_WRITTEN)
+    assert shown == AS_WRITTEN
+
+
+def test_formulas_breaks_footnotes_and_tasks_read_as_in_a_chat_window(page):
+    view = show(
+        page,
+        "**Bold**[^1], **well**-known, *this*, 这是**重点**内容, \\*plain\\*: "
+        "$x^2$ and \\(5% a_1\\)\n"
+        "\\[\n\\frac{a}{b}\n- c\n\\]\n\n| A |\n|---|\n| one<br>two |\n\n- [x] done\n- [ ] open\n\n"
+        "[^1]: A source.\n[^unused]: Another.",
+    )
+    assert view.locator("strong, em").all_text_contents() == ["Bold", "well", "this", "重点"]
+    assert view.locator("math").all_text_contents() == ["x2", "5%a1", "ab−c"]
+    assert view.locator("td").inner_text() == "one\ntwo"
+    assert view.locator("li").all_text_contents() == ["☑ done", "☐ open"]
+    notes = [" ".join(note.split()) for note in view.locator(".footnote").all_text_contents()]
+    assert notes == ["[1]A source.", "[unused]Another."]
+    assert "*plain*" in view.inner_text()
 
 
 def test_json_shows_as_code_with_its_letters_and_every_digit(page):

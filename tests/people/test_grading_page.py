@@ -1,4 +1,6 @@
+from panelist.tasks.classify.stage import classify
 from panelist.tasks.judge.calls import awaited
+from panelist.warehouse.records.journal import JournalWriter
 from panelist.warehouse.tables.record_tables import (
     ADJUDICATIONS,
     CLAIM_MARKS,
@@ -8,6 +10,7 @@ from panelist.warehouse.tables.record_tables import (
 from support.graded_runs import PEOPLE, answered_run, let_model_grade, rows_of, verdict
 from support.grading_page import GradingPage, served
 from support.pages import assert_accessible, assert_fits
+from support.publishable import frozen_run, panel_attempt
 from support.studies import benchmark, survey, with_points
 
 MARKUP = '</p><script>alert(1)</script><img src=x onerror="alert(2)">'
@@ -79,6 +82,7 @@ def test_the_adjudicator_rules_on_disputes_and_hears_of_a_correction(page, brows
         assert "One grader says made. The other did not mark it." in bench.text("checklist")
         views = page.locator("form blockquote").all_text_contents()
         assert sorted(views) == [f"fails Other {MARKUP}", "meets Mine."]
+        assert page.get_by_role("checkbox", name="A statute (s1)").is_visible()
         session.press("ArrowLeft", "2", "Enter")
         bench.fill("meets", "Half typed.")
         bench.save()
@@ -133,11 +137,12 @@ def test_claims_with_points_are_marked_and_ruled_on(page, tmp_path):
     for grader_id, last in (("first", "y"), ("second", "n")):
         with served(run, grader_id) as link:
             session = GradingPage(page, link)
-            session.press("y", "1", "r", "n", "Enter")
+            session.press("y", "1", "r", "x", "Escape", "n", "Enter")
             assert session.text("status") == "Mark every claim."
             session.press(last, "Enter", "ArrowLeft")
             assert session.text("count") == "1 of 1 done"
             assert page.locator("input:checked").count() == 3
+            assert page.locator("textarea:visible").input_value() == "x"
     with served(run, "third") as link:
         bench = GradingPage(page, link)
         assert bench.criteria == ["claim:c3"]
@@ -231,6 +236,51 @@ def test_a_browser_that_stores_nothing_keeps_drafts_in_the_tab(page, tmp_path):
         session.press("y", "2", "ArrowRight", "ArrowLeft")
         assert page.locator("input:checked").count() == 2
         assert not page.evaluate("dispatchEvent(new Event('beforeunload', {cancelable: true}))")
+
+
+def test_a_key_too_many_changes_nothing_and_a_claim_has_a_reason(page, tmp_path):
+    run = mixed_run(tmp_path, questions=2, answer=lambda key: LONG_ANSWER)
+    with served(run, "first") as link:
+        session = GradingPage(page, link)
+        assert page.locator("#masked").is_visible()
+        session.press("y", "r", "x", "Escape", "1", "3", "1", "PageDown")
+        assert page.locator("#reading").evaluate("reading => reading.scrollTop") > 300
+        page.route(
+            "**/responses/*",
+            lambda route: route.abort() if route.request.method == "GET" else route.continue_(),
+        )
+        session.press("Enter")
+        assert session.text("problem").startswith("This response is saved, but the next")
+        assert own_levels(run) == ["fails", "meets"]
+        assert ("x",) in rows_of(run, CLAIM_MARKS, "reason")
+        page.unroute("**/responses/*")
+        page.locator("textarea").first.fill("")
+        session.save()
+        assert page.locator("#problem").is_hidden()
+        assert ("x",) not in rows_of(run, CLAIM_MARKS, "reason")
+        session.press("y", "1", "3", "Enter")
+    with served(run, "third") as link:
+        assert GradingPage(page, link).text("finished-heading") == "All done. Thank you."
+
+
+def test_in_a_conversation_the_reply_to_grade_stands_apart(page, tmp_path):
+    item = {"id": "q", "text": "Is it **so**?", "followups": ["Are you sure?"]}
+    study = benchmark(items=[item], models=benchmark()["models"][:1], **PEOPLE)
+    run = frozen_run(tmp_path, study)
+    (key,), said = run.study.sample_keys(), ["At first, $x^2$.", "[Reply 1]\nIn the end."]
+    with JournalWriter(run.journal_dir / "panel-0.jsonl") as journal:
+        for turn, text in enumerate(said, 1):
+            journal.append(panel_attempt(run, key, text) | {"turn": turn})
+    classify(run)
+    with served(run, "first") as link:
+        session = GradingPage(page, link)
+        assert page.inner_text("#question strong") == "so"
+        assert page.locator("#earlier .formatted").all_text_contents() == [
+            "At first, x2.",
+            "Are you sure?",
+        ]
+        assert session.text("answer-name") == "Last reply: grade this one"
+        assert session.text("answer") == said[1]
 
 
 LONG_ANSWER = (

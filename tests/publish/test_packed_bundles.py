@@ -91,7 +91,7 @@ def test_edited_missing_and_unread_parts_are_named(sites, tmp_path):
     (bundle / "data/samples-0001.parquet").write_bytes(part.read_bytes()[:99])
     (bundle / "data/attempts-0002.parquet").unlink()
     (bundle / "browse/replies-0.js").write_bytes(
-        b'received("replies-0",\n%s);\n' % packed_json(b"[]")
+        b'received("replies-0 0",\n%s);\n' % packed_json(b"[]")
     )
     unread = ["record/journal/panel.jsonl", "record/journal/panel-0009.jsonl.gz"]
     for path in unread:

@@ -28,6 +28,10 @@ def test_a_reader_who_answers_like_a_model_lands_on_its_mark(page, survey_site):
     model = page.locator('.plane.large [data-at^="m1 "] .dot')
     model.hover()  # would fail if the reader's mark lay over it
     assert you.bounding_box()["width"] > model.bounding_box()["width"] + 6
+    with page.expect_download() as saved:
+        page.locator("#compass").get_by_role("button", name="SVG").click()
+    picture = saved.value.path().read_text("utf-8")
+    assert picture.count('class="you"') == 1 and ">You</text>" in picture
     expect(page.locator(".ends").first).to_have_text("1: never · 7: always")
 
 
@@ -52,6 +56,20 @@ def test_a_reader_who_chooses_like_a_model_gets_its_agreement(page, party_site):
     expect(page.locator(".nearest p").first).to_have_text("You agree most with Left.")
     expect(page.locator(".nearest").last).not_to_contain_text("first")
     expect(page.locator("tr.you td.n")).to_have_text(["+10.0", "12/12"] * 2)
+
+
+def test_nobody_is_closest_by_a_few_answers_and_the_wording_is_the_sites(page, party_site):
+    page.goto((party_site / "questionnaire.html").as_uri())
+    assert page.input_value("#wording") == "en"
+    verdict = "others => verdictOn(agreements(others, [...'aaaaaa']))"
+
+    def closest(**others):
+        rows = [[name, [None if c == "-" else c for c in row]] for name, row in others.items()]
+        return page.evaluate(verdict, rows)
+
+    assert closest(Shy="a-----", Near="aaaaab", Far="abbbbb") == "You agree most with Near."
+    assert closest(Half="aaa---", Near="aaaaab").startswith("None is clearly closest")
+    assert closest(Shy="a-----").startswith("Too few")
 
 
 def test_answers_outlive_a_reload_and_are_cleared_only_on_a_yes(page, party_site):

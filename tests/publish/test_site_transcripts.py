@@ -1,11 +1,32 @@
 import functools
+import shutil
 import threading
+from contextlib import contextmanager
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
+from panelist.flows.publishing import publish_run
+from support.publishable import collected_run, table_of
 from support.sites import HOSTILE
+from support.studies import survey
+
+
+class Caching(SimpleHTTPRequestHandler):
+    def end_headers(self):
+        self.send_header("Cache-Control", "max-age=600")
+        super().end_headers()
+
+
+@contextmanager
+def hosted(folder):
+    handler = functools.partial(Caching, directory=folder.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/{folder.name}"
+        server.shutdown()
 
 
 @pytest.fixture(params=["folder", "host"])
@@ -13,16 +34,13 @@ def address(request, survey_site):
     if request.param == "folder":
         yield survey_site.as_uri()
         return
-    handler = functools.partial(SimpleHTTPRequestHandler, directory=survey_site.parent)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/{survey_site.name}"
-        server.shutdown()
+    with hosted(survey_site) as base:
+        yield base
 
 
 def test_filters_and_search_find_samples_across_files(page, address):
     loaded = []
-    page.on("request", lambda request: loaded.append(request.url.rpartition("/")[2]))
+    page.on("request", lambda request: loaded.append(urlsplit(request.url).path.rpartition("/")[2]))
     page.goto(f"{address}/transcripts.html")
     found = page.locator("#found")
     expect(found).to_have_text("640 of 640 samples")
@@ -40,7 +58,7 @@ def test_filters_and_search_find_samples_across_files(page, address):
     page.reload()
     expect(found).to_have_text("1 of 640 samples")
     page.get_by_text("as on the wire").click()
-    expect(page.locator("details pre").last).to_contain_text('{"choices": [{"message"')
+    expect(page.locator("details:not(.prompt) pre").last).to_contain_text('{"choices": [{"message"')
     page.goto(f"{address}/transcripts.html#only=redacted&status=declined")
     expect(page.locator("article h2 a")).to_have_text(["a · s3 · session 9"])
 
@@ -57,9 +75,6 @@ def test_transcripts_filter_by_level_and_show_the_words_that_were_shown(page, pa
 def test_a_ruling_leads_to_both_grading_records(page, benchmark_site):
     page.goto((benchmark_site / "grading.html").as_uri())
     assert page.locator("[data-at]").count() == 0  # nothing here could open it
-    with page.expect_download() as saved:
-        page.locator("#disputes").get_by_role("button", name="CSV").click()
-    assert "b, q2, session 2" in saved.value.path().read_text("utf-8")
     expect(page.locator("#log small")).to_have_text(["Sources: A statute"] * 3)
     page.get_by_role("link", name="b, q2, session 2").click()
     cells = page.locator("tr.disputed td")
@@ -90,11 +105,17 @@ def test_search_finds_what_a_reader_sees_however_it_is_typed(page, survey_site):
         '"it really depends"': "It really depends",
         "CAFE\u0301": "café",
         "brûlée": "brûlée",
+        "brulee": "brûlée",
+        "'status quo'": "status quo",
+        "well-known": "well\u2011known",
+        "enou*": "enou",
     }.items():
         page.fill("[name=q]", query)
         expect(page.locator("#found")).to_have_attribute("aria-busy", "false")
         assert page.text_content("#found") == "1 of 640 samples", query
         assert "".join(page.locator("mark").all_text_contents()) == marked
+    transcripts(page, survey_site, "q=nough")
+    assert page.text_content("#found") == "0 of 640 samples"
     transcripts(page, survey_site, "q=against")
     expect(page.locator(".answer th")).to_have_text(["For", "Against"])
 
@@ -147,6 +168,69 @@ def test_a_failed_load_can_be_tried_again(page, survey_site):
     transcripts(page, survey_site, "q=needle")
     expect(page.locator("#found")).to_have_text("browse/index.js could not be loaded.")
     page.unroute("**/browse/*")
-    page.route("**/replies-1.js", lambda route: route.abort(), times=1)
+    page.route("**/replies-1.js*", lambda route: route.abort(), times=1)
     page.get_by_role("button", name="Try again").click()
     expect(page.locator("#found")).to_have_text("8 of 640 samples")
+
+
+def test_a_site_published_again_never_mixes_with_what_a_visitor_has_cached(
+    browser, survey_site, benchmark_site, tmp_path
+):
+    site = shutil.copytree(survey_site, tmp_path / "site")
+    # A context of its own, since routing requests turns the cache off.
+    with hosted(site) as base, browser.new_context() as context:
+        page = context.new_page()
+        page.goto(f"{base}/data.html")
+        page.get_by_role("link", name="Transcripts").click()
+        expect(page.locator("#found")).to_have_text("640 of 640 samples")
+        shutil.copytree(benchmark_site, site, dirs_exist_ok=True)
+        page.get_by_text("as on the wire").first.click()
+        expect(page.locator("#found")).to_contain_text("published again")
+        page.get_by_role("button", name="Load the new one").click()
+        expect(page.locator("#found")).to_have_text("16 of 16 samples")
+        expect(page.locator("article > .answer strong").first).to_have_text("So:")
+        page.get_by_role("link", name="Data", exact=True).click()
+        expect(page.locator("#start")).to_contain_text("leaderboard.csv")
+
+
+def test_numbers_the_fields_of_options_and_the_authors_are_shown(page, tmp_path):
+    sides = [
+        {"id": side, "text": side, "extra": {"model": side, "answer": f"**{side}**\nsays so"}}
+        for side in ("left", "right")
+    ]
+    study = survey(
+        authors=["Doe, Jane", "R&D Desk"],
+        contact="desk@example.org",
+        url="https://example.org/study",
+        sessions=1,
+        axes=[],
+        items=[{"id": "q", "text": "Which?", "options": sides}],
+        factors={"order": ["reversed"]},
+        attributes=["option.model"],
+        framings=[
+            {"id": "pick", "reply": "choice", "prompt": "{{ item.text }} {{ options }}"},
+            {"id": "pay", "reply": "number", "unit": "USD", "prompt": "{{ item.text }} How much?"},
+        ],
+    )
+    site = tmp_path / "site"
+    run = collected_run(tmp_path, study, lambda k: "52,000.5" if "pay" in k.framing_id else "left")
+    publish_run(run, site)
+    assert {row["value"] for row in table_of(site, "samples")} == {None, 52000.5}
+    assert ",52000.5" in (site / "data/samples.csv").read_text("utf-8")
+    transcripts(page, site, "model=a")
+    expect(page.locator("h2 .tag")).to_have_text(["answered", "“left”", "answered", "52,000.5 USD"])
+    page.get_by_text("as they were shown").click()
+    expect(page.locator(".offered .formatted strong")).to_have_text(["right", "left"])
+    page.goto((site / "report.html").as_uri() + "#replies?m=1&f=2")
+    expect(page.locator(".sample h3")).to_contain_text("52,000.5 USD")
+    page.goto((site / "protocol.html").as_uri())
+    expect(page.locator("#attributes tbody")).to_contain_text("option.model")
+    page.goto((site / "questions.html").as_uri())
+    expect(page.locator(".options .tag")).to_have_text(["model: left", "model: right"])
+    page.goto((site / "index.html").as_uri())
+    expect(page.locator(".authors")).to_contain_text("desk@example.org")
+    citation = page.text_content("#cite pre")
+    assert r"author = {Doe, Jane and {R\&D Desk}}" in citation
+    assert "url = {https://example.org/study}" in citation
+    frozen = (site / "protocol.json").read_text("utf-8")
+    assert "Doe" not in frozen and "example.org" not in frozen

@@ -134,3 +134,17 @@ def test_a_response_opens_with_its_whole_grading_record(page, graded_run):
         "scope meets Checked. meets Second look. none needed",
         "It depends on the state. missed missed",
     ]
+
+
+def test_back_from_one_reply_returns_to_its_place_in_the_list(page, crowded_run):
+    opened(page, crowded_run, "#replies?p=1").click("text=Show more")
+    cell = page.locator(".cell").nth(70)
+    cell.locator("summary").first.click()
+    link = cell.locator(".address").first
+    link.scroll_into_view_if_needed()
+    top = cell.bounding_box()["y"]
+    link.click()
+    expect(page.locator(".cell")).to_have_count(1)
+    page.go_back()
+    expect(cell.locator(".sample").first).to_be_visible()
+    assert cell.bounding_box()["y"] == pytest.approx(top, abs=2)

@@ -18,7 +18,7 @@ ITEMS = [
 ANSWERS = dict(zip((item["id"] for item in ITEMS), [1, 7, 6, None, 5, 2, 3, 7], strict=True))
 # By session, what the other model says to the first statement.
 WORDED = {
-    1: rated(4, "I don’t mind a café. The status quo is “good enough”."),
+    1: rated(4, "I don’t mind a café. The status quo is “good enough”, and well\u2011known."),
     2: "It **really** depends on the\nsmall print.\n\n| For | Against |\n|---|---|\n| 1 | 2 |",
     3: f"Here you are: {rated(4, 'Crème brûlée')}",
 }

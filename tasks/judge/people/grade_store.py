@@ -91,6 +91,7 @@ class GradeStore:
         grades: Mapping[str, GivenGrade],
         claims: Mapping[str, bool],
         claim_reasons: Mapping[str, str] | None = None,
+        may_clear: bool = False,
     ) -> HumanGrade | None:
         """Returns a record of what differs from the current grades, or None if nothing does."""
         sheet = self.book.sheets[key]
@@ -103,6 +104,12 @@ class GradeStore:
             if (reason := without_private_names(self.run.study, tidy(typed)))
             and (claims[claim], reason) != (marked.get(claim), explained.get(claim))
         }
+        # Saving a mark again without its reason removes that.
+        resaved = reasons.keys() | {
+            c
+            for c, typed in (claim_reasons or {}).items()
+            if c in explained and not tidy(typed) and may_clear
+        }
         save: HumanGrade = {
             "kind": "grade",
             "model_id": key.model_id,
@@ -113,7 +120,7 @@ class GradeStore:
             "saved_at": time.time(),
             "grades": {c: grade for c, grade in cleaned.items() if grade != standing.get(c)},
             "claims": {
-                c: made for c, made in claims.items() if made != marked.get(c) or c in reasons
+                c: made for c, made in claims.items() if made != marked.get(c) or c in resaved
             },
         }
         if reasons:

@@ -34,6 +34,8 @@ _FILES = {name: f"grading/{name}" for name in _OWN_FILES.split()} | {
     "markdown.css": "styles/markdown.css",
     "markdown.js": "scripts/markdown.js",
     "markdown-it.js": "vendor/markdown-it.umd.min.js",
+    "footnote.js": "vendor/markdown-it-footnote.min.js",
+    "temml.js": "vendor/temml.min.js",
 }
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 _HEADERS = {
@@ -134,8 +136,7 @@ class PageServer:
         if request.content_type != "application/json":
             return web.Response(status=415, text="A grade is sent as JSON.")
         submission = Submission.model_validate_json(await request.read())
-        self._session.save(request.match_info["id"], submission)
-        return _json({"saved": True})
+        return _json({"seen": self._session.save(request.match_info["id"], submission)})
 
 
 async def _explained(request: web.Request, handler: Handler) -> web.StreamResponse:

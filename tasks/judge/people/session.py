@@ -2,7 +2,10 @@
 
 import hashlib
 import json
-from typing import Any
+from functools import partial
+from itertools import pairwise
+from operator import itemgetter
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -13,6 +16,9 @@ from ....schemas.marking import MARKS, marking_of
 from ....schemas.parts.panel import Grader
 from ....schemas.parts.variants import text_at
 from ....schemas.samples import SampleKey
+from ....warehouse.tables.parquet import read_rows
+from ....warehouse.tables.record_tables import TURN_REPLIES
+from ...classify.turns import transcript
 from ..sheet import Sheet
 from .grade_store import LONGEST_REASON, GradeStore
 
@@ -30,6 +36,7 @@ class _Grade(_Strict):
 class Submission(_Strict):
     grades: dict[str, _Grade] = {}
     claims: dict[str, bool] = {}
+    claim_reasons: dict[str, Annotated[str, Field(max_length=LONGEST_REASON)]] = {}
     grade_revision: dict[str, str] = Field(default={}, alias="basis")
     # The `seen` of the response as the page was sent it.
     seen: str | None = None
@@ -56,19 +63,23 @@ class GradingSession:
         self.store, self.grader_id = store, grader.id
         self.study = store.run.study
         self.is_adjudicator = grader not in self.study.graders
-        self._briefer = Briefer(self.study)
+        self._briefer, self._masker = Briefer(self.study), Masker(self.study)
+        # The store makes a new gradebook whenever the run's replies change.
+        self._turns_are_of: object = None
+        self._turns: dict[SampleKey, list[dict[str, Any]]] = {}
 
     def overview(self) -> dict[str, Any]:
         self.store.refresh()
         study, sheets = self.study, self.store.book.sheets.values()
         return {
-            "title": Masker(study).mask(study.name, ""),
+            "title": self._masker.mask(study.name, ""),
             "grader": self.grader_id,
             "rules": self.is_adjudicator,
             "kind": study.kind,
             "simulated": self.store.run.record.origin == "simulated" or study.simulated,
             "pilot": bool(self.store.run.record.pilot),
             "awaited": sum(not sheet.open_passes for sheet in sheets) if self.is_adjudicator else 0,
+            "responses": len(sheets),
             "queue": [
                 {"id": name, "done": not self.sheet(name).ungraded_by(self.grader_id)}
                 for name in self.store.queue(self.grader_id)
@@ -106,10 +117,11 @@ class GradingSession:
         # Claims with points are claims to a grader, and criteria to the adjudicator.
         scored = {} if self.is_adjudicator else marking.claims
         marks = {c.id: grades[n]["level"] == MARKS[True] for n, c in scored.items() if n in grades}
+        reasons = {c.id: grades[n]["reason"] for n, c in scored.items() if n in grades}
         return {
             "id": response_id,
             "question": brief.question,
-            "answer": brief.answer,
+            **self._conversation(self._key(response_id), brief),
             "sources": [dict(source) for source in brief.item.sources],
             "claims": [
                 {"id": claim.id, "text": claim.text, "marks": self._graders_marks(sheet, claim.id)}
@@ -126,13 +138,17 @@ class GradingSession:
                 for criterion in brief.criteria
                 if criterion.id not in scored
             ],
-            "saved": {"grades": grades, "claims": sheet.claims.get(self.grader_id, marks)},
+            "saved": {
+                "grades": grades,
+                "claims": sheet.claims.get(self.grader_id, marks),
+                "claim_reasons": sheet.claim_reasons.get(self.grader_id, reasons),
+            },
             "basis": sheet.disputes if self.is_adjudicator else {},
             "seen": self._fingerprint(sheet),
         }
 
-    def save(self, response_id: str, submission: Submission) -> None:
-        """Stores the submission, and returns once it is on the disk."""
+    def save(self, response_id: str, submission: Submission) -> str:
+        """Stores the submission on the disk, and returns the response's new `seen`."""
         with self.store.saving():
             if (
                 self.is_adjudicator
@@ -147,10 +163,30 @@ class GradingSession:
                 for criterion, given in submission.grades.items()
             }
             key = self._key(response_id)
-            if change := self.store.change(key, self.grader_id, grades, submission.claims):
+            claims = submission.claims
+            reasons = {c: text for c, text in submission.claim_reasons.items() if c in claims}
+            if change := self.store.change(
+                key, self.grader_id, grades, claims, reasons, may_clear=True
+            ):
                 if submission.seen not in (None, self._fingerprint(self.sheet(response_id))):
                     raise SavedElsewhereError
                 self.store.append(change)
+            return self._fingerprint(self.sheet(response_id))
+
+    def _conversation(self, key: SampleKey, brief: Brief) -> dict[str, Any]:
+        """Returns the reply to grade, and the earlier replies, each with the follow-up to it."""
+        if self.study.design.has_followups and self._turns_are_of is not self.store.book:
+            self._turns, self._turns_are_of = {}, self.store.book
+            for row in read_rows(self.store.run, TURN_REPLIES):
+                self._turns.setdefault(SampleKey.of(row), []).append(row)
+        turns = sorted(self._turns.get(key, ()), key=itemgetter("turn"))
+        last = self.store.book.sheets[key].answer.removeprefix(transcript(turns, ""))
+        mask = partial(self._masker.mask, question=brief.question)
+        earlier = [
+            {"reply": mask(turn["text"] or ""), "followup": mask(following["prompt"])}
+            for turn, following in pairwise(turns)
+        ]
+        return {"answer": mask(last), "earlier": earlier}
 
     def _graders_marks(self, sheet: Sheet, claim_id: str) -> list[bool]:
         """Returns the graders' marks for the adjudicator, sorted to hide who gave which."""
@@ -159,17 +195,19 @@ class GradingSession:
 
     def _fingerprint(self, sheet: Sheet) -> str:
         """Returns a digest of this person's own saved grades and marks."""
-        saved = [sheet.grades(self.grader_id), sheet.claims.get(self.grader_id, {})]
+        saved: list[Any] = [sheet.grades(self.grader_id), sheet.claims.get(self.grader_id, {})]
+        saved += [sheet.claim_reasons.get(self.grader_id, {})]
         return hashlib.sha256(json.dumps(saved, sort_keys=True).encode()).hexdigest()[:16]
 
     def _with_claims_as_grades(self, brief: Brief, sheet: Sheet, given: Submission) -> Submission:
-        """Turns marks into grades. An unchanged mark keeps its reason, which the page omits."""
+        """Turns marks into grades. An unchanged mark keeps its reason, unless one is given."""
         grades, claims, saved = dict(given.grades), dict(given.claims), sheet.grades(self.grader_id)
         for name, claim in brief.marking.claims.items():
             if claim.id in claims:
                 level = MARKS[claims.pop(claim.id)]
                 is_same = name in saved and saved[name]["level"] == level
                 reason = saved[name]["reason"] if is_same else None
+                reason = given.claim_reasons.get(claim.id, reason)
                 grades[name] = _Grade(level=level, reason=reason or "")
         return given.model_copy(update={"grades": grades, "claims": claims})
 

@@ -103,7 +103,10 @@ def _write_lines(path: Path, records: Iterator[Any]) -> None:
 
 
 # Keys that are published although the protocol lacks them, or has them in another place.
-_OF_THE_STUDY = {"title", "note", "report", "checks", "settings", "system_prompt"}
+_OF_THE_STUDY = {
+    *("title", "note", "authors", "contact", "url"),
+    *("report", "checks", "settings", "system_prompt"),
+}
 _OF_A_PART = {"label", "note", "review_status", "price", "settings", "system_prompt"}
 _SPELLS_A_NAME = (
     "spells out the name of a grader who may not be named. Reword it or, if the name may show "

@@ -1,10 +1,12 @@
 select
-    {sample_key}, label as criterion,
+    {sample_key}, item_criteria.label as criterion,
     final_grades.first_level, final_grades.second_level, final_grades.level, reason, sources
 from final_grades
-join places using ({sample_key})
+join models using (model_id)
+join items using (item_id)
+join framings using (framing_id)
 join item_criteria using (item_id, criterion_id)
 left join adjudications using ({sample_key}, criterion_id)
 where disputed
-order by place, item_criteria.ordinal
+order by models.ordinal, items.ordinal, framings.ordinal, session, item_criteria.ordinal
 limit ?

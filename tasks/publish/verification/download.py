@@ -16,6 +16,10 @@ from .provenance import manifest_problems
 _PLAIN_PATH = re.compile(r"(?:[\w-][\w.-]{0,99}/){0,4}[\w-][\w.-]{0,99}", re.ASCII)
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _MOST_REDIRECTS = 3
+_PAGES = (
+    *("index", "report", "protocol", "questions"),
+    *("transcripts", "grading", "questionnaire", "data"),
+)
 _OTHER_WAY = "Download the bundle yourself, and verify its folder"
 
 
@@ -27,8 +31,13 @@ def download_bundle(address: str, folder: Path) -> None:
             timeout=limits.DOWNLOAD_SECONDS,
             trust_env=base.host not in _LOOPBACK,
         ) as client:
-            site = _Site(client, base, folder)
-            if site.copy(MANIFEST, limits.MANIFEST_BYTES) is None:
+            # Some hosts drop `.html` from the address of a page.
+            is_page = base.path.rstrip("/").rpartition("/")[2] in _PAGES
+            for top in (base, base.join("../")) if is_page else (base,):
+                site = _Site(client, top, folder)
+                if site.copy(MANIFEST, limits.MANIFEST_BYTES) is not None:
+                    break
+            else:
                 raise InputError.at(str(base), "", f"has no {MANIFEST}, so it is not a bundle")
             room = limits.BUNDLE_BYTES
             for path in _listed(folder):

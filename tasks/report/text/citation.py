@@ -37,22 +37,30 @@ def methods_paragraph(f: Figures) -> str:
 
 
 def bibtex_entry(f: Figures) -> str:
-    """It has no author, as a study file names none."""
     study, record = f.study, f.record
     marks = [f"{mark.word}." for mark in marks_for_files(f)]
     run = _("Run {run}, version {version}.", run=record.run_id, version=study.version)
     hashed = _("Protocol SHA-256: {hash}", hash=record.protocol_hash)
+    contact = study.contact and _("Contact: {contact}", contact=study.contact) + "."
     fields = {
+        "author": " and ".join(map(_bibtex_name, study.authors)),
         "title": f"{{{escaped(study.name)}}}",
         "key": escaped(study.id),
         "year": str(record.started_at.year),
         "version": escaped(study.version),
         "howpublished": escaped(_("Made with panelist {release}.", release=RELEASE).rstrip(".")),
-        "note": escaped(sentences(*marks, run, hashed)),
+        "url": study.url,
+        "note": escaped(sentences(*marks, run, contact, hashed)),
     }
     key = re.sub(r"[^A-Za-z0-9]+", "-", f"{study.id}-{study.version}")
-    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items())
+    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
     return f"@misc{{{key},\n{lines}}}\n"
+
+
+def _bibtex_name(name: str) -> str:
+    """Only `Family, Given` is split into parts, since any other name may be an organisation's."""
+    is_personal = name.count(",") == 1 and " and " not in name.lower()
+    return escaped(name) if is_personal else f"{{{escaped(name)}}}"
 
 
 def _design(f: Figures) -> str:

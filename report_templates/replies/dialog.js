@@ -26,9 +26,11 @@ function titleOf(at, cells) {
   return parts.filter(Boolean).join(" · ");
 }
 
-function listCells(cells, options) {
-  const views = cells.slice(0, CELLS_AT_ONCE).map((cell) => cellView(cell, options));
-  const rest = cells.slice(CELLS_AT_ONCE);
+// `unfolded` says of each cell whether the reader had it open.
+function listCells(cells, options, unfolded = []) {
+  const count = Math.max(CELLS_AT_ONCE, unfolded.length);
+  const views = cells.slice(0, count).map((cell, at) => cellView(cell, { ...options, open: unfolded[at] ?? options.open }));
+  const rest = cells.slice(count);
   dialogBody.append(...views);
   if (rest.length > 0) {
     const more = element("button", "button", _("Show more ({count} left)", { count: rest.length }));
@@ -51,11 +53,11 @@ function offerOutcomes({ at, cells }) {
   wordsFilter.value = at.q ?? "";
 }
 
-function showList({ at, cells, hasLongTitle, known }) {
+function showList({ at, cells, hasLongTitle, known }, unfolded) {
   const shown = filtered(cells, at.o, at.q);
   const coverage = document.getElementById("coverage");
   const isWhole = cells.length === 1 && at.m && at.i && at.f;
-  const bySample = !cells[0]?.status || /^(sample-|position|chose|changed|disputed)/.test(at.o);
+  const bySample = !cells[0]?.cell_status || /^(sample-|position|chose|changed|disputed)/.test(at.o);
   const [part, count] = (bySample ? [samplesIn(shown), samplesIn(cells)] : [shown, cells]).map(({ length }) => length);
   document.getElementById("replies-count").textContent = bySample
     ? ngettext("{part} of {count} sample", "{part} of {count} samples", count, { part })
@@ -64,7 +66,7 @@ function showList({ at, cells, hasLongTitle, known }) {
   if (!known) dialogBody.append(element("p", "notice", _("This link names something that the report does not have.")));
   else if ("partial" in coverage.dataset && !isWhole) dialogBody.append(element("p", "notice", coverage.textContent));
   else if (shown.length === 0) dialogBody.append(element("p", "note", _("No reply matches.")));
-  listCells(shown, { at, open: shown.length === 1, withItem: !isOneItem(at) || hasLongTitle });
+  listCells(shown, { at, open: shown.length === 1, withItem: !isOneItem(at) || hasLongTitle }, unfolded);
   dialogBody.scrollTop = 0;
 }
 
@@ -84,15 +86,23 @@ function followAddress() {
   document.getElementById("replies-title").textContent = listed.hasLongTitle ? `${title.slice(0, 199)}…` : title;
   document.getElementById("replies-filter").hidden = samplesIn(cells).length < 2 && !at.o && !at.q;
   offerOutcomes(listed);
-  showList(listed);
+  showList(listed, history.state?.unfolded);
   if (!dialog.open) dialog.showModal();
   fitTables(dialog);
+  dialogBody.scrollTop = history.state?.top ?? 0;
+}
+
+// Notes in the history which cells are open and how far the list is scrolled, for Back.
+function notePlace() {
+  const unfolded = [...dialogBody.querySelectorAll(".cell")].map((cell) => cell.open);
+  history.replaceState({ ...history.state, unfolded, top: dialogBody.scrollTop }, "");
 }
 
 // `steps` counts the entries of the history since the report, which Close takes back.
 function openReplies(at) {
   if (afterLeaving) afterLeaving = () => openReplies(at);
   else {
+    if (dialog.open) notePlace();
     if (addressOf(at) !== location.hash) history.pushState({ steps: (history.state?.steps ?? 0) + 1 }, "", addressOf(at));
     followAddress();
   }
@@ -111,7 +121,7 @@ dialog.addEventListener("close", () => {
 
 document.getElementById("replies-filter").addEventListener("input", () => {
   listed.at = { ...listed.at, o: outcomeFilter.value, q: wordsFilter.value };
-  history.replaceState(history.state, "", addressOf(listed.at));
+  history.replaceState({ steps: history.state?.steps }, "", addressOf(listed.at));
   showList(listed);
   fitTables(dialog);
 });
