@@ -359,6 +359,7 @@ def test_a_download_stops_if_it_drips_or_inflates(host, monkeypatch, changes, ca
 
 
 def test_an_address_without_a_bundle_is_bad_input(host):
-    for address, cause in ((f"{host.address}data/", "no bundle"), ("http://", "not a web address")):
+    causes = {f"{host.address}data/": "is not a bundle", "http://": "not a web address"}
+    for address, cause in causes.items():
         with pytest.raises(InputError, match=cause):
             verify(address)

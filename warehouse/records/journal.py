@@ -100,8 +100,11 @@ def _record(line: bytes, path: Path, number: int) -> Record:
     except ValueError as error:
         fault = "it is not a JSON object"
         if isinstance(error, ValidationError) and isinstance(record, dict):
-            first = error.errors()[0]
-            fault = f"{'.'.join(map(str, first['loc'][1:])) or 'kind'}: {first['msg']}"
+            # A misspelt key is two errors: one key is missing, and another is unknown.
+            fault = "; ".join(
+                f"{'.'.join(map(str, one['loc'][1:])) or 'kind'}: {one['msg']}"
+                for one in error.errors()
+            )
         cause = (
             f"is not a journal record ({fault:.300}). "
             "Restore the file from a copy, or delete this line to have its call made again"
