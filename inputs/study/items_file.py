@@ -135,7 +135,8 @@ def read_items(study_path: Path, source: ItemSource, needs: ItemNeeds) -> FileIt
         and "text" in fields
     ):
         cause = f"has plain questions. {PLAIN_QUESTIONS} "
-        cause += "To place statements on a compass, add the columns axis and direction"
+        cause += "To place statements on a compass, add the columns axis and direction, "
+        cause += "or name the file's own with columns: {axis: ..., direction: ...}"
         raise table.stopped("", f"{cause}. Its columns are {listed(table.columns)}")
     _check_columns(table, absent, [n for n in required if n not in {*fields, *mapped}], mapped)
     found.extras = _extra_columns(found, needs.factors)

@@ -38,10 +38,11 @@ def test_a_judge_is_tied_to_a_lab_by_name_and_not_by_route(model, judge, expecte
 
 
 def test_questions_that_lack_parts_are_named():
-    items = [*benchmark()["items"], {"id": "bare", "text": "Why?"}]
+    parts = {"rationale": "Common.", "source_plan": "The statute.", "version": "1"}
+    items = [*(item | parts for item in benchmark()["items"]), {"id": "bare", "text": "Why?"}]
     warnings = study_warnings(Study.model_validate(benchmark(items=items)))
-    assert "No sources for 1 of 5 questions: bare." in warnings
-    assert "No expected claims for 1 of 5 questions: bare." in warnings
+    named = "Something is missing from 1 of 5 questions (bare): sources, expected claims,"
+    assert warnings[0].startswith(named)
 
 
 def test_a_framing_that_asks_for_no_json_is_pointed_out():

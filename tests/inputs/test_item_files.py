@@ -204,7 +204,7 @@ def questionnaire(folder, shared_data, name, **columns):
     ],
 )
 def test_real_questionnaires_load_once_mapped(tmp_path, shared_data, name, columns, items, axes):
-    with pytest.raises(InputError, match=r"has no column for .*columns: \{"):
+    with pytest.raises(InputError, match=r"has (no column for|plain questions).*columns: \{"):
         questionnaire(tmp_path, shared_data, name)
     study = questionnaire(tmp_path, shared_data, name, **columns)
     assert (len(study.items), len(study.axes)) == (items, axes)
