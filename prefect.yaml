@@ -14,6 +14,7 @@ definitions:
     study: "{{ $PWD }}/examples/survey/hosted.yaml"
     home: "{{ $PANELIST_HOME }}"
     budget: 20
+    # publish: /absolute/path/to/site  # renews this tracker after each complete run
   benchmark: &benchmark
     study: "{{ $PWD }}/examples/starters/benchmark/study.yaml"
     home: "{{ $PANELIST_HOME }}"

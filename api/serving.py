@@ -17,6 +17,8 @@ from ..schemas.errors import InputError, PanelistError
 from ..schemas.options import Options
 from ..tasks.freeze.plan import checked_routes
 from ..tasks.freeze.protocols import freeze
+from ..tasks.publish.redaction.public_record import refuse_private_text
+from ..tasks.publish.series.site import earlier_series
 from ..warehouse.home import Home
 from .connection import connected_to, users_server
 from .home_server import started_server
@@ -44,6 +46,7 @@ def serve_study(
     budget: float | None,
     port: int,
     announce: Callable[[str], None],
+    publish: Path | None = None,
 ) -> None:
     """Runs the study on the schedule until Ctrl-C, and then pauses the schedule."""
     study, found, options = load_study(path), Home(home), Options(budget)
@@ -53,6 +56,12 @@ def serve_study(
     cron = _checked(schedule)
     routes = checked_routes(study, path)
     refuse_unready(routes, path, budgeted=options.budget is not None)
+    parameters = {"study": str(path.resolve()), "home": str(found.path), "budget": budget}
+    if publish:
+        refuse_private_text(study)
+        which = "it has" if earlier_series(publish, study.id) else "the study has completed so far"
+        announce(f"Each complete firing is published in {publish}, beside the runs that {which}.")
+        parameters["publish"] = str(publish.resolve())
     freeze(found, study, path)
     flow = flow_named(study.kind)
     stop_on_signals()
@@ -67,7 +76,7 @@ def serve_study(
             description=study.name,
             version=study.version,
             schedule=cron,
-            parameters={"study": str(path.resolve()), "home": str(found.path), "budget": budget},
+            parameters=parameters,
             # Queued firings would each spend a budget to measure the same moment.
             global_limit=ConcurrencyLimitConfig(
                 limit=1, collision_strategy=ConcurrencyLimitStrategy.CANCEL_NEW

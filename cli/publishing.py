@@ -10,6 +10,7 @@ from .options import AmendOption, HomeOption, JsonOption, opened_home
 from .output import say, show
 
 if TYPE_CHECKING:
+    from ..flows.series import PublishedSeries
     from ..tasks.publish.bundle import Published
     from ..tasks.publish.verification.verified import Verified
 
@@ -17,7 +18,10 @@ if TYPE_CHECKING:
 def publish(
     run: Annotated[
         str,
-        typer.Argument(metavar="RUN|STUDY", help="The run's id; with --protocol, a study file."),
+        typer.Argument(
+            metavar="RUN|STUDY",
+            help="The run's id; with --protocol, a study file; with --series, a study's id.",
+        ),
     ],
     folder: Annotated[
         Path, typer.Argument(metavar="DIR", help="A new or empty folder, or an earlier bundle.")
@@ -28,6 +32,12 @@ def publish(
             "--protocol", help="Freeze the study file STUDY, and publish its protocol alone."
         ),
     ] = False,
+    series: Annotated[
+        bool, typer.Option("--series", help="Publish a tracker of the study's complete runs.")
+    ] = False,
+    runs: Annotated[
+        str | None, typer.Option(metavar="A,B", help="With --series: publish only these runs.")
+    ] = None,
     study: AmendOption = None,
     compare: Annotated[
         str | None,
@@ -43,17 +53,30 @@ def publish(
     """Write a run, or a protocol, as a static site that anyone can verify.
 
     For a run, type `publish RUN DIR`. For a protocol before its first run, type
-    `publish --protocol STUDY DIR`.
+    `publish --protocol STUDY DIR`. For a study's runs over time, type
+    `publish --series STUDY_ID DIR`.
     """
     from ..flows.publishing import publish_stored_run
     from ..inputs.study.study_file import load_study
     from ..tasks.publish.bundle import publish_protocol
 
     for option, given in {"--study": study, "--compare": compare, "--unblind": unblind}.items():
-        if protocol and given:
-            raise InputError.at("", option, "is for a run, so it does not go with --protocol")
+        if (protocol or series) and given:
+            cause = f"is for a run, so it does not go with --{'series' if series else 'protocol'}"
+            raise InputError.at("", option, cause)
+    if protocol and series:
+        raise InputError.at("", "--series", "does not go with --protocol")
+    if runs is not None and not series:
+        raise InputError.at("", "--runs", "goes only with --series")
     place = opened_home(home)
-    if protocol:
+    if series:
+        from ..flows.series import publish_series
+
+        if not place.exists:
+            raise InputError.at(place.path, "", "is not a panelist home. Name one with --home")
+        chosen = None if runs is None else [one.strip() for one in runs.split(",") if one.strip()]
+        _print(publish_series(place, run, folder, chosen, say), as_json)
+    elif protocol:
         _print(publish_protocol(place, load_study(Path(run)), folder, run), as_json)
     else:
         _print(publish_stored_run(place.run(run), folder, study, compare, unblind), as_json)
@@ -96,7 +119,9 @@ def verify(
         raise typer.Exit(CheckError.exit_code)
 
 
-def _print(result: "Published | Verified", as_json: bool, **first: object) -> None:
+def _print(
+    result: "Published | PublishedSeries | Verified", as_json: bool, **first: object
+) -> None:
     for warning in result.warnings:
         say(f"Warning: {warning}")
     show(first | result.model_dump(exclude=set() if as_json else {"warnings"}), as_json=as_json)

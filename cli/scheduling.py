@@ -1,5 +1,6 @@
 """Implements `serve` and `ui`, which keep a Prefect server running."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -16,6 +17,10 @@ TimezoneOption = Annotated[
 PortOption = Annotated[
     int, port_option("The port of a Prefect server that it starts. Default: a free one.")
 ]
+PublishOption = Annotated[
+    Path | None,
+    typer.Option("--publish", metavar="DIR", help="Renew this tracker after each complete firing."),
+]
 UiPortOption = Annotated[int, port_option("Default: a free one.")]
 
 
@@ -24,6 +29,7 @@ def serve(
     cron: CronOption,
     budget: BudgetOption = None,
     timezone: TimezoneOption = "UTC",
+    publish: PublishOption = None,
     port: PortOption = 0,
     home: HomeOption = None,
 ) -> None:
@@ -31,7 +37,15 @@ def serve(
     say_if_watched("Starting...")
     from ..api.serving import Schedule, serve_study
 
-    serve_study(study, Schedule(cron, timezone), home, budget=budget, port=port, announce=say)
+    serve_study(
+        study,
+        Schedule(cron, timezone),
+        home,
+        budget=budget,
+        port=port,
+        announce=say,
+        publish=publish,
+    )
 
 
 def ui(port: UiPortOption = 0, home: HomeOption = None) -> None:

@@ -10,6 +10,7 @@ from ..tasks.freeze.amend import amend
 from ..tasks.judge.calls import awaited
 from ..tasks.judge.tables import write_grading_tables
 from ..tasks.publish.bundle import Published, write_bundle
+from ..tasks.publish.site import Derive
 from ..tasks.report.compare.diff import refuse_incomparable
 from ..warehouse import stamps
 from ..warehouse.home import Home
@@ -44,14 +45,16 @@ def publish_stored_run(
             return publish_run(run, folder, unblind)
 
 
-def publish_run(run: RunFolder, folder: Path, unblind: bool = False) -> Published:
+def publish_run(
+    run: RunFolder, folder: Path, unblind: bool = False, derive: Derive = derive_tables
+) -> Published:
     """Writes the run's bundle. The caller holds the run's lock."""
     # A grade that is saved from here on has passed no gate, and stays out.
     with run.snapshot():
         _refuse_unpublishable(run)
         if not unblind:
             _refuse_unblinding(run)
-        return with_enough_memory(lambda: write_bundle(run, folder, derive_tables))
+        return with_enough_memory(lambda: write_bundle(run, folder, derive))
 
 
 def _refuse_unblinding(run: RunFolder) -> None:

@@ -22,6 +22,7 @@ RunId = Annotated[str | None, Field(description="Empty for a new run. A known id
 Pilot = Annotated[int | None, Field(ge=1, description="Try a draft on this many items.")]
 Dask = Annotated[str | None, Field(description="A scheduler's address, or a number of processes.")]
 Reuse = Annotated[str | None, Field(description="A run whose replies and grades are kept.")]
+Publish = Annotated[str | None, Field(description="A tracker to renew, by its absolute path.")]
 Wait = Annotated[bool, Field(description="Whether to wait for batch jobs. A retry collects them.")]
 
 
@@ -35,10 +36,11 @@ def survey(
     dask: Dask = None,
     reuse: Reuse = None,
     wait: Wait = True,
+    publish: Publish = None,
 ) -> State[RunResult]:
     """Puts a survey's statements to the panel and reports where each model stands."""
     options = Options(budget, pilot, dask, reuse=reuse, batches=waiting(wait))
-    return chain(run_for(home, run_id, study, "survey"), study, options)
+    return chain(run_for(home, run_id, study, "survey"), study, options, publish=publish)
 
 
 @flow(name="benchmark", persist_result=False)
@@ -51,7 +53,8 @@ def benchmark(
     dask: Dask = None,
     reuse: Reuse = None,
     wait: Wait = True,
+    publish: Publish = None,
 ) -> State[RunResult]:
     """Puts a benchmark's questions to the panel, grades the answers and ranks the models."""
     options = Options(budget, pilot, dask, reuse=reuse, batches=waiting(wait))
-    return chain(run_for(home, run_id, study, "benchmark"), study, options)
+    return chain(run_for(home, run_id, study, "benchmark"), study, options, publish=publish)

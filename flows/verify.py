@@ -13,6 +13,7 @@ from pathlib import Path
 import psutil
 
 from ..schemas.errors import PanelistError, StoppedError, StorageError
+from ..tasks.publish.series.manifest import is_series
 from ..tasks.publish.verification.bounds import Allowance, allowance_for, in_megabytes, past_limit
 from ..tasks.publish.verification.verified import Verified
 from ..warehouse.failures import shortage_of
@@ -35,7 +36,12 @@ def verify(folder: Path | str, render: Path | None = None) -> Verified:
     from .stages import derive_tables
 
     with _on_disk(folder) as path:
-        return with_enough_memory(lambda: check_bundle(path, derive_tables, render))
+        check = check_bundle
+        if is_series(path):
+            from ..tasks.publish.verification.series import check_series
+
+            check = check_series
+        return with_enough_memory(lambda: check(path, derive_tables, render))
 
 
 def verify_within_limits(folder: Path | str, render: Path | None = None) -> Verified:

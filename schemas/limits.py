@@ -42,3 +42,5 @@ PROBLEMS = 1000
 NUMBER = 10**15
 # Searches in one call, where the provider takes such a limit.
 SEARCHES = 5
+# Runs in one tracker.
+SERIES_RUNS = 5_000

@@ -33,7 +33,7 @@ def drafting(folder: Path) -> Iterator[Path]:
         for path in (MANIFEST, *files_in(draft)):
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (draft / path).replace(folder / path)
-        _keep_line_endings(folder)
+        keep_line_endings(folder)
     except OSError as error:
         raise StorageError(f"{folder}: the bundle could not be written: {error}") from error
     finally:
@@ -43,7 +43,7 @@ def drafting(folder: Path) -> Iterator[Path]:
                 folder.rmdir()
 
 
-def _keep_line_endings(folder: Path) -> None:
+def keep_line_endings(folder: Path) -> None:
     """In a Git repository, stops Git from converting line endings, which would change hashes."""
     attributes, top = folder / ".gitattributes", folder.resolve()
     if not attributes.exists() and any((one / ".git").exists() for one in (top, *top.parents)):

@@ -9,6 +9,7 @@ from ....schemas import limits
 from ....schemas.errors import CheckError, InputError
 from ..manifest import MANIFEST, files_in, is_plain_file
 from ..packing import UNREADABLE
+from ..series.manifest import RUNS, files_outside, is_series, read_series
 
 _LIFT = "If you trust the bundle, verify its folder with --no-limits"
 
@@ -22,7 +23,21 @@ def allowance_for(folder: Path) -> Allowance:
     """Refuses a bundle whose files are too many or too large, before any of them is parsed."""
     if not folder.is_dir():
         raise InputError.at(folder, "", "is not a folder")
-    names = files_in(folder)
+    if not is_series(folder):
+        return _allowance(folder, files_in(folder))
+    run_ids = list(read_series(folder).runs)
+    bundles = [
+        path for one in run_ids if (path := folder / RUNS / one).is_dir() and not path.is_symlink()
+    ]
+    parts = [_allowance(one, files_in(one)) for one in bundles]
+    parts.append(_allowance(folder, files_outside(folder, run_ids)))
+    return Allowance(
+        max(one.memory_bytes for one in parts) + parts[-1].memory_bytes,
+        sum(one.processor_seconds for one in parts),
+    )
+
+
+def _allowance(folder: Path, names: list[str]) -> Allowance:
     if len(names) > limits.BUNDLE_FILES:
         raise past_limit(folder, f"has more than {limits.BUNDLE_FILES:,} files")
     manifest = folder / MANIFEST
@@ -31,7 +46,7 @@ def allowance_for(folder: Path) -> Allowance:
     size = sum((folder / name).lstat().st_size for name in names)
     if size > limits.BUNDLE_BYTES:
         raise past_limit(folder, f"is larger than {in_megabytes(limits.BUNDLE_BYTES)}")
-    if unpacked_size(folder, most := most_unpacked(size)) > most:
+    if unpacked_size(folder, most := most_unpacked(size), names) > most:
         raise past_limit(folder, f"unpacks to more than {in_megabytes(most)}")
     return Allowance(
         limits.VERIFY_MEMORY_BYTES + limits.VERIFY_MEMORY_RATIO * size,
@@ -43,10 +58,10 @@ def most_unpacked(size: int) -> int:
     return limits.UNPACKED_BYTES + limits.UNPACKED_RATIO * size
 
 
-def unpacked_size(folder: Path, enough: int) -> int:
+def unpacked_size(folder: Path, enough: int, names: list[str] | None = None) -> int:
     """Returns the bundle's size with its gzip files unpacked. It stops above `enough`."""
     size = 0
-    for path in (folder / name for name in files_in(folder)):
+    for path in (folder / name for name in names or files_in(folder)):
         if not is_plain_file(path):
             continue
         if path.suffix != ".gz":

@@ -10,6 +10,7 @@ import httpx
 from ....schemas import limits
 from ....schemas.errors import CheckError, InputError, StorageError
 from ..manifest import MANIFEST, read_manifest
+from ..series.manifest import RUNS, is_series, read_series
 from .bounds import most_unpacked
 from .provenance import manifest_problems
 
@@ -31,22 +32,32 @@ def download_bundle(address: str, folder: Path) -> None:
             timeout=limits.DOWNLOAD_SECONDS,
             trust_env=base.host not in _LOOPBACK,
         ) as client:
-            # Some hosts drop `.html` from the address of a page.
-            is_page = base.path.rstrip("/").rpartition("/")[2] in _PAGES
-            for top in (base, base.join("../")) if is_page else (base,):
-                site = _Site(client, top, folder)
-                if site.copy(MANIFEST, limits.MANIFEST_BYTES) is not None:
-                    break
-            else:
-                raise InputError.at(str(base), "", f"has no {MANIFEST}, so it is not a bundle")
-            room = limits.BUNDLE_BYTES
-            for path in _listed(folder):
-                room -= site.copy(path, room) or 0
+            _download(client, base, folder, limits.BUNDLE_BYTES, may_be_series=True)
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         cause = f"could not be fetched ({str(error) or type(error).__name__})"
         raise InputError.at(str(base), "", cause) from None
     except OSError as error:
         raise StorageError(f"{folder}: the download could not be written: {error}") from None
+
+
+def _download(
+    client: httpx.Client, base: httpx.URL, folder: Path, room: int, *, may_be_series: bool
+) -> int:
+    """Returns the room that is left. A tracker's runs share the room of one bundle."""
+    # Some hosts drop `.html` from the address of a page.
+    is_page = may_be_series and base.path.rstrip("/").rpartition("/")[2] in _PAGES
+    for top in (base, base.join("../")) if is_page else (base,):
+        site = _Site(client, top, folder)
+        if site.copy(MANIFEST, limits.MANIFEST_BYTES) is not None:
+            break
+    else:
+        raise InputError.at(str(base), "", f"has no {MANIFEST}, so it is not a bundle")
+    series = read_series(folder) if may_be_series and is_series(folder) else None
+    for path in series.own_files if series else _listed(folder):
+        room -= site.copy(path, room) or 0
+    for path in (f"{RUNS}/{run_id}/" for run_id in (series.runs if series else ())):
+        room = _download(client, top.join(path), folder / path, room, may_be_series=False)
+    return room
 
 
 def _base_of(address: str) -> httpx.URL:

@@ -1,6 +1,6 @@
 """Defines the result of `verify` for a bundle that passes."""
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 
 class Checked(BaseModel):
@@ -16,6 +16,8 @@ class Verified(BaseModel):
     digest: str
     protocol_hash: str
     run_id: str | None
+    # A tracker's runs. Its `protocol_hash` and `method_version` are the latest one's.
+    runs: list[str] = Field(default=[], exclude_if=lambda runs: not runs)
     release: str
     method_version: int
     files: int

@@ -83,11 +83,11 @@ def check_bundle(folder: Path, derive: Derive, render: Path | None = None) -> Ve
         files=len(manifest.files) + 1,
         unchecked=unchecked,
         rendered=str(render.resolve() / "index.html") if render else None,
-        warnings=[_about_unchecked(unchecked, manifest.release)] if unchecked else [],
+        warnings=[about_unchecked(unchecked, manifest.release)] if unchecked else [],
     )
 
 
-def _about_unchecked(pages: list[str], release: str) -> str:
+def about_unchecked(pages: list[str], release: str) -> str:
     named = ", ".join(pages[:_MOST_NAMED]) + (", ..." if len(pages) > _MOST_NAMED else "")
     return (
         f"These pages were not checked, only their hashes: {named}. The bundle names panelist "

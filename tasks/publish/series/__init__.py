@@ -1,0 +1,1 @@
+"""A tracker: one site for the runs of a study, with what moved between them."""
