@@ -22,7 +22,7 @@ def test_the_closest_group_is_named_and_so_is_a_level_at_which_it_differs(party_
     assert first == "first — — took the first option shown"
     said = words(party_run)
     assert (
-        "The group that swayed agrees with most depends on language: Left (de); <i>Right (en)."
+        "The group that swayed agrees with most depends on language: Left (German); <i>Right (English)."
         in said
     )
     assert "firm agrees with most depends" not in said

@@ -135,7 +135,7 @@ def test_every_kind_of_chart_stands_alone(page, crowded_run, party_run, graded_r
             [
                 "compass-chart",
                 "closest-parties",
-                "effect-of-language-on-axis-tax",
+                "axis-tax-by-language",
                 "flips-language",
             ],
         ),
