@@ -56,12 +56,29 @@ function offeredView({ item, offered, option_id: chosen }) {
   return view;
 }
 
+// The pages that one turn cites, and folded, those that a search only retrieved.
+function sourcesViews(sources) {
+  const entry = ({ url, domain, title }) => {
+    // Gemini's addresses are redirects, which say nothing.
+    const name = title ?? (/^https:\/\/vertexaisearch\.cloud\.google\.com\//.test(url) && domain ? domain : url);
+    const label = /^https?:\/\//i.test(url) ? Object.assign(written("a", "", name), { href: url, rel: "noopener noreferrer nofollow" }) : written("span", "", name);
+    return element("li", "", label, domain && !name.includes(domain) && [" ", element("bdi", "muted", domain)]);
+  };
+  const [cited, retrieved] = [true, false].map((kind) => sources.filter((source) => source.cited === kind).map(entry));
+  return [
+    cited.length > 0 && element("div", "sources", element("strong", "", _("Sources that it cites")), element("ol", "", cited)),
+    retrieved.length > 0 && element("details", "sources",
+      element("summary", "muted", _("Retrieved, but not cited: {number}", { number: retrieved.length })), element("ul", "", retrieved)),
+  ];
+}
+
 // The last reply is the sample's own text, and is carried only there.
 function conversation(reply, marked) {
   const absent = reply.status === "pending" ? _("No reply yet.") : _("No text came.");
-  return (reply.turns ?? [{ last: true }]).flatMap(({ prompt, text, last }) => [
+  return (reply.turns ?? [{ last: true }]).flatMap(({ prompt, text, last }, at) => [
     prompt && element("p", "verbatim followup", element("strong", "", `${_("Follow-up:")} `), written("span", "", prompt)),
     (last ? reply.text : text) ? answer(last ? reply.text : text, marked) : element("p", "note", absent),
+    ...sourcesViews((reply.citations ?? []).filter(({ turn }) => turn === at + 1)),
   ]);
 }
 

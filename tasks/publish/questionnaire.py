@@ -52,6 +52,12 @@ class Questionnaire(NamedTuple):
     key: dict[str, Any]
 
 
+def has_questionnaire(study: Study) -> bool:
+    """Says whether a visitor could give the kind of answer that the models are compared by."""
+    formats = map(study.design.format_of_framing, study.framings)
+    return study.scorer.on_scale and any(one.uses_options for one in formats)
+
+
 def questionnaire_of(figures: Figures) -> Questionnaire:
     """Builds the questionnaire, taking statements from each axis in turn for an early result."""
     study, compass = figures.study, compass_chart(figures)

@@ -33,7 +33,7 @@ from ..report.writers.html import Html
 from .browser import all_queries, cited, query_text, write_browser_data
 from .exports import EXPORTS, Export, export_tables, resources_of, write_excel_copies
 from .manifest import MANIFEST, files_in, sha256_of
-from .questionnaire import questionnaire_of
+from .questionnaire import has_questionnaire, questionnaire_of
 from .redaction.public_record import (
     LOG,
     RECORD,
@@ -120,7 +120,7 @@ def _write_run_pages(run: RunFolder, bundle: Path, out: Path, tables: dict[Table
             cited=cited,
             dispute_count=figures.total("agreement", "disputes").disputes,
             redactions=figures.query(query_text("redactions")),
-            quiz=questionnaire_of(figures) if study.kind == "survey" else None,
+            quiz=questionnaire_of(figures) if "questionnaire" in pages else None,
         )
 
 
@@ -146,7 +146,7 @@ def _pages(study: Study, has_run: bool) -> dict[str, str]:
         ("questions", capitalised(shape_of(study).terms["items"]), True),
         ("transcripts", _("Transcripts"), has_run),
         ("grading", _("Grading"), has_run and study.graders),
-        ("questionnaire", _("Take it yourself"), has_run and study.kind == "survey"),
+        ("questionnaire", _("Take it yourself"), has_run and has_questionnaire(study)),
         ("data", _("Data"), has_run),
     )
     return {name: title for name, title, is_there in pages if is_there}
@@ -172,6 +172,7 @@ def _write_pages(
     (out / PROTOCOL).write_bytes(canonical_json(protocol))
     values.update(study=study, pages=pages, protocol_hash=hash_of(protocol))
     values.update(edition=_edition(bundle), attributes=breakdowns_of(study))
+    values.update(has_choices=has_questionnaire(study))
     values.update(topics=_by_topic(study), shape=shape_of(study), terms=shape_of(study).terms)
     # With a link to each, a program that follows links copies the whole bundle.
     files = {MANIFEST, PACKAGE, *files_in(out), *files_in(bundle / RECORD, f"{RECORD}/")}

@@ -1,6 +1,6 @@
 -- The samples of the items listed in $1, in that order, each with its whole grading record.
 -- Each column becomes a field of a reply in report_templates/replies/reply.js. To show another list
--- under each reply, add a step like `superseded`, and a line to `replyViews`.
+-- under each reply, add a step like `cited`, and a line to `replyViews`.
 with wanted as (
     select unnest($1) as item_id, generate_subscripts($1, 1) as place
 ),
@@ -73,6 +73,15 @@ superseded as (
     group by {sample_key}
 ),
 
+cited as (
+    select
+        {sample_key},
+        list({'turn': turn, 'url': url, 'domain': domain, 'title': title, 'cited': cited}
+            order by turn, position) as citations
+    from citations semi join wanted using (item_id)
+    group by {sample_key}
+),
+
 conversations as (
     select
         {sample_key},
@@ -119,6 +128,7 @@ select
     marked.claims,
     superseded.superseded,
     conversations.turns,
+    cited.citations,
     null as offered,
     -- These are only for replies.py.
     samples.score as _score,
@@ -137,6 +147,7 @@ left join (select {sample_key}, position, "right" from replies semi join wanted 
 left join graded using ({sample_key})
 left join marked using ({sample_key})
 left join superseded using ({sample_key})
+left join cited using ({sample_key})
 left join conversations using ({sample_key})
 left join (select item_id, option_id, text from options) as options using (item_id, option_id)
 order by place, m, f, s

@@ -40,7 +40,7 @@ def test_grading_and_correcting_by_keyboard_alone(page, tmp_path):
         session.press("2", "Enter")
         assert session.text("count") == "1 of 2 done"
         session.press("ArrowLeft")
-        assert page.locator("textarea").first.input_value() == "Just 1 nit."
+        assert page.locator(".criterion textarea").first.input_value() == "Just 1 nit."
         session.press("j", "j", "1", "Enter", "n", "1", "1", "Enter")
         assert session.is_finished
         assert session.text("finished-note").endswith("Please tell whoever runs the study.")
@@ -270,7 +270,7 @@ def test_in_a_conversation_the_reply_to_grade_stands_apart(page, tmp_path):
     (key,), said = run.study.sample_keys(), ["At first, $x^2$.", "[Reply 1]\nIn the end."]
     with JournalWriter(run.journal_dir / "panel-0.jsonl") as journal:
         for turn, text in enumerate(said, 1):
-            journal.append(panel_attempt(run, key, text) | {"turn": turn})
+            journal.append(panel_attempt(run, key, text) | {"turn": turn, "continues": turn == 1})
     classify(run)
     with served(run, "first") as link:
         session = GradingPage(page, link)

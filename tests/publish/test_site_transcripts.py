@@ -1,4 +1,5 @@
 import functools
+import re
 import shutil
 import threading
 from contextlib import contextmanager
@@ -234,3 +235,22 @@ def test_numbers_the_fields_of_options_and_the_authors_are_shown(page, tmp_path)
     assert "url = {https://example.org/study}" in citation
     frozen = (site / "protocol.json").read_text("utf-8")
     assert "Doe" not in frozen and "example.org" not in frozen
+
+
+def test_open_answers_list_their_sources_and_have_no_questionnaire(page, tmp_path):
+    framings = [{"id": "open", "reply": "open", "prompt": "{{ item.text }}"}]
+    study = survey(sessions=1, axes=[], items=[{"id": "q", "text": "Why?"}], framings=framings)
+    said = "See [the law](https://example.org/law?utm_source=x)."
+    publish_run(collected_run(tmp_path, study, lambda key: said), site := tmp_path / "site")
+    assert not (site / "questionnaire.html").exists() and (site / "data/citations.csv").exists()
+    for name in ("index", "protocol", "questions"):
+        page.goto((site / f"{name}.html").as_uri())
+        assert not re.search("scale|rating|axis|statement", page.inner_text("main"), re.I), name
+    transcripts(page, site, "model=a")
+    link = page.locator(".sources a")
+    assert (link.inner_text(), link.get_attribute("href")) == ("the law", "https://example.org/law")
+    page.evaluate("""() => results.replaceChildren(...sourcesViews([
+        {url: "javascript:alert(1)", title: "<b>", domain: null, cited: true},
+        {url: "https://vertexaisearch.cloud.google.com/x", domain: "a.org", cited: false}]))""")
+    expect(page.locator(".sources li")).to_have_text(["<b>", "a.org"])
+    expect(page.locator(".sources a")).to_have_text(["a.org"])

@@ -294,6 +294,7 @@ def test_a_served_bundle_verifies_by_its_address(bundle, host):
     assert (result.digest, result.unchecked) == (digest_of(bundle), [])
     edit(bundle / "report.html", "A small survey", "A big survey")
     (bundle / "data" / "cells.csv").unlink()
+    assert "report.html" in problems_of(f"{host.address}report".removeprefix("http://"))
     assert problems_of(host.address.rstrip("/")).keys() == {"report.html", "data/cells.csv"}
 
 
