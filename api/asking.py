@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..inputs.study.defaults import id_from, model_ids
+from ..inputs.study.json_schema import linked_schema
 from ..inputs.study.study_file import load_study
 from ..schemas.errors import InputError
 from ..schemas.protocol import hash_of, protocol_of
@@ -82,7 +83,8 @@ def _write(path: Path, questions: Questions, home: Home) -> Study:
                 for one in versions
                 if stored_protocol(home, one) is None or _is_frozen(home, one)
             )
-            draft.write_text(_text(questions, path, int(study.version)), encoding="utf-8")
+            body = linked_schema(path.parent) + _text(questions, path, int(study.version))
+            draft.write_text(_stamp(body) + body, encoding="utf-8")
     except OSError as error:
         raise InputError.at(path, "", f"cannot be written: {error.strerror}") from None
     return study
@@ -158,8 +160,7 @@ def _text(questions: Questions, path: Path, version: int) -> str:
         f"sessions: {questions.sessions}  # repeats show how much of a difference is chance"
     )
     reply = "choice" if questions.options else "open"
-    body = "\n".join(lines) + "\n" + _TO_GROW.format(name=shlex.quote(path.name), reply=reply)
-    return _stamp(body) + body
+    return "\n".join(lines) + "\n" + _TO_GROW.format(name=shlex.quote(path.name), reply=reply)
 
 
 def _stamp(body: str) -> str:

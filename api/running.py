@@ -1,19 +1,17 @@
 """Starts the flows from Python, after the checks that need no Prefect server."""
 
-import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..inputs.study.study_file import load_study
 from ..runtime.libraries import large_imports
 from ..schemas.errors import InputError, StoppedError
 from ..schemas.options import Options
-from ..schemas.run import RunResult
 from ..schemas.study import Study
 from ..tasks.freeze.plan import Estimate, estimate
 from ..tasks.freeze.stage import new_run_id, refuse_early
@@ -24,13 +22,16 @@ from ..warehouse.next_command import command
 from ..warehouse.queries.database import open_workspaces
 from ..warehouse.queries.views_file import rebind_if_moved
 from ..warehouse.run_folder import RunFolder
+from .as_files import GivenRows, GivenStudy, PathLike, temporary_files
+from .logs import quiet_libraries
 from .orchestration import prefect_server, server_fault
 
-PathLike = str | os.PathLike[str]
+if TYPE_CHECKING:
+    from ..flows.closing import StoredResult
 
 
 def run(
-    path: PathLike,
+    study: GivenStudy,
     home: PathLike | None = None,
     *,
     run_id: str | None = None,
@@ -40,8 +41,8 @@ def run(
     reuse: str | None = None,
     wait: bool = True,
     confirm: Callable[[Estimate], object] | None = None,
-) -> RunResult:
-    """Runs a study from its file to its report. A known `run_id` resumes.
+) -> "StoredResult":
+    """Runs a study, from its file or a dict, to its report. A known `run_id` resumes.
 
     Without a `run_id`, it is refused while the home has an unfinished run of the same protocol.
     `confirm` gets a new run's estimate before the first call, and stops the run by raising.
@@ -50,13 +51,15 @@ def run(
     Bad input raises InputError. An incomplete run or a failed gate is the result's `state`.
     """
     options = Options(budget, pilot, None if dask is None else str(dask), reuse=reuse)
-    study, folder = _planned(path, home, run_id, options, imports=False)
-    given = {"study": _absolute(path), "budget": budget, "pilot": pilot, "dask": options.dask}
-    about = Home.of(folder), study, Path(path), options
-    with only_unfinished_run(*about) if run_id is None else nullcontext():
-        if confirm and not folder.exists:
-            confirm(estimate(*about))
-        return _in_flow(study.kind, folder, given | {"reuse": reuse, "wait": wait})
+    given = {"budget": budget, "pilot": pilot, "dask": options.dask, "reuse": reuse, "wait": wait}
+    with temporary_files() as files:
+        path = files.study(study)
+        loaded, folder = _planned(path, home, run_id, options, imports=False)
+        about = Home.of(folder), loaded, path, options
+        with only_unfinished_run(*about) if run_id is None else nullcontext():
+            if confirm and not folder.exists:
+                confirm(estimate(*about))
+            return _in_flow(loaded.kind, folder, given | {"study": _absolute(path)})
 
 
 def resume(
@@ -64,23 +67,24 @@ def resume(
     home: PathLike | None = None,
     *,
     budget: float | None = None,
-    study: PathLike | None = None,
+    study: GivenStudy | None = None,
     dask: str | int | None = None,
     retry_transport: bool = False,
     give_up: bool = False,
     wait: bool = True,
-) -> RunResult:
+) -> "StoredResult":
     """Continues a stored run. `study` can update its titles, prices and providers."""
     options = Options(budget, None, None if dask is None else str(dask), retry_transport, give_up)
     folder = Home(home).run(run_id)
-    amended = load_study(Path(study)) if study else None
-    refuse_early(folder, amended, Path(study or ""), options, imports=False)
-    given = {"study": study and _absolute(study), "budget": budget, "dask": options.dask}
-    given |= {"retry_transport": retry_transport, "give_up": give_up, "wait": wait}
-    return _in_flow("resume", folder, given)
+    given = {"budget": budget, "dask": options.dask, "wait": wait}
+    given |= {"retry_transport": retry_transport, "give_up": give_up}
+    with temporary_files() as files:
+        path = files.study(study) if study else None
+        refuse_early(folder, load_study(path) if path else None, path or "", options, imports=False)
+        return _in_flow("resume", folder, given | {"study": path and _absolute(path)})
 
 
-def cancel(run_id: str, home: PathLike | None = None, *, abandon: bool = False) -> RunResult:
+def cancel(run_id: str, home: PathLike | None = None, *, abandon: bool = False) -> "StoredResult":
     """Cancels a run's batch jobs, and keeps their finished results. It makes no new calls.
 
     With `abandon`, it gives up on a job that cannot be found or read.
@@ -91,18 +95,20 @@ def cancel(run_id: str, home: PathLike | None = None, *, abandon: bool = False) 
 
 
 def import_replies(
-    path: PathLike,
-    replies: PathLike,
+    study: GivenStudy,
+    replies: GivenRows,
     home: PathLike | None = None,
     *,
     run_id: str | None = None,
     budget: float | None = None,
     columns: dict[str, str] | None = None,
-) -> RunResult:
+) -> "StoredResult":
     """Makes a run from replies that were collected elsewhere. `columns` maps the file's columns."""
-    _, folder = _planned(path, home, run_id, Options(budget), imports=True)
-    given = {"study": _absolute(path), "replies": _absolute(replies), "budget": budget}
-    return _in_flow("import_replies", folder, given | {"columns": columns})
+    with temporary_files() as files:
+        path, rows = files.study(study), files.rows(replies, "replies")
+        _, folder = _planned(path, home, run_id, Options(budget), imports=True)
+        given = {"study": _absolute(path), "replies": _absolute(rows), "budget": budget}
+        return _in_flow("import_replies", folder, given | {"columns": columns})
 
 
 def flow_named(name: str) -> Any:
@@ -120,15 +126,15 @@ def load_libraries(flow: str) -> None:
 
 
 def _planned(
-    path: PathLike, home: PathLike | None, run_id: str | None, options: Options, *, imports: bool
+    path: Path, home: PathLike | None, run_id: str | None, options: Options, *, imports: bool
 ) -> tuple[Study, RunFolder]:
-    study = load_study(Path(path))
+    study = load_study(path)
     folder = Home(home).run_folder(new_run_id(study.id) if run_id is None else run_id)
-    refuse_early(folder, study, Path(path), options, imports=imports)
+    refuse_early(folder, study, path, options, imports=imports)
     return study, folder
 
 
-def _in_flow(name: str, folder: RunFolder, given: dict[str, Any]) -> RunResult:
+def _in_flow(name: str, folder: RunFolder, given: dict[str, Any]) -> "StoredResult":
     home = Home.of(folder)
     rebind_if_moved(home)
     if folder.exists:
@@ -138,7 +144,8 @@ def _in_flow(name: str, folder: RunFolder, given: dict[str, Any]) -> RunResult:
         from ..flows.closing import result_of
 
         flow = flow_named(name)
-        state = flow(**given, home=str(home.path), run_id=folder.id, return_state=True)
+        with quiet_libraries():
+            state = flow(**given, home=str(home.path), run_id=folder.id, return_state=True)
         if state.name not in ("Completed", "Incomplete", "GateFailed"):
             state.result(_sync=True)
         return result_of(RunFolder(folder.path))
@@ -160,5 +167,5 @@ def _with_resume_advice(folder: RunFolder) -> Iterator[None]:
         raise
 
 
-def _absolute(path: PathLike) -> str:
-    return str(Path(path).absolute())
+def _absolute(path: Path) -> str:
+    return str(path.absolute())

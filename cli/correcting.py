@@ -24,7 +24,6 @@ def correct(
     as_json: JsonOption = False,
 ) -> None:
     """Import your own readings of replies from a file. If any row is invalid, none is stored."""
-    from ..flows.correct import correct as take
-    from ..warehouse.home import Home
+    from ..api import stored
 
-    finish(take(Home(home).run(run_id), file), as_json)
+    finish(stored.correct(run_id, file, home), as_json)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..schemas.errors import InputError
-from .options import HomeOption, JsonOption, RunArgument, opened_home
+from .options import HomeOption, JsonOption, RunArgument
 from .output import show
 
 
@@ -17,9 +17,9 @@ def export(
     as_json: JsonOption = False,
 ) -> None:
     """Write a run's charts as SVG, its tables as CSV and LaTeX, its methods and a citation."""
-    from ..flows.rebuild import export_stored_run
+    from ..api import stored
 
-    result = export_stored_run(opened_home(home).run(run_id), folder)
+    result = stored.export(run_id, folder, home)
     show(result.model_dump() | ({} if as_json else {"files": len(result.files)}), as_json=as_json)
 
 

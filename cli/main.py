@@ -4,11 +4,12 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from ..runtime.libraries import own_process
 from ..schemas.errors import InputError, PanelistError, StorageError
@@ -30,8 +31,20 @@ from . import (
 )
 from .output import say, show
 
+
+class _ByTask(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for task, names in TASKS.items():
+            with formatter.section(task):
+                commands = ((name, self.commands[name]) for name in names)
+                formatter.write_dl(
+                    [(name.ljust(9), c.short_help or c.help) for name, c in commands]
+                )
+
+
 app = typer.Typer(
     name="panelist",
+    cls=_ByTask,
     no_args_is_help=True,
     add_completion=False,
     # A traceback with local variables could show a key.
@@ -46,34 +59,48 @@ replies = typer.Typer(no_args_is_help=True, help="Ask an assistant that has no A
 replies.command("export")(pasting.export_prompts)
 replies.command("import")(pasting.import_pasted)
 
-app.command("demo")(running.demo)
-app.command("ask")(asking.ask)
-app.command("init")(studies.init)
-app.command("plan")(studies.plan)
-app.command("freeze")(studies.freeze)
-app.command("run")(running.run)
-app.command("resume")(running.resume)
-app.command("cancel")(running.cancel)
-app.command("import")(running.import_replies)
-app.command("status")(stored.status)
-app.command("report")(stored.report)
-app.command("export")(exporting.export)
-app.command("catalogue")(exporting.catalogue)
-app.command("rebuild")(stored.rebuild)
-app.command("correct")(correcting.correct)
-app.command("sql")(querying.sql)
-app.command("diff")(stored.diff)
-app.command("compare")(comparing.compare)
-app.command("grade")(grading.grade)
-app.command("publish")(publishing.publish)
-app.command("verify")(publishing.verify)
-app.command("serve")(scheduling.serve)
-app.command("ui")(scheduling.ui)
-app.add_typer(grades, name="grades")
-app.add_typer(replies, name="replies")
+# The commands by task, as `--help` lists them.
+TASKS: dict[str, dict[str, Callable[..., None] | typer.Typer]] = {
+    "Get a first result": {"demo": running.demo, "ask": asking.ask},
+    "Prepare a study": {
+        "init": studies.init,
+        "schema": studies.schema,
+        "plan": studies.plan,
+        "freeze": studies.freeze,
+        "compare": comparing.compare,
+    },
+    "Get replies": {
+        "run": running.run,
+        "resume": running.resume,
+        "cancel": running.cancel,
+        "status": stored.status,
+        "import": running.import_replies,
+        "replies": replies,
+    },
+    "Grade or correct them": {
+        "grade": grading.grade,
+        "grades": grades,
+        "correct": correcting.correct,
+    },
+    "Read the results": {
+        "report": stored.report,
+        "export": exporting.export,
+        "catalogue": exporting.catalogue,
+        "sql": querying.sql,
+        "diff": stored.diff,
+        "rebuild": stored.rebuild,
+    },
+    "Publish them": {"publish": publishing.publish, "verify": publishing.verify},
+    "Schedule and watch runs": {"serve": scheduling.serve, "ui": scheduling.ui},
+}
+for _name, _command in (entry for task in TASKS.values() for entry in task.items()):
+    if isinstance(_command, typer.Typer):
+        app.add_typer(_command, name=_name)
+    else:
+        app.command(_name)(_command)
 # The list of commands would cut each summary off at the end of its line.
-for _command in (one for group in (app, grades, replies) for one in group.registered_commands):
-    _command.short_help = (_command.callback.__doc__ or "").partition("\n")[0]
+for _info in (one for group in (app, grades, replies) for one in group.registered_commands):
+    _info.short_help = (_info.callback.__doc__ or "").partition("\n")[0]
 
 
 def _print_version(asked: bool) -> None:

@@ -49,11 +49,9 @@ ReuseOption = Annotated[
 
 def opened_home(path: Path | None) -> "Home":
     """Returns the home that `--home` names, upgraded if it is older or has moved."""
-    from ..warehouse.home import Home
-    from ..warehouse.queries.views_file import rebind_if_moved
+    from ..warehouse.queries import views_file  # DuckDB loads only for commands that need it
 
-    rebind_if_moved(home := Home(path))
-    return home
+    return views_file.opened_home(path)
 
 
 def port_option(help: str) -> Any:

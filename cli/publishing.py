@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..schemas.errors import CheckError, InputError
-from .options import AmendOption, HomeOption, JsonOption, opened_home
+from ..api import publishing
+from ..schemas.errors import CheckError
+from .options import AmendOption, HomeOption, JsonOption
 from .output import say, show
 
 if TYPE_CHECKING:
@@ -56,30 +57,20 @@ def publish(
     `publish --protocol STUDY DIR`. For a study's runs over time, type
     `publish --series STUDY_ID DIR`.
     """
-    from ..flows.publishing import publish_stored_run
-    from ..inputs.study.study_file import load_study
-    from ..tasks.publish.bundle import publish_protocol
-
-    for option, given in {"--study": study, "--compare": compare, "--unblind": unblind}.items():
-        if (protocol or series) and given:
-            cause = f"is for a run, so it does not go with --{'series' if series else 'protocol'}"
-            raise InputError.at("", option, cause)
-    if protocol and series:
-        raise InputError.at("", "--series", "does not go with --protocol")
-    if runs is not None and not series:
-        raise InputError.at("", "--runs", "goes only with --series")
-    place = opened_home(home)
-    if series:
-        from ..flows.series import publish_series
-
-        if not place.exists:
-            raise InputError.at(place.path, "", "is not a panelist home. Name one with --home")
-        chosen = None if runs is None else [one.strip() for one in runs.split(",") if one.strip()]
-        _print(publish_series(place, run, folder, chosen, say), as_json)
-    elif protocol:
-        _print(publish_protocol(place, load_study(Path(run)), folder, run), as_json)
-    else:
-        _print(publish_stored_run(place.run(run), folder, study, compare, unblind), as_json)
+    chosen = None if runs is None else [one.strip() for one in runs.split(",") if one.strip()]
+    published = publishing.publish(
+        run,
+        folder,
+        home,
+        protocol=protocol,
+        series=series,
+        runs=chosen,
+        study=study,
+        compare=compare,
+        unblind=unblind,
+        announce=say,
+    )
+    _print(published, as_json)
 
 
 def verify(
@@ -103,9 +94,7 @@ def verify(
     as_json: JsonOption = False,
 ) -> None:
     """Check a bundle against its own transcripts, and print its digest. Needs no home."""
-    from ..flows import verify as flow
-
-    result = (flow.verify if no_limits else flow.verify_within_limits)(folder, render)
+    result = publishing.verify(folder, render=render, no_limits=no_limits)
     verified = not (strict and result.unchecked)
     if as_json:
         _print(result, as_json, verified=verified)

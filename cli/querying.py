@@ -17,7 +17,7 @@ from ..schemas.errors import InputError
 from ..schemas.text import spreadsheet_safe
 from .options import HomeOption
 from .output import printable, say
-from .tables import as_table
+from .tables import as_definitions, as_table
 
 _MOST_TABLE_ROWS = 10_000
 
@@ -29,13 +29,29 @@ class Format(StrEnum):
 
 
 def sql(
-    query: Annotated[str, typer.Argument(metavar="QUERY", help="DuckDB SQL over the views.")],
+    query: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="QUERY", help="DuckDB SQL over the views. With --describe, a view's name."
+        ),
+    ] = None,
+    describe: Annotated[
+        bool,
+        typer.Option(
+            "--describe", help="Explain a view's columns or, with no name, list the views by topic."
+        ),
+    ] = False,
     style: Annotated[
         Format, typer.Option("--format", help="json is an array of objects.")
     ] = Format.table,
     home: HomeOption = None,
 ) -> None:
-    """Query the warehouse. `show tables` lists its views."""
+    """Query the warehouse, or describe its views."""
+    if describe:
+        _describe(query, style)
+        return
+    if query is None:
+        raise InputError.at("", "QUERY", "is missing. To list the views: panelist sql --describe")
     import duckdb
 
     from ..api.querying import open_warehouse
@@ -47,9 +63,28 @@ def sql(
                 raise InputError.at("", "query", "holds no statement")
             names = [column[0] for column in result.description]
             rows = (row for batch in iter(lambda: result.fetchmany(2048), []) for row in batch)
-            {"table": _print_table, "csv": _print_csv, "json": _print_json}[style](names, rows)
+            _PRINTERS[style](names, rows)
         except duckdb.Error as error:
             raise InputError.at("", "query", str(error)) from None
+
+
+def _describe(view: str | None, style: Format) -> None:
+    from ..warehouse.dictionary import views_by_topic
+    from ..warehouse.tables.catalog import table_named
+
+    if view is None:
+        names = ["topic", "view", "meaning"]
+        topics = views_by_topic().items()
+        rows = [(topic, one.name, one.row) for topic, tables in topics for one in tables]
+        parts = {topic: [(one.name, one.row) for one in tables] for topic, tables in topics}
+    else:
+        table, names = table_named(view.strip().lower()), ["column", "type", "meaning"]
+        rows = [(column.name, column.type, column.meaning) for column in table.columns]
+        parts = {f"{table.name}: {table.row}": [(n, f"({t}) {text}") for n, t, text in rows]}
+    if style == Format.table:
+        print("\n\n".join(as_definitions(*part) for part in parts.items()))
+    else:
+        _PRINTERS[style](names, iter(rows))
 
 
 def _print_table(names: list[str], rows: Iterator[tuple[Any, ...]]) -> None:
@@ -74,6 +109,9 @@ def _print_json(names: list[str], rows: Iterator[tuple[Any, ...]]) -> None:
     for at, row in enumerate(rows):
         sys.stdout.write(",\n" * bool(at) + json.dumps(dict(zip(keys, _plain(row), strict=True))))
     print("]")
+
+
+_PRINTERS = {"table": _print_table, "csv": _print_csv, "json": _print_json}
 
 
 def _csv_cell(value: Any) -> Any:

@@ -27,7 +27,8 @@ def _entries(command: Any, *path: str) -> Iterator[str]:
         for name, subcommand in subcommands.items():
             yield from _entries(subcommand, *path, name)
         return
-    arguments = [p.metavar for p in command.params if p.param_type_name == "argument"]
+    given = [p for p in command.params if p.param_type_name == "argument"]
+    arguments = [p.metavar if p.required else f"[{p.metavar}]" for p in given]
     options = [p for p in command.params if p.param_type_name == "option"]
     usage = [_flag(option) if option.required else f"[{_flag(option)}]" for option in options]
     lines = [f"## {' '.join(path)}", "", f"    {' '.join(['panelist', *path, *arguments, *usage])}"]

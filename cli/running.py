@@ -197,7 +197,7 @@ def _mapping(given: list[str]) -> dict[str, str]:
 
 @contextmanager
 def in_terminal(home: Path | None) -> Iterator[None]:
-    # Prefect would narrate each task, and print a traceback for each message of ours.
+    # Prefect's workers would print their own errors, also after the run has ended.
     os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
     try:
         say_if_watched("Starting...")

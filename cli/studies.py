@@ -1,7 +1,6 @@
-"""Implements `init`, `plan` and `freeze`, which come before a run."""
+"""Implements `init`, `schema`, `plan` and `freeze`, which come before a run."""
 
 import shlex
-import shutil
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -41,6 +40,7 @@ def init(
 ) -> None:
     """Write a commented study to edit."""
     from .. import examples
+    from ..inputs.study.json_schema import linked_schema
 
     starters = sorted((Path(examples.__file__).parent / "starters" / kind).iterdir())
     targets = [folder / starter.name for starter in starters]
@@ -49,12 +49,20 @@ def init(
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for starter, target in zip(starters, targets, strict=True):
-            shutil.copyfile(starter, target)
+            link = linked_schema(folder) if starter.name == "study.yaml" else ""
+            target.write_bytes(link.encode() + starter.read_bytes())
     except OSError as error:
         raise InputError.at(folder, "", f"cannot be written to: {error.strerror}") from None
     study = str(folder / "study.yaml")
     text = f"Wrote {study}. Edit it, then type: panelist plan {shlex.quote(study)}"
     show({"study": study, "files": list(map(str, targets))}, as_json=as_json, text=text)
+
+
+def schema() -> None:
+    """Print the JSON Schema of a study file, for editors."""
+    from ..inputs.study.json_schema import study_schema
+
+    print(study_schema(), end="")
 
 
 def plan(
@@ -66,13 +74,9 @@ def plan(
 ) -> None:
     """Check a study, and show its calls, tokens, cost and missing keys. It makes no call."""
     say_if_watched("Checking the study...")
-    from ..inputs.study.study_file import read_study_file
-    from ..tasks.freeze.plan import plan as plan_of
-    from ..warehouse.home import Home
+    from ..api import planning
 
-    loaded, notices = read_study_file(study)
-    planned = plan_of(Home(home), loaded, study, reuse, shown)
-    planned.warnings += notices
+    planned = planning.plan(study, home, reuse=reuse, show=shown)
     show(planned.model_dump(), as_json=as_json, text=plan_text(planned))
     for warning in planned.warnings:
         say(f"Warning: {warning}")

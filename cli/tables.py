@@ -1,5 +1,7 @@
 """Formats rows as aligned plain text. Rich's `Table` takes seconds for a few thousand rows."""
 
+import shutil
+import textwrap
 from collections.abc import Sequence
 from datetime import datetime
 from decimal import Decimal
@@ -23,6 +25,18 @@ def as_table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
         ).rstrip()
         for row in cells
     )
+
+
+def as_definitions(heading: str, entries: Sequence[tuple[str, str]]) -> str:
+    """Lists names with their explanations, wrapped to the terminal."""
+    width, indent = shutil.get_terminal_size((100, 24)).columns, max(len(n) for n, _ in entries) + 4
+    lines = [textwrap.fill(heading, width)]
+    for name, text in entries:
+        first = f"  {name}".ljust(indent)
+        lines.append(
+            textwrap.fill(text, width, initial_indent=first, subsequent_indent=" " * indent)
+        )
+    return "\n".join(lines)
 
 
 def dollars(usd: float | None) -> str:

@@ -10,8 +10,11 @@ from .schemas.errors import CheckError, InputError, PanelistError, StorageError
 from .schemas.versions import RELEASE
 
 if TYPE_CHECKING:
+    from .api.planning import plan
+    from .api.publishing import publish, verify
     from .api.querying import connect
     from .api.running import cancel, import_replies, resume, run
+    from .api.stored import correct, export
 
 __version__ = RELEASE
 __all__ = [
@@ -21,13 +24,22 @@ __all__ = [
     "StorageError",
     "cancel",
     "connect",
+    "correct",
+    "export",
     "import_replies",
+    "plan",
+    "publish",
     "resume",
     "run",
+    "verify",
 ]
 # Loaded on first use, so that every command need not pay for the pipeline's imports.
-_LAZY = dict.fromkeys(("cancel", "import_replies", "resume", "run"), "running") | {
-    "connect": "querying"
+_LAZY = {
+    **dict.fromkeys(("cancel", "import_replies", "resume", "run"), "running"),
+    **dict.fromkeys(("correct", "export"), "stored"),
+    **dict.fromkeys(("publish", "verify"), "publishing"),
+    "connect": "querying",
+    "plan": "planning",
 }
 
 

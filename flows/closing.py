@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from pydantic import TypeAdapter
+from pydantic import Field, TypeAdapter
 
 from ..providers.budget.costs import available_usd
 from ..providers.scheduling.outcome import StageOutcome
@@ -28,6 +28,10 @@ from ..warehouse.records.batch_jobs import BatchJob, open_jobs
 from ..warehouse.records.pricing import cost_note
 from ..warehouse.run_folder import RunFolder
 from ..warehouse.stamps import current_state, stop_reasons_of
+from ..warehouse.tables.catalog import table_named
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 @contextmanager
@@ -84,17 +88,26 @@ def call_reasons(run: RunFolder) -> list[str]:
     return run.record.call_reasons if run.record.state == "incomplete" else []
 
 
-class ReportedResult(RunResult):
+class StoredResult(RunResult):
+    """A result that knows its run's folder, and so can show the run's tables and findings."""
+
+    folder: Path = Field(exclude=True, repr=False)
+
+    def table(self, view: str) -> "DataFrame":
+        """Returns this run's rows of a view, as a pandas data frame."""
+        with connect_run(RunFolder(self.folder), table_named(view).name) as connection:
+            return connection.table(view).df()
+
     def _repr_html_(self) -> str | None:
         """Returns HTML for a notebook, or None if there is no report to take figures from."""
         if not (self.report and Path(self.report).exists()):
             return None
         from ..tasks.report.render import notebook_html
 
-        return notebook_html(RunFolder(Path(self.report).parent), self)
+        return notebook_html(RunFolder(self.folder), self)
 
 
-def result_of(run: RunFolder) -> RunResult:
+def result_of(run: RunFolder) -> StoredResult:
     record, standing = run.record, current_state(run)
     with connect_run(run, "samples", "costs") as connection:
         counts = connection.execute(
@@ -102,7 +115,8 @@ def result_of(run: RunFolder) -> RunResult:
         )
         samples = dict(counts.fetchall())
         ((cost,),) = connection.execute("select sum(cost_usd) from costs").fetchall()
-    return ReportedResult(
+    return StoredResult(
+        folder=run.path.absolute(),
         run_id=run.id,
         state=standing,
         protocol_hash=record.protocol_hash,

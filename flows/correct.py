@@ -3,17 +3,16 @@
 import tempfile
 from pathlib import Path
 
-from ..schemas.run import RunResult
 from ..tasks.classify.corrections import changes_in, store
 from ..warehouse import state
 from ..warehouse.run_folder import RunFolder, refuse_unknown_method
 from ..warehouse.stamps import has_current_tables, is_up_to_date
-from .closing import locked_run, result_of
+from .closing import StoredResult, locked_run, result_of
 from .stages import derived_copy
 from .walk import bring_up_to_date
 
 
-class Corrected(RunResult):
+class Corrected(StoredResult):
     # Rows that changed a reading, those of them that replace a correction, and the other rows.
     corrected: int
     replaced: int

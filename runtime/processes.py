@@ -19,6 +19,6 @@ def has_ended(name: str) -> bool:
     if machine != socket.gethostname() or not number.isdecimal():
         return False
     try:
-        return psutil.Process(int(number)).status() == psutil.STATUS_ZOMBIE
+        return bool(psutil.Process(int(number)).status() == psutil.STATUS_ZOMBIE)
     except psutil.NoSuchProcess:
         return True

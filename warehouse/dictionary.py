@@ -26,14 +26,20 @@ _HEADINGS = {
 }
 
 
-def with_dictionary(page: str) -> str:
+def views_by_topic() -> dict[str, list[Table]]:
     scopes = {view.name: view.scope for view in VIEWS} | {ATTEMPTS.name: "common"}
     scopes |= {table.name: "protocol" for table in (*RUN_TABLES, *PROTOCOL_TABLES)}
+    return {
+        heading: [TABLES[name] for name in sorted(TABLES) if scopes.get(name, "grading") == scope]
+        for scope, heading in _HEADINGS.items()
+    }
+
+
+def with_dictionary(page: str) -> str:
     blocks = [page.partition(_START)[0] + _START]
-    for scope, heading in _HEADINGS.items():
-        names = sorted(name for name in TABLES if scopes.get(name, "grading") == scope)
-        blocks += [f"## {heading}", " · ".join(f"[`{name}`](#{name})" for name in names)]
-        blocks += [_entry(TABLES[name]) for name in names]
+    for heading, tables in views_by_topic().items():
+        blocks += [f"## {heading}", " · ".join(f"[`{one.name}`](#{one.name})" for one in tables)]
+        blocks += map(_entry, tables)
     return "\n\n".join(blocks) + "\n"
 
 

@@ -13,6 +13,8 @@ from ...schemas.errors import InputError, Problem
 from ...schemas.rules.mappings import KeyPath, dotted
 from ..tables.text_file import check_file, open_text
 
+# The file that a dict was written to. Its lines mean nothing to the user.
+DICT_SUFFIX = ".dict"
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = {"", "~", "null", "Null", "NULL"}
 _TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "seq", "map", "int", "float", "bool")}
@@ -41,7 +43,8 @@ class Document:
         return next((self.lines[at] for at in above if at in self.lines), 0)
 
     def problem(self, keys: KeyPath, cause: str) -> Problem:
-        line = f"line {number}" if (number := self.line_of(keys)) else ""
+        number = self.path.suffix != DICT_SUFFIX and self.line_of(keys)
+        line = f"line {number}" if number else ""
         return Problem(str(self.path), ", ".join(filter(None, (line, dotted(keys)))), cause)
 
 

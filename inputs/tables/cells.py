@@ -1,10 +1,12 @@
 """Parses what people type in a cell: names, numbers, counts and truth values."""
 
 import json
+import math
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from datetime import date, time
 from functools import lru_cache
 from typing import Any
 
@@ -132,3 +134,20 @@ class KnownNames:
             return typed
         fits = self._by_key.get(name_key(typed), [])
         return fits[0] if len(fits) == 1 else None
+
+
+def as_typed(value: Any) -> Any:
+    """Converts the numbers and times of a typed table to text, as any other table has them."""
+    if hasattr(value, "tolist"):  # NumPy's arrays and numbers
+        value = value.tolist()
+    if value is None or isinstance(value, str | bool):
+        return value
+    if isinstance(value, dict):
+        return {name: as_typed(entry) for name, entry in value.items()}
+    if isinstance(value, list | tuple):
+        return [as_typed(entry) for entry in value]
+    if isinstance(value, float):
+        return None if math.isnan(value) else f"{value:.15g}"
+    if isinstance(value, bytes):
+        return value.decode()
+    return value.isoformat() if isinstance(value, date | time) else str(value)

@@ -18,6 +18,8 @@ from .text_file import check_file, open_text
 
 Row = dict[str, Any]
 
+# The file that a data frame was written to. Its lines are the frame's rows.
+FRAME_SUFFIX = ".frame"
 _DELIMITERS = ",\t;|"
 _SPREADSHEET_ERRORS = ("#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#N/A", "#NUM!", "#ERROR!")
 _QUOTING = "A cell that holds a quote is put in quotes, with its own quotes doubled"
@@ -38,7 +40,8 @@ class TableFile:
         self.headers: dict[str, str] = {}
         self.has_header = True
         self.is_json = False
-        self._expected, self._sheet, self._unit = expected, sheet, "line"
+        self._expected, self._sheet = expected, sheet
+        self._unit = "row" if path.suffix == FRAME_SUFFIX else "line"
 
     def place(self, number: int, column: str = "") -> str:
         return f"{self._unit} {number}" + (f", {column}" if column else "")

@@ -16,6 +16,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Column, Table
 from rich.text import Text
 
+from ...runtime.notebook import show_in_notebook
 from ...runtime.streams import SafeStream
 from ...schemas.journal import Attempt, Record
 from ...schemas.parts.panel import Price
@@ -87,7 +88,10 @@ class Progress:
 
     @contextmanager
     def shown(self, report: Callable[[float], None]) -> Iterator[None]:
-        """Shows a live table on a terminal, or lines in a log. `report` gets the fraction done."""
+        """Shows a live table on a terminal or in a notebook, and else lines for a log.
+
+        `report` gets the fraction done.
+        """
         console = Console(file=cast(TextIO, SafeStream(sys.stderr)))
         finished = threading.Event()
 
@@ -99,13 +103,18 @@ class Progress:
                     t.in_batch or t.done + t.failed >= t.total for t in self._tallies.values()
                 )
                 pause = _IDLE_LOG_SECONDS if is_idle else _LOG_SECONDS
-                if not console.is_terminal and time.monotonic() - logged_at > pause:
+                if console.is_jupyter:
+                    show_in_notebook(self._table())
+                elif not console.is_terminal and time.monotonic() - logged_at > pause:
                     logged_at = time.monotonic()
                     self._log(console)
 
         reporter = threading.Thread(target=contextvars.copy_context().run, args=[keep_reporting])
         with ExitStack() as stack:
-            if console.is_terminal:
+            if console.is_jupyter:
+                show_in_notebook(self._table())
+                stack.callback(lambda: show_in_notebook(self._table()))
+            elif console.is_terminal:
                 live = Live(
                     get_renderable=self._table,
                     console=console,

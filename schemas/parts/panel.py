@@ -38,7 +38,7 @@ class Settings(Part):
         return self.model_copy(update={name: getattr(own, name) for name in own.model_fields_set})
 
     def stated(self) -> dict[str, JsonValue]:
-        absent = (None, {})
+        absent: tuple[JsonValue, ...] = (None, {})
         return {name: value for name, value in self if value not in absent and value is not False}
 
 

@@ -41,6 +41,8 @@ def test_asking_again_pays_only_for_what_is_new(tmp_path, home, provider):
         {"v": ["1", "2", "3"]}
     ]
 
+    assert "$schema=panelist.schema.json" in study.read_text()
+    assert (tmp_path / "panelist.schema.json").exists()
     study.write_text(edited := study.read_text() + "note: Mine.\n")
     refused, calls = ask("-m", "two")
     assert (refused.code, calls, study.read_text()) == (2, 0, edited)

@@ -52,7 +52,8 @@ def test_help_and_sql_load_no_large_library(home):
 
 
 def test_the_list_of_commands_cuts_no_summary_off():
-    listed = " ".join(panelist("--help").out.partition("Commands:")[2].split())
+    listed = " ".join(panelist("--help").out.partition("Get a first result:")[2].split())
+    assert "Publish them: publish Write a run" in listed
     assert "its methods and a citation." in listed and "..." not in listed
 
 
@@ -279,3 +280,13 @@ def test_a_retry_that_is_cut_short_says_why(study, provider):
     assert panelist("run", path, "--run-id", "r").code == 0
     outcome = panelist("resume", "r", "--retry-transport", "--budget", "0")
     assert (outcome.code, "No further call fits" in outcome.err) == (0, True)
+
+
+def test_sql_describes_the_views_without_a_home(home):
+    listing = panelist("sql", "--describe").out
+    assert "\nBenchmarks\n  claim_summary " in listing
+    columns = panelist("sql", "--describe", "Effects", "--format", "json").json
+    assert {"baseline", "difference"} <= {column["column"] for column in columns}
+    assert "p_value" in panelist("sql", "--describe", "effects").out
+    assert "Did you mean effects" in panelist("sql", "--describe", "efects").err
+    assert panelist("sql").code == 2 and not home.exists()

@@ -50,7 +50,7 @@ class Binder:
 def workspace() -> Iterator[DuckDBPyConnection]:
     """Yields a database with only our macros. It uses one thread, so that sums are repeatable."""
     with _WORKSPACES.connection() as connection:
-        connection.execute("set enable_progress_bar = false")
+        _hide_progress(connection)
         connection.execute(f"set threads = 1; {memory_setting()}")
         yield connection
 
@@ -96,8 +96,15 @@ def in_memory() -> DuckDBPyConnection:
             "temp_directory": str(spill),
         }
     )
-    connection.execute("set global TimeZone = 'UTC'; set enable_progress_bar = false")
+    connection.execute("set global TimeZone = 'UTC'")
+    _hide_progress(connection)
     return connection
+
+
+def _hide_progress(connection: DuckDBPyConnection) -> None:
+    # In a notebook without ipywidgets, DuckDB shows no bar and refuses to change the setting.
+    with suppress(duckdb.InvalidInputException):
+        connection.execute("set enable_progress_bar = false")
 
 
 def home_views(home: Home) -> list[str]:

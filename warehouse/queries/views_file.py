@@ -6,6 +6,7 @@ import secrets
 import tempfile
 from contextlib import suppress
 from datetime import UTC, datetime
+from os import PathLike
 from pathlib import Path
 
 import duckdb
@@ -105,3 +106,9 @@ def _stamp(home: Home) -> bytes:
     for path in sorted(home.path.glob(f"{home.warehouse_path.name}*")):
         digest.update(repr((path.name, path.stat().st_size, path.stat().st_mtime_ns)).encode())
     return digest.hexdigest().encode()
+
+
+def opened_home(path: str | PathLike[str] | None) -> Home:
+    """Returns the home at a path, upgraded if it is older or has moved."""
+    rebind_if_moved(home := Home(path))
+    return home

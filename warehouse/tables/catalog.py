@@ -10,7 +10,9 @@ from graphlib import TopologicalSorter
 from itertools import takewhile
 from pathlib import Path
 
+from ...schemas.errors import InputError
 from ...schemas.parts.presets import SCORERS
+from ...schemas.phrases import quoted, suggestion
 from ...schemas.study import Study
 from .declaration import Table, declare, query_in
 from .protocol_tables import PROTOCOL_TABLES, RUN_TABLES
@@ -95,3 +97,10 @@ def files_of(table: Table) -> list[str]:
     exchanges = (PANEL_ATTEMPTS, READER_ATTEMPTS, GRADING_ATTEMPTS)
     parts = exchanges if table.name == ATTEMPTS.name else (table,)
     return [f"{'staging' if part.staged else 'tables'}/{part.name}.parquet" for part in parts]
+
+
+def table_named(name: str) -> Table:
+    """Returns the view that a user named, or suggests one."""
+    if name not in TABLES:
+        raise InputError.at("", "", f"There is no view {quoted(name)}. {suggestion(name, TABLES)}")
+    return TABLES[name]
