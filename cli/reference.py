@@ -1,6 +1,6 @@
 """Generates the command reference from the commands' definitions.
 
-After changing one: python -m panelist.cli.reference docs/commands.md
+After changing one: python -m panelist.cli.reference docs/reference/commands.md
 """
 
 import sys
@@ -13,7 +13,7 @@ from typer.main import get_command
 
 from .main import app
 
-_START = "<!-- Below: python -m panelist.cli.reference docs/commands.md -->"
+_START = "<!-- Below: python -m panelist.cli.reference docs/reference/commands.md -->"
 # The page describes these once, above the generated part.
 _COMMON = ("--home", "--json")
 

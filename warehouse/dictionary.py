@@ -1,6 +1,6 @@
 """Generates the data dictionary from the tables' declarations.
 
-After changing a view: python -m panelist.warehouse.dictionary docs/warehouse.md
+After changing a view: python -m panelist.warehouse.dictionary docs/reference/warehouse.md
 """
 
 import sys
@@ -10,7 +10,7 @@ from .tables.catalog import ATTEMPTS, TABLES, VIEWS
 from .tables.declaration import SAMPLE_KEY, Table
 from .tables.protocol_tables import PROTOCOL_TABLES, RUN_TABLES
 
-_START = "<!-- Below: python -m panelist.warehouse.dictionary docs/warehouse.md -->"
+_START = "<!-- Below: python -m panelist.warehouse.dictionary docs/reference/warehouse.md -->"
 _HEADINGS = {
     "protocol": "The run and its protocol",
     "common": "Every study",

@@ -1,7 +1,7 @@
 """A marker is planted in each field that a user or a provider can fill, and then looked for.
 
 A marker is named for its field. One that starts with `PRIVATE` may be nowhere in the bundle, and
-one that starts with `PUBLIC` must be in the file that docs/publishing.md names.
+one that starts with `PUBLIC` must be in the file that docs/reference/bundles.md names.
 """
 
 import csv

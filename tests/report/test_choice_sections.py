@@ -21,10 +21,8 @@ def test_the_closest_group_is_named_and_so_is_a_level_at_which_it_differs(party_
     assert swayed.endswith("Choosing at random could agree as often.")
     assert first == "first — — took the first option shown"
     said = words(party_run)
-    assert (
-        "The group that swayed agrees with most depends on language: Left (German); <i>Right (English)."
-        in said
-    )
+    depends = "The group that swayed agrees with most depends on language: "
+    assert depends + "Left (German); <i>Right (English)." in said
     assert "firm agrees with most depends" not in said
 
 

@@ -5,11 +5,11 @@ from panelist.warehouse.dictionary import with_dictionary
 from panelist.warehouse.home import Home
 from panelist.warehouse.queries.database import connect
 
-PAGE = (Path(__file__).parents[2] / "docs" / "warehouse.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/reference/warehouse.md").read_text(encoding="utf-8")
 
 
 def test_the_data_dictionary_is_current():
-    advice = "python -m panelist.warehouse.dictionary docs/warehouse.md"
+    advice = "python -m panelist.warehouse.dictionary docs/reference/warehouse.md"
     assert with_dictionary(PAGE) == PAGE, advice
 
 

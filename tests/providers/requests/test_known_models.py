@@ -178,7 +178,7 @@ NAMED_MODELS_LAST_UNTIL = "2027-04-01"
 
 def test_the_docs_and_examples_name_no_model_that_is_about_to_retire():
     root = Path(__file__).parents[3]
-    files = [root / "README.md", *root.glob("docs/*.md"), *root.glob("examples/**/*.yaml")]
+    files = [root / "README.md", *root.glob("docs/**/*.md"), *root.glob("examples/**/*.yaml")]
     text = "\n".join(path.read_text() for path in files)
     names = re.findall(r"\b[a-z_]+/[\w.:/-]*\w", text)
     names += [f"azure/{name}" for name in re.findall(r"base_model: ([\w.-]+)", text)]
