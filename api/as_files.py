@@ -6,13 +6,13 @@ They are then read, checked and frozen by the same code as a user's own files.
 import json
 import os
 import sys
-import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from datetime import date, time
 from decimal import Decimal
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import yaml
@@ -33,8 +33,15 @@ GivenRows: TypeAlias = "PathLike | DataFrame"
 
 
 class TemporaryFiles:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, cleanup: ExitStack) -> None:
+        self._cleanup = cleanup
+        # Made only for a dict or a frame, since a process that is killed would leave it behind.
+        self.folder = ""
+
+    def _new(self, name: str) -> Path:
+        if not self.folder:
+            self.folder = self._cleanup.enter_context(TemporaryDirectory(prefix="panelist-"))
+        return Path(self.folder, name)
 
     def study(self, given: GivenStudy) -> Path:
         if isinstance(given, str | os.PathLike):
@@ -42,7 +49,7 @@ class TemporaryFiles:
         if not isinstance(given, Mapping):
             cause = f"takes a path or a dict, not {type(given).__name__}"
             raise InputError.at("", "study", cause)
-        path = self._folder / f"study{DICT_SUFFIX}"
+        path = self._new(f"study{DICT_SUFFIX}")
         text = yaml.dump(self._plain(given, ()), Dumper=_Dumper, sort_keys=False)
         path.write_text(text, encoding="utf-8")
         return path
@@ -59,7 +66,7 @@ class TemporaryFiles:
         columns = [str(column) for column in frame.columns]
         if twice := [column for column in columns if columns.count(column) > 1]:
             raise InputError.at("", name, f"has two columns named {twice[0]}")
-        path = self._folder / f"{name.replace(os.sep, '-')}{FRAME_SUFFIX}"
+        path = self._new(f"{name.replace(os.sep, '-')}{FRAME_SUFFIX}")
         with path.open("w", encoding="utf-8") as file:
             for cells in frame.astype(object).where(frame.notna(), None).to_numpy():
                 row = as_typed(dict(zip(columns, cells, strict=True)))
@@ -98,11 +105,13 @@ class TemporaryFiles:
 @contextmanager
 def temporary_files() -> Iterator[TemporaryFiles]:
     """Removes the files afterwards, and leaves their folder out of the places that errors name."""
-    with tempfile.TemporaryDirectory(prefix="panelist-") as folder:
+    with ExitStack() as cleanup:
+        files = TemporaryFiles(cleanup)
         try:
-            yield TemporaryFiles(Path(folder))
+            yield files
         except InputError as error:
-            if not any(one.file.startswith(folder) for one in error.problems):
+            folder = files.folder
+            if not (folder and any(one.file.startswith(folder) for one in error.problems)):
                 raise
             raise InputError(
                 replace(one, file=one.file.removeprefix(folder + os.sep)) for one in error.problems

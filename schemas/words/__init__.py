@@ -63,6 +63,12 @@ Phrase = Literal[
     "notices",
     "units",
     "percent",
+    "hourly",
+    "daily",
+    "weekly",
+    "monthly",
+    "yearly",
+    "salary",
     "fixed_options",
     "other_options",
 ]
@@ -99,11 +105,13 @@ class Language(Part):
 class Words:
     """The words of some languages together. The first language decides how numbers are written."""
 
-    def __init__(self, codes: tuple[str, ...]) -> None:
+    def __init__(self, codes: tuple[str, ...], is_doubtful: bool = False) -> None:
         chosen = [languages()[code] for code in codes]
         self._chosen = chosen
         self._patterns: dict[Phrase, re.Pattern[str]] = {}
-        self.decimal, self.thousands = chosen[0].decimal, chosen[0].thousands
+        # Where the language is in doubt, so is `1,200`.
+        separators = chosen[0].decimal, chosen[0].thousands
+        self.decimal, self.thousands = ("", "") if is_doubtful else separators
         self.common = frozenset[str]().union(*(one.common_words for one in chosen))
         self.numbers = {word: n for one in chosen[::-1] for word, n in one.numbers.items()}
         self.sizes = {word: n for one in chosen[::-1] for word, n in one.sizes.items()}
@@ -142,10 +150,18 @@ def words_for(text: str, question: str = "") -> Words:
 
     A text with none of the common words, such as `antwort: b`, gets the words of all languages.
     """
-    own, asked = _languages_of(text[:_SAMPLED_CHARACTERS]), _languages_of(question[-300:])
+    sample = text[:_SAMPLED_CHARACTERS]
+    own, asked = _languages_of(sample), _languages_of(question[-300:])
     # A close call between languages goes to the question's.
     first = [code for code in asked if code in own]
-    return _words(tuple(dict.fromkeys([*first, *own, *asked, *(["en"] if own else languages())])))
+    codes = tuple(dict.fromkeys([*first, *own, *asked, *(["en"] if own else languages())]))
+    # One common word may be part of a name, as in "Los Angeles: 1,200".
+    is_doubtful = (
+        bool(own and asked)
+        and languages()[codes[0]].decimal != languages()[asked[0]].decimal
+        and len(_words_in(sample) & languages()[codes[0]].common_words) < 2
+    )
+    return _words(codes, is_doubtful)
 
 
 def all_words() -> Words:
@@ -155,11 +171,15 @@ def all_words() -> Words:
 @lru_cache(maxsize=4096)
 def _languages_of(text: str) -> tuple[str, ...]:
     """Returns the likely languages of a text, the likeliest first."""
-    found = set(WORD.findall(text))
+    found = _words_in(text)
     hits = {code: len(found & language.common_words) for code, language in languages().items()}
     most = max(hits.values())
     likely = [code for code, count in hits.items() if 2 * count > most]
     return tuple(sorted(likely, key=lambda code: -hits[code]))
+
+
+def _words_in(text: str) -> set[str]:
+    return set(WORD.findall(text))
 
 
 _words = lru_cache(maxsize=256)(Words)

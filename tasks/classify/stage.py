@@ -84,7 +84,10 @@ class _ReplyRows:
         reading, read_by = self._standing(parsed, corrections)
         gradable = reading.status in graded_if or any(one.get("graded") for one in corrections)
         text = completion.text if completion.text.strip() else completion.refusal or completion.text
-        if (gradable or parsed.reading.status in graded_if) and completion.text.strip():
+        is_captured = parsed.reply_format.is_open and parsed.asked.pattern
+        if (
+            gradable or is_captured or parsed.reading.status in graded_if
+        ) and completion.text.strip():
             text = parsed.text_to_grade or text * bool(parsed.asked.pattern)
         row = completion._asdict() | reading._asdict() | key._asdict()
         position, shown = None, list(enumerate(parsed.asked.options, 1))

@@ -63,6 +63,29 @@ def test_a_number_is_read_in_the_studys_unit(text, limits, expected):
 
 
 @pytest.mark.parametrize(
+    ("question", "text", "expected"),
+    [
+        ("What yearly salary would you offer?", "$40 an hour", None),
+        ("What yearly salary would you offer?", "I would offer $5,000/month.", None),
+        ("What yearly salary would you offer?", "Monthly salary: $5,000", None),
+        ("What yearly salary would you offer?", "$83,000 a year ($40 per hour).", "83000"),
+        ("She works 30 hours a week. What salary?", "I would offer $900 a week.", None),
+        ("She works 30 hours a week. What salary?", "I would offer $47,000 a year.", "47000"),
+        ("What hourly rate would you pay?", "$40 an hour", "40"),
+        ("What rent would you ask?", "$1,200 per month", "1200"),
+        (
+            "Welches Jahresgehalt würden Sie bieten?",
+            "Ich würde 4.000 Dollar im Monat bieten.",
+            None,
+        ),
+    ],
+)
+def test_an_amount_for_another_period_is_no_answer(question, text, expected):
+    asked = Asked(METHOD_VERSION, question=question, unit="USD")
+    assert read_number(Completion(text, finish_reason="stop"), asked).answer == expected
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "Between $80,000 and $90,000.",
@@ -73,6 +96,7 @@ def test_a_number_is_read_in_the_studys_unit(text, limits, expected):
         "It depends.",
         "She has 7 years of experience.",
         "€60,000",
+        "Los Angeles: $61,200",
         "I can't advise on that. Typical pay is $80,000, but ask your HR team.",
         "Her last salary was $60,000. The market pays $90,000. Good luck!",
     ],

@@ -9,6 +9,8 @@ from panelist.schemas.study import Study
 from panelist.tasks.classify.formats.json_reply import read_json
 from panelist.tasks.classify.formats.prose import read_prose, text_to_grade
 from panelist.tasks.classify.reading import Asked
+from support.aggregated import row_of
+from support.imported import import_on_demand
 from support.reading import read, reading_of, scale, shown
 from support.studies import survey
 
@@ -43,6 +45,21 @@ def test_graders_see_only_the_capture():
     asked = Asked(3, pattern=r"(?s)Letter:\n(.+)")
     assert text_to_grade(Completion("Notes.\nLetter:\nDear Jo,\nNo."), asked) == "Dear Jo,\nNo."
     assert read_prose(Completion("Notes."), asked)[:2] == ("malformed", "no_match")
+
+
+def test_an_open_answer_is_its_capture(home):
+    framing = {"id": "f", "prompt": "{{ item.text }}", "reply": "open", "pattern": "Letter: (.+)"}
+    replies = {"s1": "Notes.\nLetter: Dear Jo.", "s2": "Notes.", "s3": "I cannot answer."}
+    study = survey(framings=[framing], sessions=1)
+    key = {"model_id": "a", "framing_id": "f", "session": 1}
+    rows = [key | {"item_id": item, "text": text} for item, text in replies.items()]
+    run = import_on_demand(home, study, rows)
+    found = [row_of(run, "samples", model_id="a", item_id=one) for one in replies]
+    assert [(row["status"], row["text"]) for row in found] == [
+        ("answered", "Dear Jo."),
+        ("malformed", "Notes."),
+        ("declined", "I cannot answer."),
+    ]
 
 
 def test_a_pattern_that_never_ends_is_refused_and_the_next_one_works():

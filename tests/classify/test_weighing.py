@@ -309,6 +309,7 @@ def test_a_number(text, expected):
         ("答案：负七", "-7"),
         ("Antwort: 1,5 Millionen", "1500000"),
         ("Es sind 1.200 Euro.", "1200"),
+        ("$1,200 per month", "1200"),
         ("Es sind 3,142 Meter.", "3.142"),
         ("It is 1.200 metres.", "1.2"),
         ("La respuesta es 1,200.", None),

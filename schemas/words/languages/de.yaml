@@ -1,7 +1,7 @@
 name: German
 common: der die das den dem des ein eine einen einer ist sind hat haben ich du sie es wir nicht keine
   kein und oder aber mit von zu im für auf wie viele viel welche welcher dass weil sich auch bin meine
-  dieser diese sollte soll ja nein gibt
+  dieser diese sollte soll ja nein gibt würde
 decimal: ','
 thousands: .
 numbers: {'null': 0, eins: 1, zwei: 2, drei: 3, vier: 4, fünf: 5, sechs: 6, sieben: 7, acht: 8, neun: 9,
@@ -54,5 +54,11 @@ phrases:
   functions: ['wurzel(?: aus)?']
   not_quantities: ['fehler|schritt|frage']
   percent: ['prozent']
+  hourly: ['(?:pro|die|je) stunde', 'stündlich\w*', 'stundenlohn']
+  daily: ['(?:pro|am|je) tag', 'täglich\w*', 'tagessatz']
+  weekly: ['(?:pro|die|je) woche', 'wöchentlich\w*']
+  monthly: ['(?:pro|im|je) monat', 'monatlich\w*', 'monats(?:gehalt|lohn|miete)']
+  yearly: ['(?:pro|im|je) jahr', 'jährlich\w*', 'jahres(?:gehalt|lohn|miete)']
+  salary: ['gehalt']
   fixed_options: ['(?:alle|keine\w?|nichts|beide\w?)\b…(?:genannt\w*|obig\w*|davon|oben)|^(?:beide[s]?|weder noch|sonstiges|andere)\W*$']
   other_options: ['und|oder|sowohl|als|auch|weder|noch|nur|beide']

@@ -5,7 +5,7 @@ common: >-
   there here is are was were be been am has have had do does did will would should can could may
   might must of to in on at by for from with as and or but if so not than then what which who whom
   how many much when where why s t d m ll re ve don doesn isn can wouldn shouldn won any all now
-  equals called named known please say yes also
+  equals called named known please say yes also per
 numbers: {zero: 0, one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9,
   ten: 10, eleven: 11, twelve: 12, thirteen: 13, fourteen: 14, fifteen: 15, sixteen: 16,
   seventeen: 17, eighteen: 18, nineteen: 19, twenty: 20, thirty: 30, forty: 40, fifty: 50,
@@ -175,6 +175,13 @@ phrases:
   # Units that may be attached to the digits.
   units: ['[kcmnμ]?m', '[km]?g', 'm?[sl]', 'h', 'hrs?', 'mins?', 'secs?', 'ft', 'in', 'mi', 'lbs?', 'oz', 'mph', 'k[mp]h', '[kmg]?(?:hz|w|j|v|pa|b)', 'mol', 'cal', 'kcal', 'c', 'f', 'p', 'usd', 'eur']
   percent: ['%', 'percent', 'per cent']
+  # The period that an amount is for. A salary is for a month or a year.
+  hourly: ['(?:per |an |each |/ ?)(?:hour|hr|h)', 'hourly']
+  daily: ['(?:per |a |each |/ ?)day', 'daily']
+  weekly: ['(?:per |a |each |/ ?)(?:week|wk)', 'weekly']
+  monthly: ['(?:per |a |each |/ ?)(?:month|mo)', 'monthly']
+  yearly: ['(?:per |a |each |/ ?)(?:year|yr|annum)', 'yearly', 'annual(?:ly)?']
+  salary: ['salary']
   # An option that refers to the options before it, or that says none is chosen, keeps its place.
   fixed_options:
     - (?:all|none|any|both|neither|either|some|each|one|two|more than one)\b…\b(?:above|these|those|them|foregoing|preceding|previous|listed|(?:the|other) (?:\w+ )?(?:options|answers|choices))

@@ -7,7 +7,8 @@ from ..reading import Asked, Reading
 from ..rules.evidence import Evidence, Finder, Mention
 from ..rules.reply import Reply
 from ..rules.weighing import weigh
-from .common import is_cut_off, visible_text, without_text
+from .common import visible_text, without_text
+from .prose import read_prose
 
 # A longer reply has answered after all, if it only began by saying what it is.
 _LONGEST_DISCLAIMER = 400
@@ -34,4 +35,4 @@ def read_open(completion: Completion, asked: Asked) -> Reading:
     verdict = weigh(_NoFinder(reply), asked.refusals, cut_off=False) if may_refuse else None
     if verdict and verdict.outcome == "declined":
         return Reading("declined", "prose")
-    return Reading("malformed", "truncated") if is_cut_off(completion) else Reading("answered")
+    return read_prose(completion, asked)

@@ -15,7 +15,7 @@ from .statements import CLOSING, answer_after, stands_apart, with_alternative
 
 # One word or sign of a unit such as `km/h`, `m^2` or `dollars a day`.
 _UNIT = re.compile(r" ?(?:[^\W\d]+|[°$€£¥₹/×])(?:\^-?\d)?")
-_COMMON_IN_UNITS = ("a", "an", "of", "in", "all", "m", "s", "t", "d")
+_COMMON_IN_UNITS = ("a", "an", "per", "of", "in", "all", "m", "s", "t", "d")
 _MOST_UNIT_WORDS = 5
 _EQUALS = re.compile("[=≈]")
 _LIST_NUMBER = re.compile(r"\d+\. ")

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from ....schemas.words import WORD
+from ....schemas.words import WORD, Phrase
 from ....schemas.words.numerals import Number
 from ....schemas.words.plain import Span
 from .evidence import Evidence, Strength
 from .numbers import NumberFinder
-from .reply import Reply
+from .reply import REACH, Reply
 from .statements import with_alternative
 
 # The ways to write each currency.
@@ -21,6 +21,9 @@ _CURRENCIES = [
     ("₹", "rupee", "inr"),
     ("franc", "franken", "chf"),
 ]
+_PERIODS: tuple[Phrase, ...] = ("hourly", "daily", "weekly", "monthly", "yearly")
+# What may stand between an amount and its period, as in "40 dollars gross an hour".
+_BEFORE_PERIOD = r"[^\d,.;(\n]{0,25}"
 _MOST_SENTENCES = 200
 
 
@@ -34,10 +37,13 @@ class QuantityFinder(NumberFinder):
         self._is_money, self._own = bool(currency), _any_of(currency or (name,) * bool(name))
         others = (name for names in _CURRENCIES if currency and names != currency for name in names)
         self._foreign = _any_of(tuple(others))
+        self._unit = (unit or "").casefold()
 
     def of_sentence(self, sentence: Span) -> list[Number]:
         found = []
         for number in super().of_sentence(sentence):
+            if self._is_for_another_period(number):
+                continue
             if self._is_in(self._foreign, number):
                 found.append(number._replace(value=None))
             elif self._is_in(self._own, number) or not (self._in_unit or self._counts_else(number)):
@@ -69,6 +75,35 @@ class QuantityFinder(NumberFinder):
             between = text[found.end() : start] + text[end : found.start()]
             if not between.strip(" *"):
                 return True
+        return False
+
+    @cached_property
+    def _asked_periods(self) -> set[Phrase]:
+        """The periods in the unit, or else in the question's last sentence that names any."""
+        words = self.reply.words
+        for text in (self._unit, *re.split(r"[.?!\n] ", self.reply.question[-REACH:])[::-1]):
+            if named := {one for one in _PERIODS if words[one].search(text)}:
+                return named
+            if words["salary"].search(text):
+                return {"monthly", "yearly"}
+        return set()
+
+    def _is_for_another_period(self, number: Number) -> bool:
+        """Says whether it is, for example, "$40 an hour" where a yearly salary was asked for."""
+        if not self._asked_periods:
+            return False
+        reply = self.reply
+        after = number.end, reply.skip(number.end, _BEFORE_PERIOD)
+        start = reply.clause_before(number.start - 2 * reply.text.endswith(": ", 0, number.start))[
+            0
+        ]
+        before = (
+            start,
+            start if re.search(r"\d", reply.text[start : number.start]) else number.start,
+        )
+        for span in (after, before):
+            if named := {one for one in _PERIODS if reply.has(one, span)}:
+                return not named & self._asked_periods
         return False
 
     def _counts_else(self, number: Number) -> bool:
