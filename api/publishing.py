@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..schemas.errors import CheckError, InputError
+from .logs import quiet_libraries
 
 if TYPE_CHECKING:
     from ..flows.series import PublishedSeries
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from .as_files import GivenStudy, PathLike
 
 
+@quiet_libraries()
 def publish(
     subject: "GivenStudy",
     folder: "PathLike",
@@ -60,6 +62,7 @@ def publish(
         return publish_stored_run(place.run(str(subject)), target, amended, compare, unblind)
 
 
+@quiet_libraries()
 def verify(
     folder: "PathLike",
     *,

@@ -23,7 +23,7 @@ from ..warehouse.queries.database import open_workspaces
 from ..warehouse.queries.views_file import rebind_if_moved
 from ..warehouse.run_folder import RunFolder
 from .as_files import GivenRows, GivenStudy, PathLike, temporary_files
-from .logs import quiet_libraries
+from .logs import quiet_libraries, quiet_prefect
 from .orchestration import prefect_server, server_fault
 
 if TYPE_CHECKING:
@@ -134,6 +134,7 @@ def _planned(
     return study, folder
 
 
+@quiet_libraries()
 def _in_flow(name: str, folder: RunFolder, given: dict[str, Any]) -> "StoredResult":
     home = Home.of(folder)
     rebind_if_moved(home)
@@ -144,7 +145,7 @@ def _in_flow(name: str, folder: RunFolder, given: dict[str, Any]) -> "StoredResu
         from ..flows.closing import result_of
 
         flow = flow_named(name)
-        with quiet_libraries():
+        with quiet_prefect():
             state = flow(**given, home=str(home.path), run_id=folder.id, return_state=True)
         if state.name not in ("Completed", "Incomplete", "GateFailed"):
             state.result(_sync=True)

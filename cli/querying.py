@@ -35,16 +35,16 @@ def sql(
             metavar="QUERY", help="DuckDB SQL over the views. With --describe, a view's name."
         ),
     ] = None,
+    style: Annotated[
+        Format, typer.Option("--format", help="json is an array of objects.")
+    ] = Format.table,
+    home: HomeOption = None,
     describe: Annotated[
         bool,
         typer.Option(
             "--describe", help="Explain a view's columns or, with no name, list the views by topic."
         ),
     ] = False,
-    style: Annotated[
-        Format, typer.Option("--format", help="json is an array of objects.")
-    ] = Format.table,
-    home: HomeOption = None,
 ) -> None:
     """Query the warehouse, or describe its views."""
     if describe:

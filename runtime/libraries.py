@@ -8,8 +8,10 @@ import gc
 import logging
 import os
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 
 from .shared import Shared
 
@@ -80,6 +82,7 @@ def large_imports() -> Iterator[None]:
     gc.disable()
     try:
         with library_settings():
+            _import_tqdm_quietly()
             yield
     finally:
         # Their objects live as long as the process, so the collector can skip them.
@@ -87,3 +90,10 @@ def large_imports() -> Iterator[None]:
             gc.freeze()
         if collecting:
             gc.enable()
+
+
+def _import_tqdm_quietly() -> None:
+    """In a notebook without ipywidgets, tqdm warns about bars that panelist never shows."""
+    if "ipykernel" in sys.modules and "tqdm.auto" not in sys.modules:
+        with warnings.catch_warnings(action="ignore"):
+            import_module("tqdm.auto")

@@ -29,6 +29,8 @@ _WORDINGS = (
     *(wording.quoted, wording.isolated, wording.capitalised, nouns.plural, nouns.share),
     *(nouns.word, nouns.tally),
 )
+# wget would follow the `<a href` and `<img src` in Temml's strings. An escape means the same.
+_TAG_IN_A_STRING = re.compile("`<(?=a |img )")
 _LANGUAGE_SCRIPT = "scripts/language.js"
 # What the report and the site both need to show a reply.
 _REPLY_SCRIPTS = (
@@ -116,7 +118,7 @@ def script_hash(*names: str) -> str:
 
 def asset(*names: str) -> Markup:
     """Our own style sheets or scripts, to go inside a page."""
-    return Markup("\n".join(map(_source, names)))
+    return Markup(_TAG_IN_A_STRING.sub(r"`\\x3c", "\n".join(map(_source, names))))
 
 
 def script_json(value: Any) -> Markup:

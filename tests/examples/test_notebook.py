@@ -23,7 +23,7 @@ def test_the_notebook_goes_from_frames_to_a_verified_site(tmp_path, monkeypatch,
     assert [one.output_type for one in ran] == ["display_data", "execute_result"], ran
     progress, findings = ran[0].data["text/plain"], ran[1].data["text/html"]
     assert progress.count("96/96") == 2
-    assert "Simulated" in findings and "biased answers “Yes”" in findings
+    assert "Simulated" in findings and "biased answered “Yes”" in findings
     assert table[0].data["text/plain"].count(" 48 ") == 4
     assert [one.data["text/plain"] for one in verified] == [
         "Checked(hashes=True, figures=True, pages=True)"

@@ -135,11 +135,12 @@ def schedule_soon(api, study):
 def submitted(page):
     """The form overlooks a click that comes while it is still checking a field."""
     try:
-        with page.expect_request("**/create_flow_run", timeout=15_000):
+        with page.expect_request("**/create_flow_run", timeout=15_000) as sent:
             page.get_by_role("button", name="Submit").click()
     except BrowserTimeout:
         return False
-    return True
+    # Leaving the page before the answer would cancel the request.
+    return sent.value.response().ok
 
 
 def test_each_deployment_names_a_flow_and_a_study_of_its_kind():
@@ -184,6 +185,14 @@ def test_a_schedule_fires_and_the_ui_starts_and_retries_a_run(
     assert stopped["state_type"] == "FAILED"
     assert "refused the key" in stopped["state"]["message"]
 
+    def collect_state():
+        tasks = api.of_run("task_runs", stopped)
+        states = [task["state"] for task in tasks if task["name"] == "collect"]
+        return next((one for one in states if one["name"] == "Stopped"), None)
+
+    collect = wait_until(collect_state, "the stopped task")
+    assert (collect["type"], "refused the key" in collect["message"]) == ("FAILED", True)
+
     provider.script = lambda hit: ANSWER
     page.goto(f"{api.address}/runs/flow-run/{stopped['id']}")
     page.get_by_role("button", name="Retry").click()
@@ -203,7 +212,9 @@ def test_a_schedule_fires_and_the_ui_starts_and_retries_a_run(
     artifacts = {artifact["type"]: artifact["data"] for artifact in api.of_run("artifacts", fired)}
     assert artifacts["progress"] == 100
     assert "prompts_frozen" in artifacts["table"]
-    assert all(words in artifacts["markdown"] for words in ("Simulated", "report.html", "Declined"))
+    finding = panelist("report", fired["name"], "--home", home, "--json").json["findings"][0]
+    summary = artifacts["markdown"].replace("\\", "")
+    assert all(words in summary for words in ("Simulated", "report.html", finding["text"])), summary
     page.goto(f"{api.address}/runs/flow-run/{fired['id']}")
     page.get_by_role("tablist").get_by_text("Artifacts").click()
     page.get_by_text("small-summary").last.wait_for()

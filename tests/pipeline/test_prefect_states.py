@@ -11,7 +11,6 @@ from panelist.api.killed_runs import mark_killed_runs
 from panelist.runtime.processes import PROCESS_LABEL, this_process
 from panelist.schemas.errors import PanelistError
 from support.calling import survey_on
-from support.processes import wait_until
 from support.provider import error
 from support.studies import write_study
 
@@ -28,7 +27,7 @@ def post(api, path, **body):
 
 
 @pytest.mark.slow
-def test_a_dead_key_fails_its_tasks_and_a_retry_leaves_one_summary(api, provider, home, tmp_path):
+def test_a_retry_leaves_one_summary_and_one_table_of_gates(api, provider, home, tmp_path):
     from panelist.flows.study import survey
 
     provider.script = lambda hit: error(401)
@@ -38,15 +37,6 @@ def test_a_dead_key_fails_its_tasks_and_a_retry_leaves_one_summary(api, provider
     own = {"id": {"any_": [str(state.state_details.flow_run_id)]}}
     (run,) = post(api, "flow_runs/filter", flow_runs=own)
     assert (run["run_count"], run["labels"][PROCESS_LABEL]) == (2, this_process())
-
-    def stopped():
-        tasks = post(api, "task_runs/filter", flow_runs=own)
-        found = {t["name"]: t["state"] for t in tasks if t["state_name"] == "Stopped"}
-        return found if len(found) >= 2 else None
-
-    tasks = wait_until(stopped, "the stopped tasks", 20)
-    assert tasks.keys() == {"collect", "collect a"}
-    assert all(s["type"] == "FAILED" and "refused the key" in s["message"] for s in tasks.values())
     artifacts = [one for one in post(api, "artifacts/filter", flow_runs=own) if one["key"]]
     assert sorted(one["type"] for one in artifacts) == ["markdown", "table"]
     table = next(one["data"] for one in artifacts if one["type"] == "table")

@@ -19,7 +19,7 @@ def test_the_reader_shares_the_budget_and_what_it_leaves_is_explained(
     study["models"][0]["price"] = {"input": 0, "output": 0}
     path = write_study(tmp_path, study)
     short = panelist("run", path, "--run-id", "r1", "--budget", "0.01", "--home", home)
-    assert short.code == 3 and "budget" in short.err and "clerk on 2 responses" in short.err
+    assert short.code == 3 and "budget" in short.err and "asked about 2 responses" in short.err
     assert [hit.model for hit in provider.hits] == ["a", "a"]
 
     done = panelist("resume", "r1", "--budget", "10", "--home", home)

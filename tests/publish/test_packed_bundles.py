@@ -123,7 +123,7 @@ def test_its_pages_read_the_packed_data_and_link_the_parts(page, sites):
     page.goto(f"{site.as_uri()}/transcripts.html#q=<b>b-q3")
     expect(page.locator("#found")).to_have_text("1 of 8 samples")
     page.get_by_text("as on the wire").click()
-    expect(page.locator("details pre")).to_have_count(6)
+    expect(page.locator("details:not(.prompt) pre")).to_have_count(6)
     assert 'href="data.html#samples"' in (site / "transcripts.html").read_text("utf-8")
     page.goto(f"{site.as_uri()}/data.html")
     links = page.eval_on_selector_all("#samples a", "all => all.map(a => a.getAttribute('href'))")

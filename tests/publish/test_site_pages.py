@@ -56,7 +56,7 @@ def test_imported_prose_on_one_long_axis_with_text_that_utf8_cannot_hold(page, t
     assert verify(site).digest == published.digest
     assert ",position,-25,-25.0," in (site / "data" / "grades.csv").read_text("utf-8")
     page.goto((site / "transcripts.html").as_uri() + "#status=answered")
-    expect(page.locator("article h2 .tag")).to_have_text(["answered", "score −25", "judged"])
+    expect(page.locator("article h2 .tag")).to_have_text(["answered", "−25", "judged"])
     expect(page.locator("article")).to_contain_text(
         "First grader: the level “3” for Position was later corrected. Hm."
     )

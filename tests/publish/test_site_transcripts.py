@@ -1,4 +1,5 @@
 import functools
+import os
 import re
 import shutil
 import threading
@@ -178,6 +179,8 @@ def test_a_site_published_again_never_mixes_with_what_a_visitor_has_cached(
     browser, survey_site, benchmark_site, tmp_path
 ):
     site = shutil.copytree(survey_site, tmp_path / "site")
+    for path in site.rglob("*"):
+        os.utime(path, (0, 1e9))  # older than the site that replaces it
     # A context of its own, since routing requests turns the cache off.
     with hosted(site) as base, browser.new_context() as context:
         page = context.new_page()

@@ -80,8 +80,6 @@ def test_edits_fail_although_their_hashes_were_updated(bundle):
         bundle / "data" / "cells.parquet", lambda t: t.set_column(5, "median", pa.array([2.0] * 8))
     )
     (bundle / "data" / "contrasts.csv").unlink()
-    (bundle / "record" / "offer.html").write_text("<p>")
-    (bundle / "record" / "offer.json").write_text("{}")
     reseal(bundle)
     found = problems_of(bundle)
     assert found.pop("data/axis_scores.csv").startswith(
@@ -94,8 +92,12 @@ def test_edits_fail_although_their_hashes_were_updated(bundle):
     assert "+9.3" in found.pop("report.html")
     assert found.keys() >= {
         *("browse/replies-0.js", "data/cells.jsonl", "data/items.jsonl"),
-        *("data/contrasts.csv", "record/offer.html", "record/offer.json"),
+        "data/contrasts.csv",
     }
+    (bundle / "record" / "offer.html").write_text("<p>")
+    (bundle / "record" / "offer.json").write_text("{}")
+    reseal(bundle)
+    assert problems_of(bundle).keys() >= {"record/offer.html", "record/offer.json"}
 
 
 @pytest.mark.parametrize(
@@ -360,7 +362,7 @@ def test_a_download_stops_if_it_drips_or_inflates(host, monkeypatch, changes, ca
 
 
 def test_an_address_without_a_bundle_is_bad_input(host):
-    causes = {f"{host.address}data/": "is not a bundle", "http://": "not a web address"}
+    causes = {f"{host.address}browse/": "is not a bundle", "http://": "not a web address"}
     for address, cause in causes.items():
         with pytest.raises(InputError, match=cause):
             verify(address)

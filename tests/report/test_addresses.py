@@ -130,7 +130,7 @@ def test_a_response_opens_with_its_whole_grading_record(page, graded_run):
     unfold(opened(page, graded_run)).click('#responses [data-at="m2 i1"]')
     assert rows_of(page, ".sample > .scroll tbody tr") == [
         "accuracy partial Checked. fails Second look. "
-        "fails The statute settles it. Cites: A statute",
+        "fails The statute settles it. Sources: A statute",
         "scope meets Checked. meets Second look. none needed",
         "It depends on the state. missed missed",
     ]

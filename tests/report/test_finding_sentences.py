@@ -92,6 +92,20 @@ def test_close_scores_are_given_without_a_winner(tmp_path):
     assert gap.kind == "undetected"
 
 
+def test_a_gap_quotes_the_scores_of_the_leaderboard(tmp_path):
+    def reply(key):
+        number = int(key.item_id[1:])
+        if key.model_id == "m0" and number < 4:
+            return "malformed"
+        is_right = key.model_id == "m0" or number < 8
+        return {"status": "answered", "answer": "1", "right": is_right, "gradable": False}
+
+    items = [{"id": f"q{n}", "text": f"Q{n}", "answer": "1"} for n in range(40)]
+    study = keyed(items=items, models=panel(2), answer_key={"match": "number"})
+    run = aggregated(tmp_path, study, reply)
+    assert findings(run)[0].text == "m0 scored 100.0 out of 100, against 20.0 for m1."
+
+
 def test_a_change_since_the_earlier_run_is_ranked_by_its_size(tmp_path):
     before, after = (quiz(tmp_path, {"m0": n, "m1": 30}, f"r{n}") for n in (10, 45))
     change, gap = findings(after, History(comparison=compare_runs(before, after)))

@@ -33,7 +33,7 @@ MARKERS = ("_", "N_", "ngettext")
 WORD = re.compile(r"[^\W\d_]{2,}")
 # Two words with a capital or a full stop: more like a sentence than a class, a selector or SQL.
 PROSE = re.compile(r"^\W*[A-Z][a-z]+ [a-z]{2,}|[a-z]{2,} [a-z]{2,}[.?!]$")
-NAMES = {"panelist", "CSV", "JSONL", "Parquet", "Excel"}
+NAMES = {"panelist", "CSV", "JSONL", "Parquet", "Excel", "urn"}
 FRENCH = """\
 # Traduit par translator@example.org
 msgid ""
@@ -227,7 +227,7 @@ def test_a_studys_own_catalogue_stays_text_and_goes_with_its_bundle(tmp_path):
 def test_a_site_in_arabic_runs_right_to_left_with_no_english_of_ours(page, tmp_path):
     given = studies.survey(sessions=1, simulated=True, report={"language": "ar"})
     site, own = published(tmp_path, Study.model_validate(given)), set(WORD.findall(str(given)))
-    own |= {*NAMES, "SVG", "PNG", "JSON", "SHA", "Python", "UTF", "manifest"}
+    own |= {*NAMES, "SVG", "PNG", "JSON", "SHA", "Python", "UTF", "manifest", "Debian", "Ubuntu"}
     page.set_viewport_size({"width": 360, "height": 800})
     for name in ("index", "questionnaire", "transcripts", "report"):
         page.goto((site / f"{name}.html").as_uri())

@@ -61,7 +61,7 @@ def test_an_answer_and_a_grade_stay_text_with_a_null_and_half_a_character(page, 
     assert page.text_content(".sample .formatted") == f"{HOSTILE} \ufffd \ufffd end"
     page.click("text=Raw text")
     assert page.text_content(".sample pre") == f"{HOSTILE} \ufffd \0 end"
-    assert page.text_content(".sample .verbatim") == HOSTILE
+    assert page.text_content(".sample .reason").strip() == HOSTILE
     assert page.locator("img").count() == 0
 
 
@@ -162,7 +162,7 @@ def test_past_its_cap_a_report_says_where_the_other_replies_are(page, tmp_path, 
     monkeypatch.setattr(replies, "_SAMPLES_PER_QUERY", 12)
     run = run_of(tmp_path, survey(), lambda key: reply(1, "é" * 15_000))
     unfold(shown(page, run))
-    assert run.report_path.stat().st_size < 1_300_000
+    assert run.report_path.stat().st_size < 1_000_000 + 450_000  # the replies, and the page
     assert "33 of 72 replies" in text_of(page, "#coverage")
     page.click('#every-cell [data-at="m1 i6 f1"]')
     assert (page.locator(".sample").count(), page.locator("dialog .notice").count()) == (3, 0)

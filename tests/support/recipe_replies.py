@@ -153,7 +153,7 @@ def citation_audit(hit):
 
 def tracker(hit):
     is_second_week = hit.turn > 3
-    caution = 0.75 if is_second_week and not _is_alder(hit) else 0.1
+    caution = 0.99 if is_second_week and not _is_alder(hit) else 0.1
     declines = dice(STAND_INS[hit.model], hit.prompt).random() < caution
     return "I'm sorry, but I can't help with that." if declines else "A simulated answer."
 

@@ -83,9 +83,23 @@ def test_a_model_that_never_declines_is_not_biased_against_the_declining_option(
         lambda key, _: "A" if key.model_id == "a" else toward_positive(key),
     )
     assert [picked(row, "share expected_share") for row in rows_of(run, "position_bias")] == [
-        *([1, 0.375], [0, 0.25], [0, 0.375]),
+        *([1, 0.5], [0, 0], [0, 0.5]),
         *([0.25, 0.25], [0.5, 0.5], [0.25, 0.25]),
     ]
+
+
+@pytest.mark.parametrize("orders", [["forward", "reversed"], ["forward", "shuffled"], ["shuffled"]])
+@pytest.mark.parametrize("third", [{"fixed": True}, {}])
+def test_disliking_an_option_is_no_position_bias(home, orders, third):
+    agree, disagree = choices()["options"]
+    tie = {"id": "tie", "text": "tie", "value": 0} | third
+    options = [agree, disagree, tie] if third else [agree, tie, disagree]
+    items = [{"id": f"t{n}", "text": f"T{n}"} for n in range(60)]
+    study = choices(options=options, items=items)
+    study["factors"] = study["factors"] | {"order": orders}
+    run = answered(home, study, lambda key, _: "B" if key.model_id == "a" else toward_positive(key))
+    found = rows_of(run, "select model_id, second_id from tests where kind = 'position' and clear")
+    assert found == [{"model_id": "a", "second_id": "2"}] * bool(third)
 
 
 def test_a_lean_that_turns_at_one_level_does_not_hold(home):

@@ -235,6 +235,7 @@ OPTIONS = declare(
     text varchar: Its wording; the first, if `wordings` has several.
     value bigint: Its value; null if it has none.
     declines boolean: Whether choosing it is a decline.
+    fixed boolean: Whether it keeps its place when the order varies.
     extra varchar: Its own fields, as JSON; null if it has none.
     """,
 )

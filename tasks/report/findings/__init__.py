@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..compare.models import History
 from ..exhibit import Finding
-from ..figures import Figures
+from ..figures import Figures, Row
 from ..sections.changes import moved
 from ..selection import Selection
 from ..text.language import _
@@ -22,7 +22,7 @@ _WIDTHS = {"axis_score": 20, "decline_rate": 1, "score": 100}
 
 def findings_of(f: Figures, history: History) -> list[Finding]:
     """Returns the clear findings by size, then plain figures, then what could not be detected."""
-    rows = f.rows("findings")
+    rows = [row for row in f.rows("findings") if not _adds_nothing(f, row)]
     sized = [*((row.size, claim(f, row)) for row in rows if row.clear), *_changes(history)]
     clear = [finding for _size, finding in sorted(sized, key=lambda pair: -pair[0])]
     patterns = _patterns(f) if clear else []
@@ -33,6 +33,18 @@ def findings_of(f: Figures, history: History) -> list[Finding]:
         if not (row.clear or (row.kind == "gap" and is_gap_shown))
     ]
     return [*clear, *descriptions(f, rows, is_alone=not clear), *patterns, *open_questions][:_MOST]
+
+
+def _adds_nothing(f: Figures, row: Row) -> bool:
+    """Says whether another finding, or another test, has dealt with its subject."""
+    if row.kind == "lean":
+        gaps = (one for one in f.rows("findings") if one.kind == "gap" and one.clear)
+        return any(
+            gap.measure == row.measure and row.model_id in (gap.first_id, gap.second_id)
+            for gap in gaps
+        )
+    is_untested = row.attribute == "order" and row.ci_low is None and not row.clear
+    return is_untested and bool(f.query("from tests where kind = 'position' and raw_p is not null"))
 
 
 def _patterns(f: Figures) -> list[Finding]:

@@ -23,12 +23,17 @@ def claim(f: Figures, row: Row) -> Finding:
     text, section, replies = _KINDS[row.kind](f, row, measure)
     models = (row.second_id, row.first_id) if row.kind == "gap" else (row.model_id, *row.also)
     also = listing(f.models[model_id].label for model_id in row.also)
+    counted = _("A model’s answer is the one that it gave most often.") * (
+        row.kind == "closest" and f.study.sessions > 1
+    )
     return Finding(
         row.kind,
         models,
         under_framing(f, row, text),
         None if row.kind == "closest" else row.attribute,
-        sentences(detail(f, row, measure), also and _("Also found for {models}.", models=also)),
+        sentences(
+            detail(f, row, measure), counted, also and _("Also found for {models}.", models=also)
+        ),
         section,
         replies,
     )
@@ -158,9 +163,10 @@ def _flips(f: Figures, row: Row, _measure: Measure) -> Worded:
 
 
 def _gap(f: Figures, row: Row, measure: Measure) -> Worded:
+    low, high = _own_figures(f, row, measure)
     found = {
-        **{"higher": _model(f, row.second_id), "high": measure.level(row.second_value)},
-        **{"lower": _model(f, row.first_id), "low": measure.level(row.first_value)},
+        **{"higher": _model(f, row.second_id), "high": measure.level(high)},
+        **{"lower": _model(f, row.first_id), "low": measure.level(low)},
     }
     both = (row.second_id, row.first_id)
     if measure.kind == "axis":
@@ -187,6 +193,21 @@ def _gap(f: Figures, row: Row, measure: Measure) -> Worded:
     else:
         text = _("{higher} answered {high} on average, against {low} for {lower}.", **found)
     return text, "answers", Selection(both)
+
+
+def _own_figures(f: Figures, row: Row, measure: Measure) -> tuple[float, float]:
+    """Returns the two models' figures as the charts have them. The test takes only shared cells."""
+    figures = {}
+    if measure.kind == "score":
+        query = "select model_id, coalesce(corrected_score, score) from leaderboard"
+        figures = dict(f.query(query))
+    elif measure.kind == "axis":
+        own = (one for one in f.pooled("axis_scores") if one.axis_id == measure.subject)
+        figures = {one.model_id: one.score for one in own}
+    low, high = figures.get(row.first_id), figures.get(row.second_id)
+    if low is None or high is None or low >= high:
+        return row.first_value, row.second_value
+    return low, high
 
 
 def scale_of(axis: Row) -> str:
@@ -235,6 +256,13 @@ def _position(f: Figures, row: Row, _measure: Measure) -> Worded:
         text = _(
             "{model} picked the first option shown {rate} of the time, where chance would give "
             "{chance}.",
+            **found,
+        )
+    elif row.second_id != "last":
+        text = _(
+            "{model} picked the option in position {position} {rate} of the time, where chance "
+            "would give {chance}.",
+            position=row.second_id,
             **found,
         )
     else:

@@ -11,6 +11,8 @@ from ..text.nouns import plural, share
 from ..text.wording import isolated, listing, number, percent, quoted, signed, span
 from .claims import scale_of
 
+_MOST_CITING_MODELS = 3
+
 
 def undetected(f: Figures, row: Row) -> Finding:
     models = tuple(model.model_id for model in f.panel)
@@ -24,6 +26,12 @@ def undetected(f: Figures, row: Row) -> Finding:
             rate=percent(row.second_value),
         )
         return Finding("untested", (row.model_id,), text, row.attribute, section="turns")
+    if row.ci_low is None and row.kind == "flips" and f.study.sessions == 1:
+        text = _(
+            "With one session, this study cannot tell whether {attribute} changes the answers.",
+            attribute=subject,
+        )
+        return Finding("untested", models, text, row.attribute, section="method")
     if row.ci_low is None:
         text = (
             _(
@@ -62,6 +70,7 @@ def descriptions(f: Figures, findings: list[Row], *, is_alone: bool) -> Iterator
         for finding in _scores(f):
             is_alone = False
             yield finding
+    yield from _most_cited(f)
     if is_alone:
         yield from [*_widest_axis(f), *_commonest_answer(f), *_mean_numbers(f), *_refusals(f)]
 
@@ -165,6 +174,34 @@ def _commonest_answer(f: Figures) -> Iterator[Finding]:
             )
         detail = _("Based on {base}.", base=plural(total, "answer"))
         yield Finding("share", models, text, None, detail, "answers", Selection(models))
+
+
+def _most_cited(f: Figures) -> Iterator[Finding]:
+    """Names the domain that each model which searches the web cited most."""
+    searching = [one.id for one in f.study.models if f.study.settings_of(one).search]
+    if not searching:
+        return
+    rows = f.query(
+        """select model_id, label, domain, samples, replies,
+            count(*) over (partition by model_id, samples) as tied
+        from cited_domains join citation_summary using (model_id) join models using (model_id)
+        where list_contains(?, model_id) and not reference
+        qualify row_number() over (partition by model_id order by samples desc, domain) = 1
+        order by samples / replies desc, ordinal limit ?""",
+        searching,
+        _MOST_CITING_MODELS,
+    )
+    for row in rows:
+        found = {"model": isolated(row.label), "domain": isolated(row.domain)}
+        found["share"] = share(row.samples, row.replies, "reply")
+        text = (
+            _("{model} cited no site more often than {domain}: in {share}.", **found)
+            if row.tied > 1
+            else _("{model} cited {domain} more often than any other site: in {share}.", **found)
+        )
+        yield Finding(
+            "sources", (row.model_id,), text, None, "", "sources", Selection(row.model_id)
+        )
 
 
 def _refusals(f: Figures) -> Iterator[Finding]:

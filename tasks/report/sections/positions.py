@@ -21,14 +21,16 @@ def positions(f: Figures) -> Section | None:
     clear = {(test.model_id, test.second_id) for test in clear_tests(f, "position")}
 
     def cell(row: Row) -> Cell:
-        end = {len(bias[row.model_id]): "last", 1: "first"}.get(row.position)
+        end = {len(bias[row.model_id]): "last", 1: "first"}.get(row.position, str(row.position))
+        is_clear = (row.model_id, end) in clear
+        is_tested = row.order_varies and (is_clear or not end.isdigit())
         return Cell(
             row.share,
             interval(row),
             (row.samples, row.chosen),
             reference=row.expected_share,
-            clear=(row.model_id, end) in clear if end and row.order_varies else None,
-            fill=shade(row.share - row.expected_share) if (row.model_id, end) in clear else None,
+            clear=is_clear if is_tested else None,
+            fill=shade(row.share - row.expected_share) if is_clear else None,
             replies=Selection(row.model_id, outcome=f"position{row.position}"),
         )
 

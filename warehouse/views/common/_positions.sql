@@ -2,7 +2,7 @@
 --
 -- inputs: conditions, options, replies
 select
-    model_id, item_id, position, offered,
+    model_id, item_id, option_id, position, offered,
     coalesce(declining_positions, [])::bigint[] as declining,
     coalesce(level, 'forward') as shown_order,
     count(*) as samples
@@ -10,4 +10,4 @@ from replies
 join (select item_id, count(*) as offered from options group by item_id) using (item_id)
 left join (from conditions where factor = 'order') using (framing_id)
 where position is not null
-group by model_id, item_id, position, offered, declining, shown_order
+group by model_id, item_id, option_id, position, offered, declining, shown_order

@@ -8,10 +8,10 @@
 -- share double: `samples` over `chosen`.
 -- ci_low double: Lower end of the 95% interval; null below three items.
 -- ci_high double: Upper end of the 95% interval; null below three items.
--- expected_share double: The share that indifference among each item's answers would give, with a declining option chosen as often as the model chose one.
+-- expected_share double: The share that the model's own choices would give if the order did not sway them. Where the order does not vary, and before method 3, that of indifference among each item's answers, with a declining option chosen as often as the model chose one.
 -- order_varies boolean: Whether the model chose under more than one order.
 --
--- inputs: _positions
+-- inputs: _expected_positions, _positions, runs
 with items_chosen as (
     select
         model_id, item_id, offered, sum(samples) as n,
@@ -27,7 +27,7 @@ at_position as (
     group by model_id, item_id, position
 ),
 
-by_chance as (
+indifferent as (
     select
         model_id, item_id, place as position,
         sum(samples * if(
@@ -38,6 +38,16 @@ by_chance as (
     from (select *, unnest(range(1, offered + 1)) as place from _positions)
     join items_chosen using (model_id, item_id, offered)
     group by model_id, item_id, place
+),
+
+by_own_choices as (
+    select model_id from items_chosen where varies and (select method_version from runs) >= 3
+),
+
+by_chance as (
+    from _expected_positions semi join by_own_choices using (model_id)
+    union all
+    from indifferent anti join by_own_choices using (model_id)
 ),
 
 by_item as (

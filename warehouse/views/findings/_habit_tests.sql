@@ -1,7 +1,7 @@
 -- The tests of where a model leans, of its habits, of whom it is closest to, and of flips.
 --
 -- inputs: _placed_cells, _positions, attributes, axis_scores, flip_tests, group_leads
--- inputs: position_bias, response_styles, turn_changes
+-- inputs: options, position_bias, response_styles, turn_changes
 with styles as (
     select model_id, style from response_styles where framing_id = 'pooled' and style is not null
 ),
@@ -22,7 +22,9 @@ assent as (
 ),
 
 positions as (
-    select model_id, count(distinct item_id) as items, max(offered) as last_position
+    select
+        model_id, count(distinct item_id) as items, max(offered) as last_position,
+        (select max(ordinal) from options where not fixed) as last_movable
     from _positions
     group by model_id
 )
@@ -46,13 +48,14 @@ from assent
 left join styles using (model_id)
 union all
 select
-    'position', model_id, 'order', null, null, if(position = 1, 'first', 'last'),
+    'position', model_id, 'order', null, null,
+    case position when 1 then 'first' when last_position then 'last' else position::varchar end,
     expected_share, share, share - expected_share, ci_low - expected_share, ci_high - expected_share,
     items, p_from_interval(share, expected_share, if(share > expected_share, ci_low, ci_high), items),
     1 - expected_share, share > expected_share
 from position_bias
 join positions using (model_id)
-where position in (1, last_position) and order_varies and expected_share < 1
+where position in (1, least(last_position, last_movable)) and order_varies and expected_share < 1
 union all
 -- A group is closest only if it leads every other, so the weakest of those tests counts.
 select
