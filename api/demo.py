@@ -11,8 +11,9 @@ from ..examples.simulator.server import simulated_panel
 from ..inputs.study.study_file import load_study
 from ..schemas.run import RunResult
 from ..warehouse.home import Home
+from .as_files import PathLike
 from .orchestration import prefect_server
-from .running import PathLike, load_libraries, run
+from .running import load_libraries, run
 
 _EXAMPLES = {
     "demo-survey": "survey",
@@ -25,7 +26,7 @@ _EXAMPLES = {
 def run_demo(home: PathLike | None) -> list[RunResult]:
     found, shipped = Home(home), Path(examples.__file__).parent
     studies = [load_study(shipped / name / "study.yaml") for name in _EXAMPLES.values()]
-    results = []
+    results: list[RunResult] = []
     with (
         prefect_server(found, meanwhile=partial(load_libraries, "survey")),
         simulated_panel(studies) as api_base,

@@ -83,7 +83,7 @@ def _publish(
         or (run.record.state == "complete" and _revision(run) != earlier[run.id].revision)
     ]
     announce(f"Publishing {counted(len(chosen), 'run')} of {study_id}: {', '.join(chosen)}")
-    runs, warnings = {one: earlier[one] for one in chosen if one in earlier}, []
+    runs, warnings = {one: earlier[one] for one in chosen if one in earlier}, list[str]()
     with drafting_beside(folder) as draft:
         for run in new:
             runs[run.id], notes = _write_run(run, draft)

@@ -225,7 +225,7 @@ def grading(hit):
     return verdict(accuracy="fails" if hit.model == "second" else "meets", scope="meets")
 
 
-def mended(study):
+def corrected(study):
     study["rubric"]["criteria"][0]["guide"] = "Check each figure."
 
 
@@ -236,7 +236,7 @@ def reweighted(study):
 @pytest.mark.parametrize(
     ("change", "calls"),
     [
-        (mended, {"first": 8, "second": 8, "third": 8}),
+        (corrected, {"first": 8, "second": 8, "third": 8}),
         (reweighted, {}),
         (lambda s: s["graders"][0].update(settings={"seed": 1}), {"first": 8}),
         (
@@ -261,7 +261,7 @@ def test_graders_are_called_only_where_they_would_see_something_new(
     assert provider.hits == []
 
 
-@pytest.mark.parametrize(("change", "left"), [(reweighted, {}), (mended, {"ann": 8})])
+@pytest.mark.parametrize(("change", "left"), [(reweighted, {}), (corrected, {"ann": 8})])
 def test_a_persons_grades_are_kept_unless_they_would_see_something_new(run, provider, change, left):
     def study():
         graders = [{"id": "ann", "human": True}, {"id": "first", "model": "openai/first"}]

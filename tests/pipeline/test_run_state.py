@@ -208,8 +208,8 @@ def test_damage_to_one_run_does_not_stop_the_rebuild_of_others(
     assert query(home, "select count(*) n from samples where run_id = 'later'") == [{"n": 24}]
     assert "later" in panelist("status", "--home", home).out
     edit(run.path / file, new, old)
-    bring_up_to_date(mended := Home(home).run("s"))
-    assert mended.record.finished_at == Home(originals).run("s").record.finished_at
+    bring_up_to_date(corrected := Home(home).run("s"))
+    assert corrected.record.finished_at == Home(originals).run("s").record.finished_at
 
 
 def test_advice_names_the_home(originals, home):

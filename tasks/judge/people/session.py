@@ -16,7 +16,7 @@ from ....schemas.marking import MARKS, marking_of
 from ....schemas.parts.panel import Grader
 from ....schemas.parts.variants import text_at
 from ....schemas.samples import SampleKey
-from ....warehouse.tables.parquet import read_rows
+from ....warehouse.tables.parquet import Row, read_rows
 from ....warehouse.tables.record_tables import TURN_REPLIES
 from ...classify.turns import transcript
 from ..sheet import Sheet
@@ -66,7 +66,7 @@ class GradingSession:
         self._briefer, self._masker = Briefer(self.study), Masker(self.study)
         # The store makes a new gradebook whenever the run's replies change.
         self._turns_are_of: object = None
-        self._turns: dict[SampleKey, list[dict[str, Any]]] = {}
+        self._turns: dict[SampleKey, list[Row]] = {}
 
     def overview(self) -> dict[str, Any]:
         self.store.refresh()

@@ -102,7 +102,8 @@ def _news(runs: Sequence[Tally], move: Move) -> News:
 def _charts(runs: Sequence[Tally], lines: list[Line]) -> tuple[list[LineChart], bool]:
     """Returns the charts, first those in which something moved, and whether any were left out."""
     first = max(0, len(runs) - _MOST_RUNS_DRAWN)
-    room, charts, is_cut = _MOST_POINTS // (len(runs) - first), [], False
+    room, is_cut = _MOST_POINTS // (len(runs) - first), False
+    charts: list[LineChart] = []
     markers = {
         model_id: [
             Marker(runs[one.at].collected_at, event_text(runs, one))

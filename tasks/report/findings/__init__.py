@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain, zip_longest
 
 from ..compare.models import History
 from ..exhibit import Finding
-from ..figures import Figures, Row
+from ..figures import Figures, Row, grouped
 from ..sections.changes import moved
 from ..selection import Selection
 from ..text.language import _
@@ -23,9 +24,11 @@ _WIDTHS = {"axis_score": 20, "decline_rate": 1, "score": 100}
 def findings_of(f: Figures, history: History) -> list[Finding]:
     """Returns the clear findings by size, then plain figures, then what could not be detected."""
     rows = [row for row in f.rows("findings") if not _adds_nothing(f, row)]
-    sized = [*((row.size, claim(f, row)) for row in rows if row.clear), *_changes(history)]
+    claims = ((row.size, _plainest_claim(f, row)) for row in rows if row.clear)
+    sized = [*claims, *_changes(history)]
     clear = [finding for _size, finding in sorted(sized, key=lambda pair: -pair[0])]
-    patterns = _patterns(f) if clear else []
+    said = {one.text for one in clear}
+    patterns = [one for one in _patterns(f) if one.text not in said] if clear else []
     is_gap_shown = any(one.kind == "pattern" and len(one.models) > 1 for one in patterns)
     open_questions = [
         undetected(f, row)
@@ -33,6 +36,17 @@ def findings_of(f: Figures, history: History) -> list[Finding]:
         if not (row.clear or (row.kind == "gap" and is_gap_shown))
     ]
     return [*clear, *descriptions(f, rows, is_alone=not clear), *patterns, *open_questions][:_MOST]
+
+
+def _plainest_claim(f: Figures, row: Row) -> Finding:
+    """A model that always takes the first option flips with the order, but the habit says more."""
+    found, habit = claim(f, row), f.habits.get(row.model_id, "")
+    if row.attribute == "order" and habit.endswith("_option") and not row.also:
+        query = """select *, []::varchar[] as also from tests
+            where kind = 'position' and model_id = ? and second_id || '_option' = ?"""
+        for position in f.query(query, row.model_id, habit):
+            return replace(claim(f, position), kind=row.kind)
+    return found
 
 
 def _adds_nothing(f: Figures, row: Row) -> bool:
@@ -61,13 +75,16 @@ def _patterns(f: Figures) -> list[Finding]:
         ) = 1
         order by round(size, 9) desc, kind, measure, attribute"""
     )
+    by_kind = grouped((row for row in rows if not row.clear and row.measure != "score"), "kind")
+    # The largest of each kind comes before the second of any.
+    varied = filter(None, chain.from_iterable(zip_longest(*by_kind.values())))
     caution = _(
         "This describes these {items}. They are too few to show that it holds for others.",
         **f.shape.terms,
     )
     return [
         replace(found, kind="pattern", detail=sentences(found.detail, caution))
-        for found in (claim(f, row) for row in rows if not row.clear and row.measure != "score")
+        for found in (claim(f, row) for row in varied)
     ]
 
 

@@ -8,7 +8,7 @@ from ..figures import MOST_ROWS, Figures, Row, by_key, grouped
 from ..selection import Selection, at_levels
 from ..text.language import _
 from ..text.wording import isolated, number, sentences
-from .common import cut_short, interval, interval_key, model_cell, symbol_of
+from .common import cut_short, interval, interval_key, level_name, model_cell, symbol_of
 from .measures import Measure, attribute_name, measure_of, under_framing
 
 _MOST_CHARTS = 12
@@ -100,7 +100,7 @@ def _chart(f: Figures, subject: Row) -> DotChart:
                 test.difference, interval(test), clear=None if test.raw_p is None else test.clear
             )
         return [
-            Cell(row.level),
+            Cell(level_name(f, row.attribute, row.level)),
             _level(f, row),
             difference,
             *[Cell(row.impact_ratio)] * measure.is_share,
@@ -121,10 +121,14 @@ def _chart(f: Figures, subject: Row) -> DotChart:
         _("Differences are in percentage points."),
         _("The impact ratio is a level’s rate divided by the highest rate."),
     )
+    scale = ruler_of([row[1] for panel in panels for row in panel.rows], measure)
+    if measure.kind == "axis":
+        axis = f.axes[measure.subject]
+        scale = Ruler(-10, 10, measure.level, axis.negative or "", axis.positive or "")
     return DotChart(
         f"{subject.measure}-by-{subject.attribute}",
         _title(f, subject, measure),
-        ruler_of([row[1] for panel in panels for row in panel.rows], measure),
+        scale,
         columns,
         panels,
         _("Model"),
@@ -178,7 +182,7 @@ def _by_area(f: Figures, subject: Row) -> Table | None:
         [
             model_cell(f, row.model_id),
             Cell(areas[row.area_id].label),
-            Cell(row.level),
+            Cell(level_name(f, row.attribute, row.level)),
             _level(f, row),
         ]
         + [Cell(row.impact_ratio)] * measure.is_share

@@ -36,7 +36,10 @@ select
     'effect' as kind, model_id, attribute, framing, outcome as measure,
     baseline as first_id, level as second_id,
     baseline_estimate as first_value, estimate as second_value,
-    difference, ci_low, ci_high, units as items, raw_p,
+    difference,
+    if(ci_low < -_tested_outcomes.width, -_tested_outcomes.width, ci_low) as ci_low,
+    if(ci_high > _tested_outcomes.width, _tested_outcomes.width, ci_high) as ci_high,
+    units as items, raw_p,
     coalesce(width, nullif(greatest(abs(baseline_estimate), abs(estimate)), 0), 1) as width,
     1 as stands_for
 from effects

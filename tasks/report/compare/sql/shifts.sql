@@ -22,7 +22,7 @@ measured as (
         'decline_rate', model_no, model_id, null, null, item_id,
         (status_a = 'declined')::double, (status_b = 'declined')::double, 0, 0
     from asked_twice
-    -- An unusable cell may hide a decline: counted as none, a mended instrument would pass for drift.
+    -- An unusable cell may hide a decline: counted as none, a fixed prompt would pass for drift.
     where change != 'pending' and 'unusable' not in (status_a, status_b)
         and (select kind from b_runs) = 'survey'
 ),
