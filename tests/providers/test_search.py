@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from pydantic import TypeAdapter
 from pytest import approx
 
 from panelist.inputs.study.study_file import load_study
@@ -20,12 +21,13 @@ from support.studies import write_study
 
 CITED, SEEN = "https://www.bbc.co.uk/news/1?utm_source=openai", "https://b.example.org/2"
 REDIRECT = "https://vertexaisearch.cloud.google.com/grounding-api-redirect/"
+SPAN = {"title": "News", "start_index": 0, "end_index": 4}
 BOTH = [("bbc.co.uk", True), ("example.org", False)]
 
 
 def chat(text="Yes.", annotations=(), **more):
     body = completion("openai", "m", text) | more
-    pages = [{"type": "url_citation", "url_citation": page} for page in annotations]
+    pages = [{"type": "url_citation", "url_citation": SPAN | page} for page in annotations]
     body["choices"][0]["message"]["annotations"] = pages
     return body
 
@@ -34,9 +36,10 @@ def responses(**more):
     part = {
         "type": "output_text",
         "text": "Yes.",
-        "annotations": [{"type": "url_citation", "url": CITED}],
+        "annotations": [{"type": "url_citation", "url": CITED, **SPAN}],
     }
-    search = {"type": "web_search_call", "action": {"type": "search", "sources": [{"url": SEEN}]}}
+    action = {"type": "search", "query": "q", "sources": [{"type": "url", "url": SEEN}]}
+    search = {"type": "web_search_call", "id": "s", "status": "completed", "action": action}
     output = [search, search, {"type": "message", "content": [part]}]
     return {
         "status": "completed",
@@ -46,12 +49,17 @@ def responses(**more):
 
 
 def anthropic(stop_reason="end_turn"):
+    search = {"type": "web_search_tool_result", "tool_use_id": "s"}
+    page = {"type": "web_search_result", "title": "News", "encrypted_content": "x"}
+    error = {"type": "web_search_tool_result_error", "error_code": "unavailable"}
+    cited = {"type": "web_search_result_location", "cited_text": "Yes", "encrypted_index": "x"}
     content = [
-        {"type": "web_search_tool_result", "content": [{"url": SEEN}, {"url": CITED}]},
-        {"type": "web_search_tool_result", "content": {"error_code": "unavailable"}},
-        {"type": "text", "text": "Yes.", "citations": [{"url": CITED, "title": "News"}]},
+        search | {"content": [page | {"url": SEEN}, page | {"url": CITED}]},
+        search | {"content": error},
+        {"type": "text", "text": "Yes.", "citations": [cited | {"url": CITED, "title": "News"}]},
     ]
-    usage = {"input_tokens": 0, "output_tokens": 0, "server_tool_use": {"web_search_requests": 3}}
+    searches = {"web_search_requests": 3, "web_fetch_requests": 0}
+    usage = {"input_tokens": 0, "output_tokens": 0, "server_tool_use": searches}
     return {"content": content, "stop_reason": stop_reason, "usage": usage}
 
 
@@ -85,11 +93,36 @@ FORMATS = [
     (
         "openrouter/openai/gpt-5",
         "openrouter:web_search",
-        chat(f"[Yes]({CITED}).", [{"url": one, "content": "…"} for one in (SEEN, CITED)]),
+        chat(
+            f"[Yes]({CITED}).",
+            [{"url": one, "content": "…", "end_index": 0} for one in (SEEN, CITED)],
+        ),
         BOTH,
         0,
     ),
 ]
+
+
+def test_the_made_up_sources_have_the_form_that_the_makers_sdks_give_them():
+    from anthropic.types import ContentBlock, Usage
+    from google.genai.types import GroundingMetadata
+    from openai.types.chat import ChatCompletionMessage
+    from openai.types.responses import ResponseFunctionWebSearch, ResponseOutputText
+
+    def is_kept(shape, given):
+        adapter = TypeAdapter(shape)
+        parsed = adapter.validate_python(given)
+        return adapter.dump_python(parsed, by_alias=True, exclude_unset=True) == given
+
+    search, _, message = responses()["output"]
+    assert is_kept(ResponseFunctionWebSearch, search)
+    assert is_kept(ResponseOutputText, message["content"][0])
+    assert is_kept(
+        ChatCompletionMessage, chat(annotations=[{"url": CITED}])["choices"][0]["message"]
+    )
+    assert is_kept(list[ContentBlock], anthropic()["content"])
+    assert is_kept(Usage, anthropic()["usage"])
+    assert is_kept(GroundingMetadata, gemini()["candidates"][0]["groundingMetadata"])
 
 
 def searching(provider, model, **more):

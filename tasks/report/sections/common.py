@@ -134,7 +134,9 @@ def level_name(f: Figures, factor: str, level: str) -> str:
 
 
 def factor_name(factor: str) -> str:
-    return _("wording") if factor == "framing" else factor
+    """Translates the usual names of factors, and leaves the study's own as they are."""
+    usual = {"wording": _("wording"), "language": _("language"), "order": _("order")}
+    return usual.get("wording" if factor == "framing" else factor, factor)
 
 
 def own_columns(f: Figures) -> list[Row]:
