@@ -12,6 +12,7 @@ from typing import NamedTuple
 from ..inputs.study.defaults import id_from, model_ids
 from ..inputs.study.json_schema import linked_schema
 from ..inputs.study.study_file import load_study
+from ..providers.requests.served_names import litellm_name
 from ..schemas.errors import InputError
 from ..schemas.protocol import hash_of, protocol_of
 from ..schemas.study import Study
@@ -126,11 +127,8 @@ def _text(questions: Questions, path: Path, version: int) -> str:
     def quoted(value: object) -> str:
         return json.dumps(value, ensure_ascii=False)
 
-    # LiteLLM reaches an OpenAI-compatible server through names that begin with `openai/`.
-    names = [
-        one if "/" in one or not questions.api_base else f"openai/{one}" for one in questions.models
-    ]
-    names = list(dict.fromkeys(names))
+    given = map(litellm_name, questions.models) if questions.api_base else questions.models
+    names = list(dict.fromkeys(given))
     lines = [
         f"id: {quoted(id_from(questions.file))}",
         f"version: {version}",

@@ -14,6 +14,7 @@ from pydantic import BaseModel
 from ..inputs.study.defaults import model_ids
 from ..prompts.judge_prompts import mark_for
 from ..prompts.masking import Masker
+from ..providers.requests.served_names import litellm_name
 from ..providers.responses.markers import without_reasoning
 from ..schemas import limits
 from ..schemas.errors import InputError, Problem
@@ -86,6 +87,7 @@ def write_comparison(
     if not pairs:
         raise InputError.at("", repr(run), "has no question that two models answered in full")
     items, options = _rows(run.study, pairs, answers)
+    judges = [litellm_name(name) for name in judges] if api_base else judges
     texts = [_study_text(run, judges, api_base), _as_lines(items), _as_lines(options)]
     if (
         len(pairs) > limits.ITEMS

@@ -33,7 +33,8 @@ def test_asking_again_pays_only_for_what_is_new(tmp_path, home, provider):
     assert panelist("verify", tmp_path / "site").code == 0
 
     assert ask()[1] == 0
-    assert ask("-m", "two")[1] == 3
+    assert ask("-m", "Maker/two")[1] == 3
+    assert provider.hits[-1].model == "Maker/two"
     closed, calls = ask("--options", "Yes, No", "--json")
     assert (calls, Path(closed.json["study"])) == (3, study)
     assert closed.json["findings"][0]["text"] == "one answered “Yes” 100% of the time."
