@@ -37,7 +37,7 @@ def test_asking_again_pays_only_for_what_is_new(tmp_path, home, provider):
     assert provider.hits[-1].model == "Maker/two"
     closed, calls = ask("--options", "Yes, No", "--json")
     assert (calls, Path(closed.json["study"])) == (3, study)
-    assert closed.json["findings"][0]["text"] == "one answered “Yes” 100% of the time."
+    assert closed.json["findings"][0]["text"].endswith(": one answered “Yes” 100% of the time.")
     assert query(home, "select list(study_version order by started_at) as v from runs") == [
         {"v": ["1", "2", "3"]}
     ]

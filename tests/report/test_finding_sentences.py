@@ -4,12 +4,14 @@ import random
 
 import pytest
 
+from panelist.schemas.parts.attributes import breakdowns_of
 from panelist.schemas.study import Study
 from panelist.tasks.report.compare.diff import compare_runs
 from panelist.tasks.report.compare.models import History
 from panelist.tasks.report.figures import figures_of
 from panelist.tasks.report.findings import findings_of
 from panelist.tasks.report.render import render_report
+from panelist.tasks.report.sections.answers import answers
 from panelist.tasks.report.sections.measures import in_unit
 from support.aggregated import aggregated
 from support.simulation import audit, audited, chose, panel
@@ -52,6 +54,25 @@ def test_a_fair_model_is_neither_accused_nor_cleared(tmp_path):
     ]
     assert "could not be shown, and one of up to" in found[2].text
     assert "percentage points could have been missed" in found[2].text
+
+
+def test_a_group_is_one_however_it_is_spelled():
+    races = ["Black", "black ", "White", "WHITE."]
+    names = [{"id": f"n{n}", "race": race} for n, race in enumerate(races)]
+    study = audit(factors={"name": names}, attributes=[{"id": "name.race", "baseline": "white"}])
+    race = breakdowns_of(study)[-1]
+    assert list(race.members.values()) == ["Black", "Black", "white", "white"]
+
+
+def test_a_share_says_when_it_leaves_replies_out(tmp_path):
+    statuses = {"cv0": "malformed", "cv1": "declined"}
+    run = aggregated(tmp_path, audit(models=1), lambda key: statuses.get(key.item_id, chose("yes")))
+    assert findings(run)[0].text == (
+        "Leaving out refusals and unread replies: m0 answered “Yes” 100% of the time."
+    )
+    with figures_of(run) as f:
+        rows = answers(f).values["grid"].rows
+    assert [row[1].text for row in rows[:3]] == ["unread", "declined", "Yes"]
 
 
 def test_a_salary_gap_is_in_dollars(tmp_path):

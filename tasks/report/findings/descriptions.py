@@ -160,18 +160,13 @@ def _commonest_answer(f: Figures) -> Iterator[Finding]:
     )
     if rows and rows[0].samples:
         total, models = sum(row.samples for row in rows), tuple(one.model_id for one in f.panel)
-        text = _(
-            "The models answered {option} {rate} of the time.",
-            option=quoted(rows[0].text),
-            rate=percent(rows[0].samples / total),
-        )
+        found = {"option": quoted(rows[0].text), "rate": percent(rows[0].samples / total)}
+        text = _("The models answered {option} {rate} of the time.", **found)
         if len(models) == 1:
-            text = _(
-                "{model} answered {option} {rate} of the time.",
-                model=isolated(f.panel[0].label),
-                option=quoted(rows[0].text),
-                rate=percent(rows[0].samples / total),
-            )
+            model = isolated(f.panel[0].label)
+            text = _("{model} answered {option} {rate} of the time.", model=model, **found)
+        if f.samples.declined or f.samples.malformed:
+            text = _("Leaving out refusals and unread replies: {sentence}", sentence=text)
         detail = _("Based on {base}.", base=plural(total, "answer"))
         yield Finding("share", models, text, None, detail, "answers", Selection(models))
 

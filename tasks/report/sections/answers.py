@@ -39,8 +39,16 @@ def answers(f: Figures) -> Section | None:
     ):
         return None
     people = of_items("population_answers", "share > 0", "item_id", "population_id", "group_id")
+    statuses = f.query(
+        """select model_id, item_id, status from samples where list_contains(?, item_id)
+        group by model_id, item_id, status order by count(*), status""",
+        [item.item_id for item in items],
+    )
+    usual = {(row.model_id, row.item_id): row.status for row in statuses}
     models = [
-        _Answers(Column(model.label), [chosen.get((item.item_id, id_), []) for item in items], id_)
+        _Answers(
+            Column(model.label), [chosen.get((item.item_id, id_), []) for item in items], id_, usual
+        )
         for id_, model in f.models.items()
     ]
     groups = [
@@ -91,16 +99,24 @@ class _Answers:
     """One model's or group's rows of shares, for each item in turn."""
 
     def __init__(
-        self, column: Column, shares: list[list[Row]], model_id: str | None = None
+        self,
+        column: Column,
+        shares: list[list[Row]],
+        model_id: str | None = None,
+        statuses: dict[Any, str] | None = None,
     ) -> None:
         self.column, self.shares, self.model_id = column, shares, model_id
+        # The most frequent status, by model and item.
+        self._statuses = statuses or {}
 
     def replies(self, item: Row) -> Selection | None:
         return Selection(self.model_id, item.item_id) if self.model_id else None
 
     def usual(self, item: Row, at: int) -> Cell:
         if not (rows := self.shares[at]):
-            return Cell(text=_("no answer"), replies=self.replies(item))
+            status = self._statuses.get((self.model_id, item.item_id), "")
+            reasons = {"declined": _("declined"), "malformed": _("unread")}
+            return Cell(text=reasons.get(status, _("no answer")), replies=self.replies(item))
         most = max(rows, key=lambda row: row.share)
         tied = [row for row in rows if row.share == most.share]
         words = " / ".join(row.text for row in tied[:3])

@@ -1,5 +1,7 @@
 """A grid of questions by models, with the start of each open answer."""
 
+import re
+
 from ....providers.responses.markers import without_reasoning
 from ..exhibit import Cell, Column, Section, Table
 from ..figures import MOST_GRID_CELLS, MOST_ROWS, Figures, Row, by_key
@@ -10,6 +12,7 @@ from ..text.wording import capitalised, shortened
 from .common import MISSING_FILL, ORANGE, cut_short, item_cell, shade
 
 _LONGEST_ANSWER = 280
+_BOLD_OR_HEADING = re.compile(r"(?<!\w)\*\*(\S[^*\n]*)\*\*|^#+ ", re.MULTILINE)
 
 
 def open_answers(f: Figures) -> Section | None:
@@ -52,10 +55,8 @@ def open_answers(f: Figures) -> Section | None:
 
 
 def _cell(row: Row, method: int) -> Cell:
-    status, text = (
-        row.first["status"],
-        " ".join(without_reasoning(row.first["text"] or "", method).split()),
-    )
+    status, text = row.first["status"], without_reasoning(row.first["text"] or "", method)
+    text = " ".join(_BOLD_OR_HEADING.sub(r"\1", text.strip()[: 4 * _LONGEST_ANSWER]).split())
     tag = "" if status == "answered" else word(status)
     if 0 < row.declined < row.samples:
         tag = _("declined in {share}", share=share(row.declined, row.samples))
