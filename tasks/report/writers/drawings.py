@@ -83,10 +83,9 @@ def line_panel(chart: LineChart, line: Line) -> Markup:
     left, right, top, bottom = 44, LINE_WIDTH - 10, 16, LINE_HEIGHT - 20
     dates = [point.date for one in chart.lines for point in one.points]
     first, last, scale, numbers = min(dates), max(dates), chart.scale, marker_numbers(chart)
-    is_one_day = day(first) == day(last)
-    ends = (
-        (minute(first), f"{last.astimezone(UTC):%H:%M}") if is_one_day else (day(first), day(last))
-    )
+    date = minute if day(first) == day(last) else day
+    # Two whole dates with their times would not fit side by side.
+    end = f"{last.astimezone(UTC):%H:%M}" if date is minute else day(last)
 
     def x(moment: datetime) -> float:
         return left + (right - left) * ((moment - first) / (last - first) if last > first else 0.5)
@@ -95,8 +94,8 @@ def line_panel(chart: LineChart, line: Line) -> Markup:
         return bottom - (bottom - top) * _along(value, scale)
 
     parts = [
-        element("text", isolated(ends[0]), x=2, y=LINE_HEIGHT - 3),
-        element("text", isolated(ends[1]), x=right, y=LINE_HEIGHT - 3, text_anchor="end"),
+        element("text", isolated(date(first)), x=2, y=LINE_HEIGHT - 3),
+        element("text", isolated(end), x=right, y=LINE_HEIGHT - 3, text_anchor="end"),
     ]
     for value in (scale.low, (scale.low + scale.high) / 2, scale.high):
         parts += [
