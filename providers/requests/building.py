@@ -14,10 +14,10 @@ from ..keys import PLACEHOLDER, Scrubber, keys_in_request
 from ..known import has_trait, key_variables
 from .capture import UncapturedError, capture_fault, litellm, litellm_in_use
 from .caveats import caveats_of, will_reason
+from .compatibility import incompatible_litellm
 from .model_table import listed_price, listing, makers_listing
 from .network_guard import network_blocked
 from .route import Route
-from .routing import incompatible_litellm
 from .search import Search, search_for, with_search
 from .sender import add_template
 from .settings import fit_settings, output_cap

@@ -3,7 +3,6 @@
 import asyncio
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
 from pathlib import Path
 
 from ...runtime.libraries import is_own_process
@@ -12,6 +11,7 @@ from ...schemas.errors import InputError, Problem
 from ...schemas.study import Study
 from ...warehouse.home import Home
 from ..endpoint import Endpoint
+from .compatibility import incompatible_litellm
 from .headers import UnusableHeaderError, with_headers
 from .network_guard import blocked_threads
 from .route import Route
@@ -20,8 +20,6 @@ from .template import Roles
 
 # Templates for longer conversations are built when they are first needed.
 _MAX_TURNS = 8
-# The release in constraints.txt.
-TESTED_RELEASE = "1.114.2"
 
 
 def prepare_routes(
@@ -102,10 +100,3 @@ def _conversations(study: Study, endpoint: Endpoint) -> list[Roles]:
     )
     exchange: Roles = ("assistant", "user")
     return [start + exchange * n for start in openings for n in range(min(turns, _MAX_TURNS))]
-
-
-def incompatible_litellm(cause: str) -> str:
-    return (
-        f"panelist cannot record the requests of LiteLLM {version('litellm')} ({cause}). "
-        f"Nothing was sent. Upgrade panelist, or type: pip install litellm=={TESTED_RELEASE}"
-    )

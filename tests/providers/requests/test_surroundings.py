@@ -16,8 +16,8 @@ from websockets.uri import parse_uri
 
 from panelist.api.proxies import bypass_proxies
 from panelist.providers.requests import capture, http
+from panelist.providers.requests.compatibility import TESTED_RELEASE
 from panelist.providers.requests.http import proxy_for, tls_settings
-from panelist.providers.requests.routing import TESTED_RELEASE
 from panelist.schemas.errors import InputError
 from support.calling import collected, survey_on
 
