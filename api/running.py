@@ -25,6 +25,7 @@ from ..warehouse.run_folder import RunFolder
 from .as_files import GivenRows, GivenStudy, PathLike, temporary_files
 from .logs import quiet_libraries, quiet_prefect
 from .orchestration import prefect_server, server_fault
+from .routes_ahead import cache_routes
 
 if TYPE_CHECKING:
     from ..flows.closing import StoredResult
@@ -58,6 +59,8 @@ def run(
         about = Home.of(folder), loaded, path, options
         with only_unfinished_run(*about) if run_id is None else nullcontext():
             if confirm and not folder.exists:
+                load = partial(load_libraries, loaded.kind)
+                cache_routes(loaded, path, Home.of(folder), meanwhile=load)
                 confirm(estimate(*about))
             return _in_flow(loaded.kind, folder, given | {"study": _absolute(path)})
 

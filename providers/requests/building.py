@@ -21,14 +21,8 @@ from .route import Route
 from .search import Search, search_for, with_search
 from .sender import add_template
 from .settings import fit_settings, output_cap
-from .template import Roles, placeholders
+from .template import TEMPLATED, Roles, placeholders
 
-# For these prefixes, a test shows that a filled template equals what `acompletion` sends. Others
-# may sign each request, or use a token that expires.
-TEMPLATED = frozenset(
-    {"openai", "anthropic", "gemini", "hosted_vllm", "openrouter", "xai", "deepseek", "mistral"}
-    | {"groq", "together_ai", "moonshot", "dashscope", "minimax", "ollama_chat"}
-)
 # Any one of these sets of variables gives credentials for AWS.
 _AWS_CREDENTIALS = (
     ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"),

@@ -16,7 +16,7 @@ from .headers import UnusableHeaderError, with_headers
 from .network_guard import blocked_threads
 from .route import Route
 from .route_cache import RouteCache
-from .template import Roles
+from .template import TEMPLATED, Roles
 
 # Templates for longer conversations are built when they are first needed.
 _MAX_TURNS = 8
@@ -51,6 +51,16 @@ def prepare_routes(
     if problems:
         raise InputError(dict.fromkeys(problems))
     return routes
+
+
+def cache_would_save_litellm(study: Study, endpoints: Sequence[Endpoint], home: Home) -> bool:
+    """Says whether the cache lacks a route, and could hold all of them."""
+    cache = RouteCache(home, study)
+    return (
+        "litellm" not in sys.modules
+        and all(one.model.partition("/")[0] in TEMPLATED for one in endpoints)
+        and not all(cache.read(one, _conversations(study, one)) for one in endpoints)
+    )
 
 
 async def _prepare_all(

@@ -9,6 +9,12 @@ from ...schemas.journal import Message, MessageRole
 from ..exchange import WireRequest
 
 Roles = tuple[MessageRole, ...]
+# For these prefixes, a test shows that a filled template equals what `acompletion` sends. Others
+# may sign each request, or use a token that expires.
+TEMPLATED = frozenset(
+    {"openai", "anthropic", "gemini", "hosted_vllm", "openrouter", "xai", "deepseek", "mistral"}
+    | {"groq", "together_ai", "moonshot", "dashscope", "minimax", "ollama_chat"}
+)
 _SLOT = re.compile(r"PanelistMessage(\d+)GoesHere")
 _TRICKY_TEXT = ' \n"A" \\ / <b>{{ é }} 税 \U0001f600 \x00\x7f\u2028\t https://a.test/x.png \r\n '
 # For some providers LiteLLM moves an earlier reply's reasoning into a field of its own.

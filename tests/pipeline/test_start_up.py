@@ -86,6 +86,14 @@ def test_a_repeated_plan_speaks_first_and_loads_no_large_library(tmp_path, home,
     assert not set(names) & {"litellm", "prefect", "great_expectations", "pandas"}
 
 
+def test_a_first_run_leaves_litellm_to_a_second_process(tmp_path, home, provider):
+    study = write_study(tmp_path, survey_on(provider))
+    command = [sys.executable, "-X", "importtime", "-m", "panelist", "run", study, "--home", home]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    names = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert ("prefect" in names, "litellm" in names, bool(provider.hits)) == (True, False, True)
+
+
 def lines_on(screen):
     shown = b""
     with suppress(OSError), os.fdopen(screen, "rb", 0) as reader:  # Linux ends it with EIO

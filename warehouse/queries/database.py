@@ -50,7 +50,7 @@ class Binder:
 def workspace() -> Iterator[DuckDBPyConnection]:
     """Yields a database with only our macros. It uses one thread, so that sums are repeatable."""
     with _WORKSPACES.connection() as connection:
-        _hide_progress(connection)
+        hide_progress(connection)
         connection.execute(f"set threads = 1; {memory_setting()}")
         yield connection
 
@@ -97,11 +97,11 @@ def in_memory() -> DuckDBPyConnection:
         }
     )
     connection.execute("set global TimeZone = 'UTC'")
-    _hide_progress(connection)
+    hide_progress(connection)
     return connection
 
 
-def _hide_progress(connection: DuckDBPyConnection) -> None:
+def hide_progress(connection: DuckDBPyConnection) -> None:
     # In a notebook without ipywidgets, DuckDB shows no bar and refuses to change the setting.
     with suppress(duckdb.InvalidInputException):
         connection.execute("set enable_progress_bar = false")

@@ -2,7 +2,9 @@
 
 import errno
 from collections.abc import Iterable
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from functools import partial
+from graphlib import TopologicalSorter
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -12,7 +14,7 @@ from ..run_folder import RunFolder
 from ..tables.catalog import TABLES, VIEWS, View, scopes_of, with_inputs
 from ..tables.declaration import Table
 from ..tables.parquet import table_path, write_table
-from .database import bind, connect_run, lazy_view, literal, run_tables, workspace
+from .database import bind, connect_run, hide_progress, lazy_view, literal, run_tables, workspace
 from .memory import memory_setting, with_enough_memory
 
 # A group of rows is held in memory until it is written, and replies can be long.
@@ -20,6 +22,9 @@ _ROWS_PER_GROUP = 8192
 _ROWS_PER_PART = 750_000
 # Relations are bound under this prefix, so that a query can name only its declared inputs.
 _HIDDEN = "input_"
+_WHOLE = "set variable parts = 1; set variable part = 0"
+# Most of a small run's time goes on planning queries, which DuckDB does on one core for each.
+_THREADS = 2
 _UNSORTED = {"samples": "session", "turns": "session, turn"}
 
 
@@ -27,17 +32,46 @@ def materialise(run: RunFolder, only: Iterable[str] | None = None) -> None:
     """Stores all views, or `only` those named and their inputs. The other tables must exist."""
     scopes = scopes_of(run.study)
     names = [view.name for view in VIEWS if view.table] if only is None else only
-    unbound = run_tables()
-    with workspace() as connection:
-        for view in with_inputs(names, scopes):
-            if view.table and view.scope not in scopes:
-                write_table(run, view.table, [])
-                continue
-            bind(connection, run, [unbound.pop(n) for n in view.inputs if n in unbound], _HIDDEN)
-            if view.table:
-                with_enough_memory(partial(_store, connection, run, view.table, _query_of(view)))
-            else:
-                with_enough_memory(partial(_define_step, connection, run, view))
+    views = {view.name: view for view in with_inputs(names, scopes)}
+    for view in list(views.values()):
+        if view.table and view.scope not in scopes:
+            write_table(run, view.table, [])
+            del views[view.name]
+    order = TopologicalSorter({name: views.keys() & view.inputs for name, view in views.items()})
+    order.prepare()
+    unbound, running = run_tables(), set[Future[str]]()
+    with workspace() as connection, ThreadPoolExecutor(_THREADS) as threads:
+        while order.is_active():
+            for view in (views[name] for name in sorted(order.get_ready())):
+                inputs = [unbound.pop(name) for name in view.inputs if name in unbound]
+                bind(connection, run, inputs, _HIDDEN)
+                if _is_small(run):
+                    running.add(threads.submit(_build_apart, connection.cursor(), run, view))
+                else:
+                    order.done(_build(connection, run, view))
+            done, running = wait(running, return_when=FIRST_COMPLETED)
+            order.done(*(future.result() for future in done))
+
+
+def _build(connection: DuckDBPyConnection, run: RunFolder, view: View) -> str:
+    """Stores a view or defines a step, and returns its name."""
+    if view.table:
+        with_enough_memory(partial(_store, connection, run, view.table, _query_of(view)))
+    else:
+        with_enough_memory(partial(_define_step, connection, run, view))
+    return view.name
+
+
+def _build_apart(cursor: DuckDBPyConnection, run: RunFolder, view: View) -> str:
+    with cursor:
+        hide_progress(cursor)
+        return _build(cursor.execute(_WHOLE), run, view)
+
+
+def _is_small(run: RunFolder) -> bool:
+    study = run.study
+    pairs_per_sample = len(study.models) + len(study.design.conditions)
+    return study.planned_samples * pairs_per_sample < _ROWS_PER_PART
 
 
 def put_in_design_order(run: RunFolder) -> None:
@@ -64,18 +98,16 @@ def _define_step(connection: DuckDBPyConnection, run: RunFolder, step: View) -> 
     In a small run it is a table, since planning its query at each use takes longer than running it.
     In a large run it is a view, or a table filled in parts, which its SQL selects by two variables.
     """
-    name, sql, study = _HIDDEN + step.name, _query_of(step), run.study
-    pairs_per_sample = len(study.models) + len(study.design.conditions)
-    is_small = study.planned_samples * pairs_per_sample < _ROWS_PER_PART
+    name, sql = _HIDDEN + step.name, _query_of(step)
     parts = _IN_PARTS[step.name](connection, run) if step.name in _IN_PARTS else 1
     connection.execute(f"{memory_setting()}; set variable parts = {parts}; set variable part = 0")
-    if parts == 1 and not is_small:
+    if parts == 1 and not _is_small(run):
         connection.execute(lazy_view(name, sql))
         return
     connection.execute(f"create or replace table {name} as {sql}")
     for part in range(1, parts):
         connection.execute(f"set variable part = {part}; insert into {name} {sql}")
-    connection.execute("set variable parts = 1; set variable part = 0")
+    connection.execute(_WHOLE)
 
 
 def _parts_of_samples(_: DuckDBPyConnection, run: RunFolder) -> int:

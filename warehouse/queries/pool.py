@@ -30,13 +30,13 @@ class DatabasePool:
             database = self._idle.pop()
         except IndexError:
             database = self._connect()
-        start = time.thread_time()
+        start = time.process_time()
         with ExitStack() as closing:
             closing.enter_context(database)
             # Temporary and registered objects are dropped with the cursor.
             with database.cursor() as connection:
                 yield connection
-            if time.thread_time() - start < _MAX_USE_SECONDS and len(self._idle) < _POOL_SIZE:
+            if time.process_time() - start < _MAX_USE_SECONDS and len(self._idle) < _POOL_SIZE:
                 database.execute(";".join(row[0] for row in database.sql(_DROP_ALL).fetchall()))
                 closing.pop_all()
                 self._idle.append(database)

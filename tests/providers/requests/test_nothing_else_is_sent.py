@@ -12,10 +12,10 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 from panelist.providers.endpoint import panel_endpoints
-from panelist.providers.requests.building import TEMPLATED
 from panelist.providers.requests.capture import litellm, litellm_in_use
 from panelist.providers.requests.network_guard import network_blocked
 from panelist.providers.requests.routing import prepare_routes
+from panelist.providers.requests.template import TEMPLATED
 from panelist.schemas.errors import InputError
 from panelist.schemas.study import Study
 from support.calling import collected, survey_on

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 from panelist.providers.endpoint import panel_endpoints
 from panelist.providers.keys import Scrubber
-from panelist.providers.requests.building import TEMPLATED
 from panelist.providers.requests.capture import dry_run, litellm
 from panelist.providers.requests.routing import prepare_routes
 from panelist.providers.requests.sender import add_template
+from panelist.providers.requests.template import TEMPLATED
 from panelist.providers.scheduling.dispatcher import CallContext
 from panelist.providers.scheduling.outcome import Observer
 from panelist.providers.scheduling.queues import Workload, run_workloads

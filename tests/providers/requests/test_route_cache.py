@@ -8,6 +8,7 @@ import pytest
 from panelist.providers.endpoint import panel_endpoints
 from panelist.providers.requests import building, route_cache
 from panelist.providers.requests.routing import prepare_routes
+from panelist.providers.requests.template import TEMPLATED
 from panelist.schemas.study import Study
 from panelist.warehouse.home import Home
 from support.calling import collected, survey_on
@@ -41,7 +42,7 @@ def kept_text(home):
     return "".join(path.read_text() for path in home.glob("cache/routes/*"))
 
 
-@pytest.mark.parametrize("prefix", sorted(building.TEMPLATED))
+@pytest.mark.parametrize("prefix", sorted(TEMPLATED))
 def test_a_kept_route_is_the_one_that_was_built_and_holds_no_key(
     route_of, home, monkeypatch, prefix
 ):
