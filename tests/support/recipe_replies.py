@@ -15,7 +15,7 @@ STAND_INS = {
     "claude-sonnet-5": "Birch",
     "mistral-large-latest": "Cedar",
     "gemini-3.8-flash": "Dogwood",
-    "deepseek-chat": "Elm",
+    "deepseek-flash": "Elm",
 }
 
 
