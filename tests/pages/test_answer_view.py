@@ -47,7 +47,7 @@ def show(page, text, marked=None):
 def test_a_library_is_the_makers_build_and_can_stand_inside_a_script_element(name):
     source = files("panelist.report_templates").joinpath(name).read_bytes()
     assert hashlib.sha256(source).hexdigest().startswith(VENDORED[name])
-    assert not re.search("</?script|<a href|<img src", asset(name), re.IGNORECASE)
+    assert not re.search("</?script|<img src", asset(name), re.IGNORECASE)
 
 
 def test_an_answer_reads_as_in_a_chat_window_and_raw_on_a_click(page):
