@@ -214,3 +214,32 @@ def test_the_reader_and_its_prompt_are_frozen_but_not_its_price(home, monkeypatc
 def test_a_reader_that_cannot_work_is_refused(tmp_path, study, cause):
     with pytest.raises(InputError, match=cause):
         load_study(write_study(tmp_path, study))
+
+
+def test_the_reader_gives_a_free_number_within_its_range(provider, home, tmp_path):
+    replies = {
+        "s1": "$50,000",
+        "s2": "LX thousand, as a Roman might put it.",
+        "s3": "A cool billion, say.",
+    }
+    provider.script = lambda hit: said("60,000" if "Roman" in hit.prompt else 1e9)
+    offer = {"id": "offer", "reply": "number", "unit": "USD", "range": [100, 1e6]}
+    study = survey(
+        sessions=1,
+        axes=[],
+        models=[{"id": "a", "model": "openai/a"}],
+        items=[{"id": item, "text": item} for item in replies],
+        framings=[offer | {"prompt": "{{ item.text }} Pay?"}],
+        providers={"openai": provider.entry()},
+        reader=READER,
+    )
+    file, run = tmp_path / "replies.jsonl", Home(home).run_folder("r1")
+    rows = [{"model_id": "a", "item_id": item, "text": text} for item, text in replies.items()]
+    file.write_text("\n".join(map(json.dumps, rows)))
+    with locked_run(run):
+        walk(run, Request(Options(), write_study(tmp_path, study), file), Runner())
+    assert [picked(row, "status value read_by") for row in rows_of(run, "samples")] == [
+        ["answered", 50_000, "parser"],
+        ["answered", 60_000, "reader"],
+        ["malformed", None, "reader"],
+    ]
