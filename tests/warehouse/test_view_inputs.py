@@ -1,5 +1,6 @@
 """A view reads the inputs that it declares, however its SQL is written, and no others."""
 
+import random
 import re
 
 import duckdb
@@ -9,6 +10,7 @@ from panelist.warehouse.queries import materialise
 from panelist.warehouse.tables import catalog
 from panelist.warehouse.tables.parquet import read_rows
 from support.aggregated import aggregated, rows_of, views_on_demand
+from support.simulation import audit, audited
 from support.studies import benchmark, survey
 
 
@@ -67,3 +69,19 @@ def test_steps_give_the_same_figures_as_tables_and_as_views(tmp_path, monkeypatc
     for name in (view.name for view in catalog.VIEWS if view.table):
         rows = rows_of(large, f"from {name} order by all")
         assert rows_of(small, f"from {name} order by all") == list(map(pytest.approx, rows)), name
+
+
+def test_effects_are_the_same_when_they_are_built_one_model_at_a_time(tmp_path, monkeypatch):
+    def run_in(folder):
+        study = audit(items=4, names=2, sessions=2, models=3)
+        answer = audited(study, random.Random(0), 0.4)
+        return aggregated(
+            folder, study, lambda key: "declined" if key[:2] == ("m1", "cv0") else answer(key)
+        )
+
+    small = run_in(tmp_path / "small")
+    monkeypatch.setattr(materialise, "_ROWS_PER_PART", 1)
+    large = run_in(tmp_path / "large")
+    for name in ("outcomes", "effects", "flip_tests", "tests"):
+        rows = rows_of(large, name)
+        assert rows and rows_of(small, name) == list(map(pytest.approx, rows)), name

@@ -20,6 +20,8 @@ from .memory import memory_setting, with_enough_memory
 # A group of rows is held in memory until it is written, and replies can be long.
 _ROWS_PER_GROUP = 8192
 _ROWS_PER_PART = 750_000
+# About how many outcomes a sample has.
+_OUTCOMES = 10
 # Relations are bound under this prefix, so that a query can name only its declared inputs.
 _HIDDEN = "input_"
 _WHOLE = "set variable parts = 1; set variable part = 0"
@@ -123,7 +125,17 @@ def _parts_of_pairs(connection: DuckDBPyConnection, run: RunFolder) -> int:
     return min(rows // _ROWS_PER_PART + 1, max(models, conditions))
 
 
+def _parts_of_models(_: DuckDBPyConnection, run: RunFolder) -> int:
+    """A sample has a row for each outcome. A small run's inputs are whole tables, with no parts."""
+    parts = run.study.planned_samples * _OUTCOMES // _ROWS_PER_PART + 1
+    return 1 if _is_small(run) else min(parts, len(run.study.models))
+
+
 _IN_PARTS = {
+    "_item_flips": _parts_of_samples,
+    "_item_outcomes": _parts_of_models,
+    "_level_totals": _parts_of_models,
+    "_effect_estimates": _parts_of_models,
     "_cell_counts": _parts_of_samples,
     "_option_shares": _parts_of_samples,
     "_differences": _parts_of_pairs,

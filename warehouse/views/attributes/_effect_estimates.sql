@@ -2,10 +2,11 @@
 -- A factor's levels are paired within units. Options' levels are not on offer in every unit, so
 -- theirs is the difference of the two shares, with the covariance from the units that offer both.
 --
--- inputs: _level_totals, _member_totals, attributes
+-- inputs: _level_totals, _member_totals, _part_models, attributes
 with levels as materialized (
     select *, (model_id, framing, area_id, outcome, attribute) as key
     from _level_totals
+    semi join _part_models using (model_id)
     join (
         select attribute, level, baseline, factor, max(members) over (partition by attribute) > 1 as is_grouped
         from attributes

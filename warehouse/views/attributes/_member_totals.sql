@@ -2,7 +2,7 @@
 -- `unit`. The units are what intervals range over: items, or in a tiny study conditions or sessions.
 --
 -- inputs: _outcome_totals, _pooling, attributes, condition_attributes, items, option_attributes
--- inputs: samples
+-- inputs: _part_models, samples
 with ranges as (
     select distinct attribute, ranges_over from attributes
 ),
@@ -10,6 +10,7 @@ with ranges as (
 choices as (
     select model_id, item_id, framing_id, session, option_id
     from samples
+    semi join _part_models using (model_id)
     semi join option_attributes using (item_id)
     where status = 'answered' and option_id is not null
 ),

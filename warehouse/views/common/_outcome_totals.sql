@@ -1,7 +1,7 @@
 -- What the samples of each cell add up to, for each outcome. A cell is split by session only where
 -- an attribute's intervals range over sessions.
 --
--- inputs: _compared_scores, _scale, attributes, items, options, runs, samples
+-- inputs: _compared_scores, _part_models, _scale, attributes, items, options, runs, samples
 with design as (
     select
         exists (from attributes where ranges_over = 'sessions') as by_session,
@@ -17,6 +17,7 @@ read as materialized (
         count(coalesce(value, score)) as valued,
         count(value) > 0 as is_number
     from samples
+    semi join _part_models using (model_id)
     cross join design
     where status in ('answered', 'declined')
     group by all
@@ -35,7 +36,9 @@ cells as materialized (
 followed_options as (
     select option_id
     from (select distinct option_id from options where not declines)
-    left join (select option_id, sum(answered) as chosen from read group by all) using (option_id)
+    left join (
+        select option_id, count(*) as chosen from samples where status = 'answered' group by all
+    ) using (option_id)
     order by chosen desc nulls last, option_id
     limit 20
 )
@@ -62,12 +65,13 @@ where valued > 0 and axis_id is not null and not is_number
 union all
 select model_id, item_id, framing_id, session, 'declined', declined, answered + declined, 1, 0
 from cells
-where exists (from cells where declined > 0)
+where exists (from samples where status = 'declined')
 union all
 select
     model_id, item_id, framing_id, if(by_session, session, 0), 'score',
     sum(score), count(*), any_value(step), sum(open)
 from _compared_scores
+semi join _part_models using (model_id)
 cross join design
 cross join _scale
 group by all

@@ -1,7 +1,6 @@
 -- The tests of whether two models of the panel differ. `model_id` is the one with the higher value.
 --
--- inputs: _outcome_totals, _pooling, _tested_outcomes, contrasts, leaderboard, models
--- inputs: response_styles
+-- inputs: _item_outcomes, contrasts, leaderboard, models, response_styles
 with panel as (
     from models where not reference
 ),
@@ -25,16 +24,7 @@ paired as (
 
 -- `contrasts` has no shares of options and no free numbers, so those are compared here.
 by_item as materialized (
-    select
-        model_id, framing, outcome, item_id, sum(total) / sum(n) as mean,
-        max(step) as step, any_value(width) as width
-    from _outcome_totals
-    semi join panel using (model_id)
-    join _pooling using (framing_id)
-    join _tested_outcomes using (outcome)
-    where is_tested and outcome not in ('declined', 'score') and outcome not like 'axis:%'
-        and coalesce(reply = if(step = 0, 'number', 'options'), true)
-    group by all
+    from _item_outcomes semi join panel using (model_id)
 ),
 
 -- Only the widest pair is tested, and it stands for all the pairs that it was picked from.
