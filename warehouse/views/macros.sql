@@ -142,8 +142,10 @@ create macro floored(x, lowest) as case when x < lowest then lowest else x end;
 
 -- The variance of a mean over units and members, such as items and names, that both could have been
 -- others (Clark 1973). Noise `of_both` is in each part, so only the members' excess is added.
+-- A few units can agree by chance, so it is at least the members' own.
 create macro two_way_variance(of_units, of_members, of_both, members_df) as case
-    when of_units is not null then of_units + coalesce(floored(of_members - of_both, 0), 0)
+    when of_units is not null
+        then greatest(of_units + coalesce(floored(of_members - of_both, 0), 0), of_members)
     when members_df >= 2 then of_members
 end;
 
