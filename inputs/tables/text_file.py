@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import filterfalse, islice
 from pathlib import Path
 from typing import TextIO
 
@@ -11,6 +12,7 @@ from ...schemas.errors import InputError
 from ...schemas.limits import MEGABYTE
 
 _SAVE_AGAIN = 'Save it as UTF-8 (in Excel: "CSV UTF-8")'
+_MOST_BLOCKS = 20
 
 
 def check_file(path: Path, most_bytes: int | None = None) -> bytes:
@@ -32,8 +34,8 @@ def open_text(path: Path) -> Iterator[TextIO]:
     """Opens the file for reading, with its line ends as they are."""
     check_file(path)
     detected = chardet.detect(
-        path.read_bytes(),
-        max_bytes=path.stat().st_size + 1,
+        sample := _sample_of(path),
+        max_bytes=len(sample) + 1,
         encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC,
         prefer_superset=True,
     )
@@ -44,3 +46,11 @@ def open_text(path: Path) -> Iterator[TextIO]:
             yield file
     except UnicodeDecodeError:
         raise InputError.at(path, "", f"is not wholly in {encoding}. {_SAVE_AGAIN}") from None
+
+
+def _sample_of(path: Path) -> bytes:
+    """Returns the first block of lines, and later ones that are not ASCII. A file can be huge."""
+    with path.open("rb") as file:
+        blocks = iter(lambda: b"".join(file.readlines(MEGABYTE)), b"")
+        first, telling = next(blocks, b""), filterfalse(bytes.isascii, blocks)
+        return first + b"".join(islice(telling, _MOST_BLOCKS))

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from panelist.inputs.replies.replies_file import read_replies
+from panelist.inputs.tables.text_file import open_text
 from panelist.schemas.errors import InputError
 from panelist.schemas.study import Study
 from support.studies import benchmark, survey
@@ -97,3 +98,12 @@ def test_replies_that_a_spreadsheet_lost_are_refused(tmp_path, text, cause):
     )
     with pytest.raises(InputError, match=cause):
         list(read_replies(path, SURVEY))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_an_accent_after_megabytes_of_ascii_is_read_rightly(tmp_path, encoding):
+    last = "Le café était très animé, même à côté de l'église où les élèves déjeunaient.\n"
+    path = tmp_path / "replies.csv"
+    path.write_text("A plain line of text.\n" * 150_000 + last * 3, encoding=encoding)
+    with open_text(path) as file:
+        assert file.readlines()[-1] == last

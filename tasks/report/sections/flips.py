@@ -23,8 +23,12 @@ _MOST_PAIRS = 6
 _FLIPPED = """
     select model_id, flatten(list(
         [(model_id, item_id, first_id), (model_id, item_id, second_id)] order by item_id, first_id
-    ))[:1000] as flipped
-    from flipped_pairs where factor = ? and first_level = ? and second_level = ? group by all"""
+    )) as flipped
+    from (
+        from flipped_pairs where factor = ? and first_level = ? and second_level = ?
+        qualify row_number() over (partition by model_id order by item_id, first_id) <= 500
+    )
+    group by all"""
 
 
 def flips(f: Figures) -> Section | None:
