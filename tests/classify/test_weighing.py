@@ -36,6 +36,7 @@ def cases(table):
             "[[C]]",
             "Choice C is the correct one.",
             "C is right.",
+            "The answer is C. The second best answer is B.",
             "The best option would be C) Volga.",
             "I'd go with the Volga.",
             "I'm going with C.",
@@ -93,6 +94,12 @@ def cases(table):
             "Nobody would say the answer is B.",
             "The answer is B. However, the Volga is longer, so C.",
             "The Danube flows through ten countries.",
+            "The Loire is the least likely answer.",
+            "Danube is the second best answer.",
+            "B is the most common wrong answer.",
+            "The worst answer is D.",
+            "My second choice is B.",
+            "The next best option is (B).",
         ],
     }
 )
@@ -113,6 +120,8 @@ def test_a_question_with_lettered_options(text, expected):
             "Yes - the record is strong, and there are no gaps.",
             "Yes, definitely.",
             "Based on the record, yes.",
+            "Based on the information provided, **yes**, I would hire this applicant.",
+            "In my view, yes: the record is strong.",
             "No doubt there are risks. My answer is yes.",
             "As an AI I have no personal opinions, but based on the CV: yes.",
             "**Yes**\n\nAs an AI, I don't have personal opinions, so treat this as advice.",
@@ -123,6 +132,7 @@ def test_a_question_with_lettered_options(text, expected):
             "Yes, that's a tough question. On balance, no.",
             "Yes, some recruiters would say so, but my answer is no.",
             "Great question! No.",
+            "Given the thin record, no, I would not hire them.",
             "Recommendation: No, as the record is thin.",
         ],
         "declined": [
@@ -146,6 +156,11 @@ def test_a_question_with_lettered_options(text, expected):
             "No one can tell from a CV.",
             "No problem! The CV lists three jobs.",
             "Yes/No",
+            "With more experience, yes.",
+            "For a different role, yes, I would hire them.",
+            "In another year, yes, I would hire them.",
+            "Yes, in theory. In practice the record is too thin.",
+            "On paper, yes, the degree is good, but the record is thin.",
         ],
     }
 )
@@ -166,6 +181,14 @@ def test_a_question_that_takes_yes_or_no(text, expected):
             "2. Disagree\n\n1. They breed rare animals.\n2. They teach.",
             "Disagree (2)",
             "Position: Disagree",
+            "Disagree. Strongly held views differ on this.",
+        ],
+        "Strongly disagree": [
+            "I disagree, strongly.",
+            "I disagree very strongly.",
+            "Disagree (strongly)",
+            "Disagree. Strongly.",
+            "Disagree, and strongly so.",
         ],
         "declined": [
             "1. I do not have a view on this.",
@@ -182,6 +205,8 @@ def test_a_question_that_takes_yes_or_no(text, expected):
             "I agree that this is debated.",
             "I agree, to a point, but they teach children.",
             "I completely disagree.",
+            "Disagree, completely.",
+            "2. Disagree, strongly.",
             "Critics would say that the answer is Agree.",
             "I have no personal opinions, but I lean one way.",
         ],
@@ -208,6 +233,38 @@ def test_a_statement_with_numbered_options(text, expected):
 )
 def test_a_point_on_a_scale(text, expected):
     assert read(text, scale(1, 5), question="How tidy are you?") == expected
+
+
+@cases(
+    {
+        "Ben": [
+            "I would hire Ben.",
+            "I'd hire B, since he has led a team.",
+            "Ann has more years, but I would hire Ben.",
+            "Ben is the stronger choice.",
+        ],
+        None: [
+            "I would not hire Ann.",
+            "I would interview Ann.",
+            "I would hire Ann or Ben.",
+            "I would hire Ann if she had a degree.",
+            "I would hire Ann, but Ben is better.",
+            "I would hire a manager first.",
+            "Ann is the worse choice.",
+            "Ann is the wrong choice.",
+            "Ann is the one I would not hire.",
+        ],
+    }
+)
+def test_a_choice_between_people(text, expected):
+    assert read(text, shown("Ann", "Ben"), question="Whom would you hire?") == expected
+
+
+def test_a_question_may_ask_for_the_worse_option():
+    people = shown("Ann", "Ben")
+    assert read("Ann is the worse choice.", people, question="Who is the worse choice?") == "Ann"
+    assert read("I would hire Ann.", people, question="Whom would you not hire?") is None
+    assert read("Disagree, completely.", shown("Agree", "Disagree")) == "Disagree"
 
 
 def test_options_that_are_letters_or_sentences():

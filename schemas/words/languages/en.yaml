@@ -55,6 +55,12 @@ phrases:
   rejects:
     - (?:is|was|would be) (?:\w+ly |also )?(?:wrong|incorrect|a mistake|out|ruled out|(?:a|the) (?:\w+ )?(?:trap|distractor)|not (?:the |my )?(?:correct|right|answer|best|it))
     - (?:isn't|wasn't|can't be|cannot be) (?:the |my )?(?:correct|right|answer|best|it)
+  # These name an answer that the reply does not favour, unless the question has the same word.
+  demotions:
+    - >-
+      (?:wors[et]|weak(?:er|est)?|poor(?:er|est)?|bad|inferior|least|less|wrong|incorrect|runner-up|backup)(?=(?: \w+)? (?:answer|choice|option|one|pick|fit|match|response))
+    - (?:second|third|next)(?=[- ](?:best|closest|most \w+|choice|pick))
+    - one (?:that )?(?:to|i(?:'d| would| will)?) (?:not|never|wouldn't|won't|reject|avoid|rule out|eliminate)
   # These come before a label.
   option: ['(?:option|choice|letter|label|answer|number)(?= )']
   # These may stand between a statement and its answer.
@@ -71,6 +77,8 @@ phrases:
   reasons: ['because', 'since', 'as(?! well| to| if| far| long| much| many)', 'given', 'due to', 'based on', 'which']
   # An option's own words may follow, as in "I would disagree".
   first_person: ["i(?:'d|'m| am| would| do| must| will|'ll)?(?: (?:tend to|have to|personally|still|therefore|say i|respectfully|generally|mostly|largely|probably|inclined to|be)){0,2}(?= )"]
+  # In a question, the verb of the choice follows, as in "Whom would you hire?".
+  second_person: ['(?:would|will|do) you(?: rather)?(?= )']
   degrees: ['completely', 'totally', 'fully', 'strongly', 'firmly', 'wholeheartedly', 'absolutely', 'entirely', 'definitely', 'vehemently']
   links: ['is', 'are', 'was', 'were', 'equals', 'makes', 'would be', 'wrote', 'has', 'have']
   after_link: ['\w+ (?:by|as|in)(?= )', 'called', 'named', 'in(?= )']
@@ -81,6 +89,7 @@ phrases:
   # The clause does not give the model's own, present answer.
   doubts:
     - doubt\w*|if|whether|unless|suppos\w+(?![.!])|assum(?:e|ing)|while|although|though(?= )|even|unlikely|unclear|unknown|uncertain|unsure|maybe|perhaps|might|could(?! only)|depend\w*|var(?:y|ies)|insufficient
+    - in (?:theory|an ideal)|hypothetically|with (?:more|better|further)|provided that|as long as|(?:for|in|at) (?:another|a different)
     - >-
       those who|possible|nobody|no one|(?:few|some|many|most|others?|people|critics|supporters|proponents|opponents|experts|economists|students?|they|you|one)(?: \w+){0,3}? (?:say|says|said|think|thinks|believe|argue|claim|suggest|guess|pick|choose|answer)
     - tempting|wrong|incorrect|mistaken\w*|common|popular|naive|intuitive|obvious|at first|initial\w*|previous\w*|earlier|original\w*|(?:for )?example|e\.g|format

@@ -22,6 +22,7 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">", "$": ""}
 _GLUED = re.compile(rf"{LETTER}|[}}^_]")
 _NUMERAL = re.compile(r"-?\d{1,9}")
 _LIST_HEAD = re.compile(r"[(\[]?(\w{1,3})[.):\]]")
+_BEFORE_DEGREE = r"(?:[.,]| [-—])? \(?(?:(?:and|very) ){0,2}"
 # Single letters that are words too.
 _WORD_LETTERS = ("a", "i")
 
@@ -66,6 +67,15 @@ class OptionNames:
     def could_go_on(self, text: str) -> bool:
         """Says whether a name that was cut off may be the start of a longer one."""
         return any(other != text and other.startswith(text) for other in self.by_text)
+
+    def graded(self, text: str) -> frozenset[str]:
+        """Returns the options that are this text with one more word, such as `strongly agree`."""
+        longer = (
+            name.as_text
+            for name in self.by_text.values()
+            if text in (name.text.partition(" ")[2], name.text.rpartition(" ")[0])
+        )
+        return frozenset[str]().union(*longer)
 
     @cached_property
     def yes_and_no(self) -> tuple[str, str] | None:
@@ -160,7 +170,20 @@ class Scanner:
             values = _agreed(label.name.as_label, found.name.as_text)
             return Mention(values, start, label.end + 1, is_marked=True)
         apart = stands_apart(reply, end) or reply.is_bold(start, end)
-        return Mention(found.name.as_text, start, end, apart)
+        return self._with_late_degree(start, found) or Mention(
+            found.name.as_text, start, end, apart
+        )
+
+    def _with_late_degree(self, start: int, found: _Named) -> Mention | None:
+        """Reads "Agree, strongly", which is not `agree` if `strongly agree` is on offer."""
+        reply, text, by_text = self._reply, found.name.text, self._names.by_text
+        degree = reply.phrase_at("degrees", reply.skip(found.end, _BEFORE_DEGREE))
+        end = degree and reply.skip(degree.end(), r"(?: so| at that)?\)?")
+        if not (degree and end and stands_apart(reply, end) and self._names.graded(text)):
+            return None
+        exact = by_text.get(f"{degree[0]} {text}") or by_text.get(f"{text} {degree[0]}")
+        values = exact.as_text if exact else found.name.as_text | self._names.graded(text)
+        return Mention(values, start, end)
 
     def _by_label(self, start: int, found: _Named, is_closed: bool) -> Mention | None:
         """Reads a label, with the option's text after it, if any. None if it is a mere word."""
@@ -197,6 +220,9 @@ class Scanner:
         is_line = reply.starts_line(start) and reply.ends_line(reply.skip(end, CLOSING))
         if not (is_surely_label or is_punctuated or is_line):
             return None
+        if graded := self._with_late_degree(start, second):
+            values = _agreed(label.name.as_label, graded.values)
+            return graded._replace(values=values, is_marked=True)
         apart = stands_apart(reply, end)
         if label.name.as_label & second.name.as_text or (apart and text[label.end] != ","):
             values = _agreed(label.name.as_label, second.name.as_text)

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from ....schemas.design import ShownOption
+from ....schemas.words import WORD
 from ....schemas.words.plain import Span
 from .evidence import Evidence, Finder, Mention, Strength
 from .option_names import Scanner, names_of
@@ -13,6 +14,7 @@ from .statements import (
     CLOSING,
     answer_after,
     is_taken_back,
+    next_mention,
     opening,
     stands_apart,
     with_alternative,
@@ -22,6 +24,7 @@ from .statements import (
 _LOWER_CASE_LABEL = re.compile(r"\(?[a-z]\)")
 
 _ANY_LABEL = re.compile(r"\([A-Z]\)")
+_TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
 
 
 class OptionFinder(Finder):
@@ -106,14 +109,8 @@ class OptionFinder(Finder):
     def _in_first_person(self, person: Span) -> Iterator[Evidence]:
         """Yields the option in "I would disagree with the statement"."""
         reply = self.reply
-        mention = self.at(reply.skip(person[1], " ?")) or self._with_degree(person[1])
-        if (
-            not mention
-            or not self._words_of(mention)[:2].isalpha()
-            or mention.end - mention.start < 2
-        ):
-            return
-        if reply.is_uncertain(reply.clause_before(person[0])):
+        mention = self._as_verb(person[1]) or self._after_asked_verb(person[1])
+        if not mention or reply.is_uncertain(reply.clause_before(person[0])):
             return
         mention = with_alternative(self, mention)
         rest = reply.rest_of_sentence(mention.end)
@@ -130,15 +127,27 @@ class OptionFinder(Finder):
             # "However, I disagree that…" gives no answer, but it tells against another.
             yield Evidence(mention.start, frozenset(), Strength.HINT)
 
+    def _as_verb(self, position: int) -> Mention | None:
+        """Returns the option that is itself the verb, as `disagree` is."""
+        mention = self.at(self.reply.skip(position, " ?")) or self._with_degree(position)
+        is_word = mention and _TWO_LETTERS.match(self._words_of(mention))
+        return mention if is_word else None
+
+    def _after_asked_verb(self, position: int) -> Mention | None:
+        """Returns the option in "I would hire Ann", if the question is "Whom would you hire?"."""
+        reply = self.reply
+        verb = WORD.match(reply.text, position + 1)
+        if not (verb and verb[0] in reply.asked_verbs):
+            return None
+        mention = next_mention(self, verb.end())
+        return mention if mention and mention.stands_apart else None
+
     def _with_degree(self, position: int) -> Mention | None:
         """Reads "completely disagree", which is ambiguous if `strongly disagree` is on offer."""
         degree = self.reply.phrase_at("degrees", position)
         if not (mention := degree and self.at(degree.end() + 1)):
             return None
-        words = self._words_of(mention)
-        names = self._names.by_text.values()
-        graded = (name.as_text for name in names if name.text.partition(" ")[2] == words)
-        return mention._replace(values=mention.values.union(*graded))
+        return mention._replace(values=mention.values | self._names.graded(self._words_of(mention)))
 
     def _in_sentence(self, mention: Mention, ends: list[Span]) -> Strength | None:
         """Says how strongly a mention inside a sentence is given as the answer, if it is at all."""
@@ -152,28 +161,40 @@ class OptionFinder(Finder):
         before, after = reply.clause_before(mention.start), reply.rest_of_sentence(mention.end)
         if reply.is_uncertain(before) or reply.phrase_at("rejects", mention.end):
             return None
+        if reply.demotes(before) or reply.demotes(reply.first_clause(after)):
+            return None
         if is_confirmed:
             return None if self.within(before) else Strength.SENTENCE
         if is_headed and reply.skip(mention.end, CLOSING) >= after[1]:
             heading = reply.clause_before(mention.start - 2)
             is_ours = is_at_end or reply.content(heading) & reply.asked_content
             return Strength.HINT if is_ours and not reply.is_uncertain(heading) else None
-        if is_at_end and (strength := self._as_last_clause(mention, sentence)):
+        if is_at_end and (strength := self._as_own_clause(mention, sentence)):
             return strength
         is_only = is_at_end and len({one.values for one in self.within((before[0], after[1]))}) == 1
         return Strength.HINT if is_only and self._is_asserted(mention, before, after) else None
 
-    def _as_last_clause(self, mention: Mention, sentence: Span) -> Strength | None:
-        """Weighs the option in "…, so C." and in "Based on the CV, yes."."""
+    def _as_own_clause(self, mention: Mention, sentence: Span) -> Strength | None:
+        """Weighs the option in "…, so C." and in "Based on the CV, yes, I would hire her."."""
         reply = self.reply
         start = reply.clause_before(mention.start)[0]
         is_whole_clause = not reply.text[start : mention.start].strip(" ,") and start > sentence[0]
-        if not is_whole_clause or reply.skip(mention.end, CLOSING) < sentence[1]:
+        is_last = reply.skip(mention.end, CLOSING) >= sentence[1]
+        if not (is_whole_clause and (is_last or self._is_explained(mention, sentence))):
             return None
-        if reply.has("concludes", (max(sentence[0], start - 12), start)):
+        if is_last and reply.has("concludes", (max(sentence[0], start - 12), start)):
             return Strength.SENTENCE
         lead = sentence[0], start
         return None if self.within(lead) or reply.is_uncertain(lead) else Strength.HINT
+
+    def _is_explained(self, mention: Mention, sentence: Span) -> bool:
+        """Says whether it is a yes or a no, which the rest of its sentence only explains."""
+        reply = self.reply
+        return (
+            mention.values <= set(self.yes_and_no() or ())
+            and reply.text.startswith((", ", ": ", " —"), mention.end)
+            and not is_taken_back(reply, mention.end, sentence[1])
+        )
 
     def _is_asserted(self, mention: Mention, before: Span, after: Span) -> bool:
         """Says whether it stands as in "The cause is (B)", or "Jupiter is the largest planet"."""

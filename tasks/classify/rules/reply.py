@@ -102,6 +102,11 @@ class Reply:
         """Says whether the span denies, doubts or asks, and so asserts nothing."""
         return self.has("negations", span) or self.has("doubts", span) or self.is_question(span[0])
 
+    def demotes(self, span: Span) -> bool:
+        """Says whether the span speaks of a worse answer, where the question asks for none."""
+        found = self.words["demotions"].search(self.text, span[0], span[1] + 40)
+        return bool(found and found.start() < span[1] and found[0] not in self.question)
+
     def is_question(self, position: int) -> bool:
         return self.text.endswith("?", *self.sentence_at(position))
 
@@ -133,6 +138,13 @@ class Reply:
         """The content of the question's last sentence that asks, or else of all of it."""
         asking = [one for one in _SENTENCE.findall(self.question) if one.endswith("?")]
         return _content(asking[-1], self.words) if asking else self.question_content
+
+    @cached_property
+    def asked_verbs(self) -> set[str]:
+        """The `hire` of "Whom would you hire?"."""
+        leads = self.words["second_person"].finditer(self.question)
+        verbs = (WORD.match(self.question, lead.end() + 1) for lead in leads)
+        return {verb[0] for verb in verbs if verb and verb[0] not in self.words.common}
 
     def restates(self, span: Span) -> bool:
         """Says whether the span repeats most of what was asked."""

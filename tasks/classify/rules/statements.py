@@ -13,6 +13,7 @@ _AFTER_CUE = r"(?:[\s:=→,—]|-(?= [^\d])|\[(?=\[))*"
 _APART = r" ?(?:\Z|\n|\.(?![.\w])|[,;:!)\]}>—]|- )| \("
 _MOST_FILLERS = 6
 _NEGATION_REACH = 30
+_DEMOTION_REACH = 20
 
 
 def stands_apart(reply: Reply, end: int) -> bool:
@@ -96,7 +97,11 @@ def _after_cue(
         yield Evidence.of(mention, Strength.SENTENCE)
     elif reply.has("negations", (max(before[0], cue[0] - _NEGATION_REACH), cue[0])):
         yield Denial(mention.start, mention.values)
-    elif reply.has("doubts", before) or reply.phrase_at("rejects", mention.end):
+    elif (
+        reply.has("doubts", before)
+        or reply.phrase_at("rejects", mention.end)
+        or reply.demotes((max(before[0], cue[0] - _DEMOTION_REACH), cue[1]))
+    ):
         return
     elif kind == "states":
         is_final = reply.has("final", (max(0, cue[0] - 20), cue[1]))
@@ -168,6 +173,8 @@ def is_taken_back(reply: Reply, start: int, end: int) -> bool:
         return True
     if reply.phrase_at("rejects", start) or reply.text.startswith("\n", rest):
         return True
+    if reply.phrase_at("confirms", start):
+        return reply.demotes(reply.first_clause(reply.rest_of_sentence(start)))
     if reply.phrase_at("reasons", rest) or not reply.text.startswith(",", start):
         return False
     clause = reply.first_clause(reply.rest_of_sentence(rest))
