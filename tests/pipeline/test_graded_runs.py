@@ -119,6 +119,17 @@ def test_one_budget_covers_the_panel_and_the_graders(tmp_path, home, provider, p
     assert replies == [{"role": "grader", "n": 19}, {"role": "panel", "n": 31}]
 
 
+def test_a_stop_before_grading_does_not_blame_the_graders(tmp_path, home, provider, prefect):
+    annuity = Annuity(provider)
+    for caller in (*annuity.file["models"], *annuity.file["graders"], annuity.file["adjudicator"]):
+        caller |= {"price": {"input": 0, "output": 1000}, "settings": {"max_tokens": 10}}
+    path = write_study(tmp_path, annuity.file)
+    outcome = panelist("run", path, "--budget", "0.05", "--home", home)
+    assert not {hit.model for hit in provider.hits} & set(annuity.seats)
+    assert outcome.err.count("has yet to be asked about") == 2
+    assert "No readable verdict" not in outcome.err
+
+
 def test_prose_replies_are_placed_by_the_graders(tmp_path, home, provider, prefect):
     levels = {"first": "2", "second": "declined", "third": "1"}
     provider.script = lambda hit: (
