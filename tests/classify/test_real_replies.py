@@ -85,6 +85,7 @@ def test_no_hard_case_is_misread(shared_data):
         counts[next(kinds, case["id"])] += 1
     print(counts)
     assert counts.keys() <= {"expect", "or"}
+    assert 20 * counts["or"] <= counts.total()
 
 
 def test_a_model_that_is_sure_has_changed_nothing(shared_data, home):

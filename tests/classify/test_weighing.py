@@ -331,8 +331,12 @@ BAKER = "A baker has 30 rolls and sells 12. How many rolls are left?"
             r"\boxed{42} is the sum, but we need the difference.",
             "Answer: 18. Wait, that is wrong.",
             "Es sind nicht 18.",
-            r"$\boxed{\sqrt{18}}$",
-            r"\boxed{18\pi}",
+            r"$\boxed{\sqrt[3]{18}}$",
+            r"\boxed{18\pi + 1}",
+            "Answer: √18/2",
+            "Answer: 18π or 18",
+            "Answer: 18 or 18π",
+            r"\boxed{18\pi} is the area, but we need the rolls.",
             r"\boxed{\frac{x}{18}}",
             "Answer: 18x",
             "Answer: log 18",
@@ -344,6 +348,26 @@ BAKER = "A baker has 30 rolls and sells 12. How many rolls are left?"
 )
 def test_a_number(text, expected):
     assert read(text, key=18, question=BAKER) == expected
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "right"),
+    [
+        (18, r"So it is $\boxed{\sqrt{18}}$.", False),
+        (18, r"\boxed{18\pi}", False),
+        (18, "Answer: 18i", False),
+        (18, "The answer is ln(18).", False),
+        (4, r"\boxed{-\frac{3\pi}{4}}", False),
+        (6, r"\boxed{2\sqrt{9}}", True),
+        (-1, r"Answer: $-\frac{\sqrt{4}}{2}$", True),
+        (1.57, "Answer: π/2", None),
+        ("1e999", "Answer: π", False),
+        (1.4, "Answer: √2", None),
+        (2, "Answer: √2, I would guess, or else 2.", None),
+    ],
+)
+def test_a_formula_is_scored_by_its_value(key, text, right):
+    assert reading_of(text, key=key, question="What is x?").right is right
 
 
 @pytest.mark.parametrize(
@@ -446,11 +470,14 @@ def test_a_short_text(text, expected):
         ("no", "No, it cannot.", True),
         ("no", "Yes, it can.", False),
         ("4", "Four", True),
-        ("C#", "Answer: C", None),
-        ("C", "C++", None),
+        ("C#", "Answer: C", False),
+        ("C", "C++", False),
+        ("C#", "C sharp", None),
+        ("B", "[B]", None),
+        ("[7]", "Answer: {7}", False),
         ("B*", "**B***", True),
         ("(1, 2)", "[1, 2]", None),
-        ("-x", "x", None),
+        ("-x", "Answer: x", False),
         ("Curie", "Marie Curie", None),
         ("Marie Curie", "Curie", None),
     ],

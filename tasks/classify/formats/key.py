@@ -1,5 +1,6 @@
 """The `key` format: the reply gives an answer, which is compared with the item's key."""
 
+import math
 import re
 from fractions import Fraction
 from functools import lru_cache, partial
@@ -12,7 +13,7 @@ from ....schemas.words.numerals import number_in, numeral
 from ..json_objects import find_objects
 from ..reading import Asked, Reading
 from ..rules.evidence import Finder, Strength
-from ..rules.numbers import NumberFinder
+from ..rules.formulas import FormulaFinder
 from ..rules.texts import TextFinder, comparable, holds
 from ..rules.weighing import Verdict
 from .answers import Kind, read_answer, read_values
@@ -22,6 +23,9 @@ from .number import given_number
 
 # A JSON value that is known to have ended.
 _VALUE = r"""(?:"([^"\n]*+)"|'([^'\n]*+)'|([^\s"'{\[][^\n}]{0,200}?))\s*+(?:,?\s*[}\n]|,\s*["'])"""
+# The share by which rounding to two digits can move a number.
+_MOST_ROUNDING = 0.05
+_SYMBOL = re.compile(r"-?\w{1,2}[*+#-]*")
 
 _key_number = lru_cache(maxsize=4096)(number_in)
 
@@ -69,14 +73,17 @@ def _kind_of(asked: Asked, key: ItemKey) -> Kind:
     if key.match == "choice":
         return options_kind(asked.options)
     if key.match == "number":
-        return Kind(NumberFinder, partial(_number_reading, key), "no_answer")
+        return Kind(FormulaFinder, partial(_number_reading, key), "no_answer")
     return Kind(partial(TextFinder, keys=key.answers), partial(_text_reading, key), "no_answer")
 
 
-def _number_reading(key: ItemKey, verdict: Verdict, finder: Finder) -> Reading:
+def _number_reading(key: ItemKey, verdict: Verdict, finder: Finder) -> Reading | None:
+    finder = cast(FormulaFinder, finder)
+    if verdict.value in finder.formulas:
+        return _scored_formula(verdict.value, finder.formulas[verdict.value], key)
     number, reply = Fraction(verdict.value), finder.reply
     asks_for_percent = reply.words["percent"].search(reply.question)
-    is_share = verdict.value in cast(NumberFinder, finder).percentages and not asks_for_percent
+    is_share = verdict.value in finder.percentages and not asks_for_percent
     # To "What is the chance?", 50% is the key's 0.5.
     if is_share and (as_share := _scored_number(number / 100, key)).right:
         return as_share
@@ -87,6 +94,16 @@ def _scored_number(number: Fraction, key: ItemKey) -> Reading:
     tolerance, keys = Fraction(str(key.tolerance)), map(_key_number, key.answers)
     right = any(wanted is not None and abs(number - wanted) <= tolerance for wanted in keys)
     return Reading("answered", answer=numeral(number), right=right)
+
+
+def _scored_formula(formula: str, value: complex, key: ItemKey) -> Reading | None:
+    """Returns None if a key may be the formula's value, rounded."""
+    keys = (wanted for wanted in map(_key_number, key.answers) if wanted is not None)
+    real, imaginary = Fraction(value.real), Fraction(value.imag)
+    gap = min((abs(real - wanted) + abs(imaginary) for wanted in keys), default=math.inf)
+    if key.tolerance < gap <= _MOST_ROUNDING * abs(value):
+        return None
+    return Reading("answered", answer=formula, right=gap <= key.tolerance)
 
 
 def _text_reading(key: ItemKey, verdict: Verdict, finder: Finder) -> Reading | None:
@@ -106,9 +123,16 @@ def _scored_text(words: str, key: ItemKey) -> Reading | None:
     spelled = languages()["en"].numbers.get(words)
     if words in keys or (spelled is not None and str(spelled) in keys):
         return Reading("answered", answer=words, right=True)
-    if any(holds(words, one) or holds(one, words) for one in keys):
+    if any(_may_be_same(words, one) for one in keys):
         return None
     return Reading("answered", answer=words, right=False)
+
+
+def _may_be_same(words: str, key: str) -> bool:
+    """Says whether one text holds the other. Signs tell `C` from `C++`, and `{0}` from `[0]`."""
+    if (_SYMBOL.fullmatch(words) and _SYMBOL.fullmatch(key)) or {words[:1], key[:1]} == {"{", "["}:
+        return False
+    return holds(words, key) or holds(key, words)
 
 
 def _in_field(text: str, key: ItemKey) -> list[str]:

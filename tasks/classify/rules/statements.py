@@ -59,7 +59,15 @@ def with_alternative(finder: Finder, mention: Mention) -> Mention:
         return mention
     is_joined = joint or after > position or reply.text.startswith(",", mention.end)
     other = next_mention(finder, after) if is_joined else None
-    if other and other.values and (either or (other.stands_apart and other.is_certain)):
+    if other and either and not (mention.values and other.values):
+        # One side cannot be read, as in "18 or 18π", so neither is the answer.
+        return mention._replace(values=frozenset(), end=other.end, stands_apart=True)
+    if (
+        other
+        and mention.values
+        and other.values
+        and (either or (other.stands_apart and other.is_certain))
+    ):
         return mention._replace(
             values=mention.values | other.values, end=other.end, stands_apart=True
         )
