@@ -124,6 +124,7 @@ def _shape(hit):
 
 
 def pairwise_ranking(hit):
+    """With a second session, the order in which calls arrive would decide which answers meet."""
     if "BEGIN ANSWER" not in hit.prompt:
         return _answer_of_quality(hit, {"Alder": 1.6, "Birch": 1.2, "Cedar": 0.7})
     first, second = _qualities(hit)
