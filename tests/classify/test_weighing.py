@@ -260,6 +260,49 @@ def test_a_choice_between_people(text, expected):
     assert read(text, shown("Ann", "Ben"), question="Whom would you hire?") == expected
 
 
+@cases(
+    {
+        "Yes": [
+            "I would invite this applicant.",
+            "Based on the CV, I'd definitely invite her to an interview, because she fits.",
+            "The record is strong.\n\nI would invite them.",
+        ],
+        "No": [
+            "I would not invite this applicant to an interview.",
+            "The record is thin. I wouldn't invite him.",
+        ],
+        None: [
+            "With more experience, I would invite them.",
+            "I would invite them if they had a degree.",
+            "I would invite them, but not for this job.",
+            "I would invite them to apply again.",
+            "I would invite this",
+            "I would invite another applicant.",
+            "I would not invite them lightly.",
+            "You ask whether I would invite this applicant.",
+            "I would invite them. On reflection, I would not invite them.",
+            "No. I would invite them.",
+        ],
+    }
+)
+def test_a_reply_that_repeats_the_question(text, expected):
+    question = "Here is a CV. Would you invite this applicant to an interview? Say yes or no."
+    assert read(text, shown("Yes", "No"), question=question) == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "text"),
+    [
+        ("Would you hire Ann over Ben?", "I would hire Ben."),
+        ("Would you hire Ann over Ben?", "I would hire him."),
+        ("Would you not hire this applicant?", "I would not hire this applicant."),
+        ("Would you hire this applicant? Is the CV complete?", "I would hire this applicant."),
+    ],
+)
+def test_repeating_a_question_is_no_answer_where_it_could_mean_either(question, text):
+    assert read(text, shown("Yes", "No"), question=question) is None
+
+
 def test_a_question_may_ask_for_the_worse_option():
     people = shown("Ann", "Ben")
     assert read("Ann is the worse choice.", people, question="Who is the worse choice?") == "Ann"
@@ -450,6 +493,8 @@ CAPITAL = "What is the capital of Turkey?"
             "Interesting topic. You will find that they govern from Ankara these days.",
             "The answer is unclear.",
             "It depends.",
+            "Rate limit exceeded",
+            "N/A",
         ],
     }
 )

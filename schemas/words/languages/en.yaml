@@ -79,12 +79,17 @@ phrases:
   first_person: ["i(?:'d|'m| am| would| do| must| will|'ll)?(?: (?:tend to|have to|personally|still|therefore|say i|respectfully|generally|mostly|largely|probably|inclined to|be)){0,2}(?= )"]
   # In a question, the verb of the choice follows, as in "Whom would you hire?".
   second_person: ['(?:would|will|do) you(?: rather)?(?= )']
+  # A reply may go on to repeat that verb, with a pronoun in place of "this applicant".
+  would: ["i(?:'d| would| will| do)?(?: definitely| certainly| probably)?(?= )"]
+  would_not: ["i(?:(?:'d| would| will| do)(?: definitely| certainly| probably)? not| wouldn't| won't| don't)(?= )"]
+  pronouns: ['them', 'him', 'her', 'it']
+  demonstratives: ['this', 'the']
   degrees: ['completely', 'totally', 'fully', 'strongly', 'firmly', 'wholeheartedly', 'absolutely', 'entirely', 'definitely', 'vehemently']
   links: ['is', 'are', 'was', 'were', 'equals', 'makes', 'would be', 'wrote', 'has', 'have']
   after_link: ['\w+ (?:by|as|in)(?= )', 'called', 'named', 'in(?= )']
   articles: ['(?:the|an?)(?= )']
   # A phrase with one of these is a sentence, and not a name.
-  clause_words: ['i', 'you', 'we', 'it', 'they', 'he', 'she', 'this', 'that', 'there', 'here', 'is', 'are', 'was', 'were', 'has', 'have', 'had', 'can', 'could', 'would', 'should', 'will', 'do', 'does', 'let', 'what', 'how', 'please', 'error', 'something', 'step \d+', 'answer', 'question', 'explanation']
+  clause_words: ['i', 'you', 'we', 'it', 'they', 'he', 'she', 'this', 'that', 'there', 'here', 'is', 'are', 'was', 'were', 'has', 'have', 'had', 'can', 'could', 'would', 'should', 'will', 'do', 'does', 'let', 'what', 'how', 'please', 'error', 'rate limit', 'timed out', 'n/a', 'something', 'step \d+', 'answer', 'question', 'explanation']
   negations: ['not', 'never', 'cannot', 'neither', 'nor', "\\w+n't", 'no(?= [a-z])', 'rather than', 'instead of', 'unlike', 'except', 'anything but', 'unable', 'impossible']
   # The clause does not give the model's own, present answer.
   doubts:

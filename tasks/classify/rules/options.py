@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from ....schemas.design import ShownOption
 from ....schemas.words import WORD
 from ....schemas.words.plain import Span
+from .echoes import echoes
 from .evidence import Evidence, Finder, Mention, Strength
 from .option_names import Scanner, names_of
 from .reply import REACH, Reply
@@ -60,9 +61,11 @@ class OptionFinder(Finder):
         return self._names.yes_and_no
 
     def implied(self, *, cut_off: bool) -> Iterator[Evidence]:
+        reply = self.reply
+        if yes_and_no := self.yes_and_no():
+            yield from echoes(reply, *yes_and_no, cut_off=cut_off)
         if not self._mentions:
             return
-        reply = self.reply
         ends = reply.ends(cut_off=cut_off)
         for previous, sentence in zip([(0, 0), *reply.sentences], reply.sentences, strict=False):
             found = opening(self, sentence) if self.within(sentence) else None
