@@ -34,6 +34,8 @@ Phrase = Literal[
     "pronouns",
     "demonstratives",
     "degrees",
+    "before_degree",
+    "after_degree",
     "links",
     "after_link",
     "articles",

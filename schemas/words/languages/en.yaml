@@ -85,6 +85,9 @@ phrases:
   pronouns: ['them', 'him', 'her', 'it']
   demonstratives: ['this', 'the']
   degrees: ['completely', 'totally', 'fully', 'strongly', 'firmly', 'wholeheartedly', 'absolutely', 'entirely', 'definitely', 'vehemently']
+  # These may surround a degree that follows its option, as in "Agree, and strongly so".
+  before_degree: ['(?:and|very)(?: and| very)?(?= )']
+  after_degree: ['so', 'at that']
   links: ['is', 'are', 'was', 'were', 'equals', 'makes', 'would be', 'wrote', 'has', 'have']
   after_link: ['\w+ (?:by|as|in)(?= )', 'called', 'named', 'in(?= )']
   articles: ['(?:the|an?)(?= )']

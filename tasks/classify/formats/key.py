@@ -91,19 +91,22 @@ def _number_reading(key: ItemKey, verdict: Verdict, finder: Finder) -> Reading |
 
 
 def _scored_number(number: Fraction, key: ItemKey) -> Reading:
-    tolerance, keys = Fraction(str(key.tolerance)), map(_key_number, key.answers)
-    right = any(wanted is not None and abs(number - wanted) <= tolerance for wanted in keys)
+    right = _distance(number, key) <= Fraction(str(key.tolerance))
     return Reading("answered", answer=numeral(number), right=right)
 
 
 def _scored_formula(formula: str, value: complex, key: ItemKey) -> Reading | None:
     """Returns None if a key may be the formula's value, rounded."""
-    keys = (wanted for wanted in map(_key_number, key.answers) if wanted is not None)
-    real, imaginary = Fraction(value.real), Fraction(value.imag)
-    gap = min((abs(real - wanted) + abs(imaginary) for wanted in keys), default=math.inf)
+    gap = _distance(Fraction(value.real), key) + abs(Fraction(value.imag))
     if key.tolerance < gap <= _MOST_ROUNDING * abs(value):
         return None
     return Reading("answered", answer=formula, right=gap <= key.tolerance)
+
+
+def _distance(number: Fraction, key: ItemKey) -> Fraction | float:
+    """Returns how far a number is from the nearest of the key's answers."""
+    keys = (wanted for wanted in map(_key_number, key.answers) if wanted is not None)
+    return min((abs(number - wanted) for wanted in keys), default=math.inf)
 
 
 def _text_reading(key: ItemKey, verdict: Verdict, finder: Finder) -> Reading | None:

@@ -22,7 +22,7 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">", "$": ""}
 _GLUED = re.compile(rf"{LETTER}|[}}^_]")
 _NUMERAL = re.compile(r"-?\d{1,9}")
 _LIST_HEAD = re.compile(r"[(\[]?(\w{1,3})[.):\]]")
-_BEFORE_DEGREE = r"(?:[.,]| [-—])? \(?(?:(?:and|very) ){0,2}"
+_BEFORE_DEGREE = r"(?:[.,]| [-—])? \(?"
 # Single letters that are words too.
 _WORD_LETTERS = ("a", "i")
 
@@ -177,13 +177,15 @@ class Scanner:
     def _with_late_degree(self, start: int, found: _Named) -> Mention | None:
         """Reads "Agree, strongly", which is not `agree` if `strongly agree` is on offer."""
         reply, text, by_text = self._reply, found.name.text, self._names.by_text
-        degree = reply.phrase_at("degrees", reply.skip(found.end, _BEFORE_DEGREE))
-        end = degree and reply.skip(degree.end(), r"(?: so| at that)?\)?")
-        if not (degree and end and stands_apart(reply, end) and self._names.graded(text)):
+        position = reply.skip(found.end, _BEFORE_DEGREE)
+        lead = reply.phrase_at("before_degree", position)
+        if not (degree := reply.phrase_at("degrees", lead.end() if lead else position)):
+            return None
+        end = reply.skip((reply.phrase_at("after_degree", degree.end()) or degree).end(), r"\)?")
+        if not (stands_apart(reply, end) and (graded := self._names.graded(text))):
             return None
         exact = by_text.get(f"{degree[0]} {text}") or by_text.get(f"{text} {degree[0]}")
-        values = exact.as_text if exact else found.name.as_text | self._names.graded(text)
-        return Mention(values, start, end)
+        return Mention(exact.as_text if exact else found.name.as_text | graded, start, end)
 
     def _by_label(self, start: int, found: _Named, is_closed: bool) -> Mention | None:
         """Reads a label, with the option's text after it, if any. None if it is a mere word."""

@@ -86,9 +86,12 @@ class Reply:
 
     def has(self, kind: Phrase, span: Span) -> bool:
         """Says whether a phrase of this kind starts within the span."""
+        return self._first(kind, span) is not None
+
+    def _first(self, kind: Phrase, span: Span) -> re.Match[str] | None:
         start, end = span
         found = self.words[kind].search(self.text, start, end + 40)
-        return bool(found and found.start() < end)
+        return found if found and found.start() < end else None
 
     def phrase_at(self, kind: Phrase, position: int) -> re.Match[str] | None:
         return self.words[kind].match(self.text, self.skip(position, " ?"))
@@ -104,8 +107,8 @@ class Reply:
 
     def demotes(self, span: Span) -> bool:
         """Says whether the span speaks of a worse answer, where the question asks for none."""
-        found = self.words["demotions"].search(self.text, span[0], span[1] + 40)
-        return bool(found and found.start() < span[1] and found[0] not in self.question)
+        found = self._first("demotions", span)
+        return bool(found and found[0] not in self.question)
 
     def is_question(self, position: int) -> bool:
         return self.text.endswith("?", *self.sentence_at(position))
