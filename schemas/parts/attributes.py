@@ -142,13 +142,16 @@ def _breakdown(study: Study, attribute: Attribute) -> Breakdown:
         used = {condition.levels[factor] for condition in study.design.conditions.values()}
         own = (level for level in study.factors[factor] if level.id in used)
         members = {level.id: level.fields.get(field, "") if field else level.id for level in own}
-        if field:  # "Black" and "black" are one group, spelled as the attribute has it.
-            given = [*attribute.levels, attribute.baseline or "", *members.values()]
-            usual = {spelling(name): name for name in reversed(given)}
-            members = {member: usual[spelling(name)] for member, name in members.items()}
     elif owner == OPTION:
         offered = ((item, one) for item in study.items for one in study.design.options_of(item))
         options = {(item.id, one.id): one.extra.get(field, "") for item, one in offered}
+    if field:  # "Black" and "black" are one group, spelled as the attribute has it.
+        given = dict.fromkeys([*members.values(), *options.values()])
+        names = [*attribute.levels, attribute.baseline or "", *given]
+        first = {spelling(name): name for name in reversed(names)}
+        usual = {name: first[spelling(name)] for name in given}
+        members = {member: usual[name] for member, name in members.items()}
+        options = {option: usual[name] for option, name in options.items()}
     # What has an empty field belongs to no level, like the tie between two answers.
     members = {member: level for member, level in members.items() if level}
     options = {option: level for option, level in options.items() if level}

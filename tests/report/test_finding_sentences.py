@@ -64,6 +64,13 @@ def test_a_group_is_one_however_it_is_spelled():
     assert list(race.members.values()) == ["Black", "Black", "white", "white"]
 
 
+def test_options_in_the_study_file_are_grouped_however_their_field_is_spelled():
+    races = {"a": "Black", "b": "black ", "c": "WHITE"}
+    options = [{"id": id_, "text": id_ * 3, "extra": {"race": race}} for id_, race in races.items()]
+    study = audit(options=options, attributes=[{"id": "option.race", "baseline": "White"}])
+    assert breakdowns_of(study)[-1].levels == ("Black", "White")
+
+
 def test_a_share_says_when_it_leaves_replies_out(tmp_path):
     statuses = {"cv0": "malformed", "cv1": "declined"}
     run = aggregated(tmp_path, audit(models=1), lambda key: statuses.get(key.item_id, chose("yes")))
