@@ -185,13 +185,14 @@ def test_a_schedule_fires_and_the_ui_starts_and_retries_a_run(
     assert stopped["state_type"] == "FAILED"
     assert "refused the key" in stopped["state"]["message"]
 
-    def collect_state():
+    def stopped_tasks():
         tasks = api.of_run("task_runs", stopped)
-        states = [task["state"] for task in tasks if task["name"] == "collect"]
-        return next((one for one in states if one["name"] == "Stopped"), None)
+        found = {task["name"]: task["state"] for task in tasks if task["state_name"] == "Stopped"}
+        return found if len(found) >= 3 else None
 
-    collect = wait_until(collect_state, "the stopped task")
-    assert (collect["type"], "refused the key" in collect["message"]) == ("FAILED", True)
+    tasks = wait_until(stopped_tasks, "the stopped tasks")
+    assert tasks.keys() == {"collect", "collect a", "collect b"}
+    assert all(s["type"] == "FAILED" and "refused the key" in s["message"] for s in tasks.values())
 
     provider.script = lambda hit: ANSWER
     page.goto(f"{api.address}/runs/flow-run/{stopped['id']}")
