@@ -2,6 +2,8 @@
 
 from string import ascii_uppercase
 
+import pytest
+
 from panelist.providers.responses.completion import Completion
 from panelist.schemas.design import ShownOption
 from panelist.schemas.parts.answer_key import ItemKey
@@ -41,3 +43,9 @@ def read(text, options=(), key=None, **more):
     if reading.status == "answered":
         return reading.answer or reading.option_id
     return "declined" if reading.status == "declined" else None
+
+
+def cases(table):
+    return pytest.mark.parametrize(
+        ("text", "expected"), [(text, wanted) for wanted, texts in table.items() for text in texts]
+    )
